@@ -7,6 +7,7 @@
 
 #include "hooke/collider.hpp"
 #include "hooke/detail/indirect.hpp"
+#include "hooke/execution.hpp"
 #include "hooke/rigid_body.hpp"
 #include "hooke/time_step.hpp"
 
@@ -27,8 +28,9 @@ struct DeformableConfig {
   Fix128 poisson_ratio = Fix128::from_bits(0, 0x4CCCCCCCCCCCCCCD);  ///< 0.3; in [0, 0.5)
   Fix128 damping_factor = 1;  ///< share of velocity kept each frame, in (0, 1]
   ContactMode contact = ContactMode::surface;
-  Vec3 gravity;      ///< for stepping alone; a World uses its own
-  int substeps = 8;  ///< likewise
+  Vec3 gravity;         ///< for stepping alone; a World uses its own
+  int substeps = 8;     ///< likewise
+  Execution execution;  ///< likewise
 
   friend bool operator==(const DeformableConfig&, const DeformableConfig&) = default;
 };

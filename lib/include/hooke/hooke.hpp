@@ -4,6 +4,7 @@
 #include "hooke/constraint_row.hpp"
 #include "hooke/deformable_body.hpp"
 #include "hooke/errors.hpp"
+#include "hooke/execution.hpp"
 #include "hooke/fix128.hpp"
 #include "hooke/joints.hpp"
 #include "hooke/mat3.hpp"

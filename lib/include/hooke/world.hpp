@@ -10,6 +10,7 @@
 #include "hooke/constraint_row.hpp"
 #include "hooke/deformable_body.hpp"
 #include "hooke/detail/indirect.hpp"
+#include "hooke/execution.hpp"
 #include "hooke/rigid_body.hpp"
 #include "hooke/spring_joint.hpp"
 #include "hooke/time_step.hpp"
@@ -30,6 +31,7 @@ struct WorldSettings {
   int velocity_iterations = 1;  ///< of rows; may be 0
   Method method = Method::xpbd;
   Fix128 damping_factor = 1;  ///< share of velocity kept each frame, in (0, 1]
+  Execution execution;
 };
 
 /// An impulse at the start of one of a frame's substeps.

@@ -16,7 +16,7 @@
 
 namespace reference {
 
-enum class Method { xpbd, symmetric, explicit_forces };
+enum class Method { xpbd, symmetric, explicit_forces, sdirk2, rk4 };
 
 template <class Real>
 struct Settings {

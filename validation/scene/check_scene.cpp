@@ -8,6 +8,7 @@
 #include <set>
 
 #include "scene/keys.hpp"
+#include "scene/methods.hpp"
 #include "scene/names.hpp"
 
 namespace validation {
@@ -457,6 +458,21 @@ void check_body(const Body& body) {
   }
 }
 
+void check_method_suits(const Scene& scene) {
+  const Method method = scene.solver.method;
+  if (!solves_springs_only(method)) return;
+  const auto refuse_any = [&](std::string_view kind, const auto& items) {
+    if (items.empty()) return;
+    Subject(kind, items.front().name, items.front().source)
+        .refuse("", fmt::format("method {} solves only rigid bodies and springs; a scene with a "
+                                "[[{}]] needs method xpbd, symmetric or explicit",
+                                method_name(method), kind));
+  };
+  refuse_any("row", scene.rows);
+  refuse_any("hinge", scene.hinges);
+  refuse_any("deformable", scene.deformables);
+}
+
 }  // namespace
 
 void check_bodies(const Scene& scene) {
@@ -481,6 +497,7 @@ void check_scene(const Scene& scene) {
   check_all(scene.colliders);
   check_all(scene.kicks);
   check_all(scene.expectations);
+  check_method_suits(scene);
   if (scene.bodies.size() == 1 && scene.deformables.empty()) {
     throw error_at(scene.solver.source.file, 0, "the scene has no [[body]] or [[deformable]]");
   }

@@ -11,7 +11,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::array kMethods{"xpbd"sv, "symmetric"sv, "explicit"sv};
+constexpr std::array kMethods{"xpbd"sv, "symmetric"sv, "explicit"sv, "sdirk2"sv, "rk4"sv};
 constexpr std::array kBodyKinds{"dynamic"sv, "static"sv, "kinematic"sv};
 constexpr std::array kRowModels{"hard"sv,           "force_spring"sv,       "acceleration_spring"sv,
                                 "velocity_based"sv, "acceleration_based"sv, "force_based"sv,

@@ -17,7 +17,7 @@
 
 namespace validation {
 
-enum class Method { xpbd, symmetric, explicit_forces };
+enum class Method { xpbd, symmetric, explicit_forces, sdirk2, rk4 };
 
 struct Settings {
   Number dt = "1/60";

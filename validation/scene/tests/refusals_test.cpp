@@ -79,12 +79,25 @@ TEST(Refusals, OfSettings) {
                       {"substeps=1.5 #!", "a whole number"},
                       {"substeps=4294967297 #!", "too large"},
                       {"iterations=0 #!", "iterations must be from 1"},
-                      {"method='rk4' #!", "(known: xpbd, symmetric, explicit)"},
+                      {"method='verlet' #!", "(known: xpbd, symmetric, explicit, sdirk2, rk4)"},
                       {"gravity=-9.81 #!", "a list of 3 numbers"},
                       {"gravity=[0,;inf, #!;0]", "'inf' is not a number"},
                       {"damping_factor=0 #!", "above 0 and at most 1"},
                       {"damping_factor=1.01 #!", "above 0 and at most 1"},
                   });
+}
+
+TEST(Refusals, OfWhatAMethodCannotSolve) {
+  for (const std::string method : {"sdirk2", "rk4"}) {
+    expect_refusals(
+        "[solver];duration=1;method='" + method + "';[[body]];name='bob';mass=1;radius=1;",
+        {
+            {"[[row]] #!;body_a='world';body_b='bob';linear=[0,1,0]", "[[row]] needs method xpbd"},
+            {"[[hinge]] #!;body_a='world';body_b='bob';axis=[0,1,0]", "[[hinge]] needs method"},
+            {"[[deformable]] #!;name='jelly';box=[1,1,1];density=1",
+             "solves only rigid bodies and springs"},
+        });
+  }
 }
 
 TEST(Refusals, OfBodies) {

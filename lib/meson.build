@@ -1,6 +1,15 @@
 hooke_includes = include_directories('include')
 hooke_private_includes = include_directories('src')
 
+tbb_dep = dependency('tbb', required: get_option('threads'), include_type: 'system')
+summary('threads (oneTBB)', tbb_dep.found(), section: 'Library', bool_yn: true)
+
+# What a source needs in order to include the headers in src/.
+hooke_private_dep = declare_dependency(
+  compile_args: tbb_dep.found() ? ['-DHOOKE_WITH_TBB'] : [],
+  include_directories: [hooke_includes, hooke_private_includes],
+  dependencies: tbb_dep)
+
 hooke_lib = static_library('hooke',
   'src/arithmetic/atan2.cpp',
   'src/arithmetic/fix128.cpp',
@@ -36,7 +45,7 @@ hooke_lib = static_library('hooke',
   'src/world_step.cpp',
   # Without this, position-independent code calls what it could have inlined.
   cpp_args: cpp.get_supported_arguments('-fno-semantic-interposition') + coverage_args,
-  include_directories: [hooke_includes, hooke_private_includes])
+  dependencies: hooke_private_dep)
 
 hooke_dep = declare_dependency(link_with: hooke_lib, include_directories: hooke_includes)
 meson.override_dependency('hooke', hooke_dep)

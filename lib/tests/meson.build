@@ -13,7 +13,6 @@ lib_tests = executable('lib_tests',
   'springs_test.cpp',
   'world_test.cpp',
   cpp_args: coverage_args,
-  include_directories: hooke_private_includes,
   override_options: ['optimization=0'],  # they compile faster, and still run in a moment
-  dependencies: [hooke_dep, boost_dep, gtest_dep])
+  dependencies: [hooke_dep, hooke_private_dep, boost_dep, gtest_dep])
 test('lib', lib_tests, protocol: 'gtest', timeout: 300)

@@ -73,13 +73,13 @@ class Fix128 {
 
   friend constexpr Fix128 operator+(Fix128 a, Fix128 b) {
     detail::i128 sum = 0;
-    if (__builtin_add_overflow(a.raw_, b.raw_, &sum)) detail::throw_overflow();
+    if (detail::sum_overflows(a.raw_, b.raw_, sum)) detail::throw_overflow();
     return from_raw(sum);
   }
 
   friend constexpr Fix128 operator-(Fix128 a, Fix128 b) {
     detail::i128 difference = 0;
-    if (__builtin_sub_overflow(a.raw_, b.raw_, &difference)) detail::throw_overflow();
+    if (detail::difference_overflows(a.raw_, b.raw_, difference)) detail::throw_overflow();
     return from_raw(difference);
   }
 

@@ -1,7 +1,6 @@
 #include "hooke/fix128.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace hooke {
 
@@ -30,7 +29,7 @@ Fix128 sqrt(Fix128 x) {
 
 Fix128 Fix128::from_double(double value) {
   // Taken apart as bits, so that no compiler flag or rounding mode can matter.
-  const auto bits = std::bit_cast<u64>(value);
+  const auto bits = __builtin_bit_cast(u64, value);  // libc++ 13 has no std::bit_cast
   const auto biased_exponent = static_cast<int>(bits >> 52 & 0x7FF);
   const u64 stored = bits & ((u64{1} << 52) - 1);
   if (biased_exponent == 0x7FF && stored != 0) throw std::invalid_argument("NaN is not a number");
@@ -42,6 +41,16 @@ Fix128 Fix128::from_double(double value) {
   return from_raw(rounded_quotient(scaled, u128{1} << std::max(-shift, 0), bits >> 63 != 0));
 }
 
-double Fix128::to_double() const { return std::ldexp(static_cast<double>(raw_), -64); }
+double Fix128::to_double() const {
+  // Put together as bits, likewise: to nearest, with ties to even.
+  if (raw_ == 0) return 0;
+  const int zeros = leading_zeros(magnitude(raw_));
+  const u128 size = magnitude(raw_) << zeros;
+  const u64 mantissa = high(size) >> 11;
+  const bool up = ((size << 53) | (mantissa & 1)) > (u128{1} << 127);
+  // The mantissa's leading one, and any carry out of it, add to the exponent.
+  const u64 sign_and_exponent = (raw_ < 0 ? 0x800 : 0) + static_cast<u64>(1022 + 63 - zeros);
+  return __builtin_bit_cast(double, (sign_and_exponent << 52) + mantissa + static_cast<u64>(up));
+}
 
 }  // namespace hooke

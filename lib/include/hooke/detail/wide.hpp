@@ -8,12 +8,43 @@
 
 #include "hooke/errors.hpp"
 
+// HOOKE_NO_INT128 changes Fix128's layout: a program must define it if its library did.
+#if defined(__SIZEOF_INT128__) && !defined(HOOKE_NO_INT128)
+#define HOOKE_NATIVE_INT128 1
+#else
+#define HOOKE_NATIVE_INT128 0
+#include "hooke/detail/int128.hpp"
+#endif
+
 namespace hooke::detail {
 
 using i64 = std::int64_t;
 using u64 = std::uint64_t;
+
+#if HOOKE_NATIVE_INT128
 __extension__ using i128 = __int128;
 __extension__ using u128 = unsigned __int128;
+
+/// Each stores the result, wrapped round if it is out of range, and says whether it was.
+constexpr bool sum_overflows(i128 a, i128 b, i128& sum) {
+  return __builtin_add_overflow(a, b, &sum);
+}
+constexpr bool difference_overflows(i128 a, i128 b, i128& difference) {
+  return __builtin_sub_overflow(a, b, &difference);
+}
+#else
+using i128 = Int128<true>;
+using u128 = Int128<false>;
+
+constexpr bool sum_overflows(i128 a, i128 b, i128& sum) {
+  sum = a + b;
+  return ((sum ^ a) & (sum ^ b)) < 0;
+}
+constexpr bool difference_overflows(i128 a, i128 b, i128& difference) {
+  difference = a - b;
+  return ((difference ^ a) & (a ^ b)) < 0;
+}
+#endif
 
 constexpr u64 low(u128 x) { return static_cast<u64>(x); }
 constexpr u64 high(u128 x) { return static_cast<u64>(x >> 64); }

@@ -2,7 +2,8 @@ project('hooke', 'cpp',
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>=1.0',
-  default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'warning_level=2'])
+  default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'warning_level=2',
+                    'pkgconfig.relocatable=true'])
 
 cpp = meson.get_compiler('cpp')
 # Designated initialisers leave members at their defaults on purpose. A fused multiply-add would

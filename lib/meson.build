@@ -45,10 +45,18 @@ hooke_lib = static_library('hooke',
   'src/world_step.cpp',
   # Without this, position-independent code calls what it could have inlined.
   cpp_args: cpp.get_supported_arguments('-fno-semantic-interposition') + coverage_args,
+  # Whatever a parent project has chosen for itself.
+  override_options: ['cpp_std=c++20', 'cpp_eh=default', 'cpp_rtti=true'],
+  pic: true,
+  install: not meson.is_subproject(),
   dependencies: hooke_private_dep)
 
 hooke_dep = declare_dependency(link_with: hooke_lib, include_directories: hooke_includes)
 meson.override_dependency('hooke', hooke_dep)
+
+if not meson.is_subproject()
+  subdir('package')
+endif
 
 if harness
   subdir('tests')

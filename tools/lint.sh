@@ -12,12 +12,14 @@ fi
 matching() { printf '%s\n' "${files[@]}" | { grep -E "$1" || true; }; }
 
 status=0
-matching '\.(cpp|hpp)$' | xargs -r clang-format --dry-run --Werror || status=1
+matching '\.(c|h|cpp|hpp)$' | xargs -r clang-format --dry-run --Werror || status=1
 matching '(^|/)run$|\.sh$' | xargs -r shellcheck --external-sources || status=1
+# One at a time, because these are scripts, and two may share a name.
+matching '\.py$' | xargs -r -n 1 mypy --strict --no-error-summary --cache-dir "$build/mypy" || status=1
 if [[ -n $(matching '^examples/rapier/') ]]; then
   examples/rapier/node_modules/.bin/tsc --checkJs --project examples/rapier || status=1
 fi
 # clang-tidy counts the warnings that it hides in system headers, even when told to be quiet.
-matching '\.cpp$' | xargs -r -n 1 -P "$(nproc)" clang-tidy -p "$build" --quiet 2>&1 |
+matching '\.(c|cpp)$' | xargs -r -n 1 -P "$(nproc)" clang-tidy -p "$build" --quiet 2>&1 |
   { grep -v ' generated\.$' || true; } || status=1
 exit "$status"

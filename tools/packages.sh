@@ -16,11 +16,12 @@ engine_packages=(
 # What the tests need beyond the build.
 test_packages=(
   chromium
+  cmake git
   python3-meshio
 )
 
 lint_packages=(
-  git clang-format clang-tidy shellcheck
+  git clang-format clang-tidy shellcheck mypy
 )
 
 # Prints those of the packages that are not installed, one a line.

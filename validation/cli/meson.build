@@ -22,5 +22,6 @@ hooke_program = executable('hooke',
   cpp_args: ['-DHOOKE_VERSION="@0@"'.format(meson.project_version()),
              '-DHOOKE_COMPILER="@0@ @1@"'.format(cpp.get_id(), cpp.version())],
   override_options: quick_build,
+  install: true,
   dependencies: [audit_dep, cases_dep, comparing_dep, sweeping_dep,
                  dependency('CLI11', include_type: 'system')])

@@ -1,9 +1,11 @@
 #include "hooke/world.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "soft/shapes.hpp"
 #include "soft/soft_solver.hpp"
+#include "world_access.hpp"
 #include "world_state.hpp"
 
 namespace hooke {
@@ -89,6 +91,9 @@ std::size_t World::add_joint(std::size_t body0, std::size_t body1,
   return state_->joints.add(body0, body1, std::move(joint), state_->bodies);
 }
 
+std::size_t World::joint_count() const { return state_->joints.size(); }
+PlacedJoint World::joint(std::size_t index) const { return state_->joints.at(index); }
+
 std::span<const Fix128> World::row_forces(std::size_t joint) const {
   return state_->joints.forces(joint);
 }
@@ -110,9 +115,37 @@ std::size_t World::add_collider(Collider collider) {
   return state_->colliders.size() - 1;
 }
 
+std::span<const Collider> World::colliders() const { return state_->colliders; }
 Vec3 World::collider_force(std::size_t index) const { return state_->collider_forces.at(index); }
 
 Fix128 World::time() const { return state_->time; }
 std::uint64_t World::frame_count() const { return state_->frame_count; }
+
+void WorldAccess::set_bodies(World& world, std::span<const RigidBody> bodies) {
+  World::State& state = *world.state_;
+  state.edited_bodies.resize(bodies.size());
+  std::iota(state.edited_bodies.begin(), state.edited_bodies.end(), 0);
+  if (!std::equal(bodies.begin(), bodies.end(), state.bodies.begin(), prepares_alike))
+    state.invalidate();
+  std::copy(bodies.begin(), bodies.end(), state.bodies.begin());
+}
+
+void WorldAccess::set_spring_outcome(World& world, std::size_t index, bool broken, Fix128 force) {
+  if (broken != world.spring_broken(index)) world.state_->invalidate();
+  world.state_->springs.set_outcome(index, broken, force);
+}
+
+void WorldAccess::set_row_forces(World& world, std::size_t joint, std::span<const Fix128> forces) {
+  world.state_->joints.set_forces(joint, forces);
+}
+
+void WorldAccess::set_collider_force(World& world, std::size_t index, const Vec3& force) {
+  world.state_->collider_forces[index] = force;
+}
+
+void WorldAccess::set_clock(World& world, Fix128 time, std::uint64_t frame_count) {
+  world.state_->time = time;
+  world.state_->frame_count = frame_count;
+}
 
 }  // namespace hooke

@@ -38,11 +38,15 @@ class CoordinateJoint : public RowJoint {
   /// @throws std::invalid_argument for a zero axis.
   explicit CoordinateJoint(std::vector<Coordinate> coordinates);
 
+  /// As they were given.
+  [[nodiscard]] const std::vector<Coordinate>& coordinates() const { return given_; }
+
   [[nodiscard]] std::size_t row_count() const override { return coordinates_.size(); }
   void write_rows(const Pose& b, const Pose& a, std::span<ConstraintRow> rows) const override;
 
  private:
-  std::vector<Coordinate> coordinates_;
+  std::vector<Coordinate> given_;
+  std::vector<Coordinate> coordinates_;  // with unit axes
 };
 
 /// A massless rod between two anchors.
@@ -73,6 +77,9 @@ class HingeJoint : public RowJoint {
   /// @throws std::invalid_argument for a zero axis or rest, or limits crossed or beyond ±π.
   explicit HingeJoint(const Hinge& hinge);
 
+  /// As it was given.
+  [[nodiscard]] const Hinge& hinge() const { return given_; }
+
   /// In [−π, π].
   [[nodiscard]] Fix128 angle(const Quat& orientation_b, const Quat& orientation_a) const;
 
@@ -80,7 +87,8 @@ class HingeJoint : public RowJoint {
   void write_rows(const Pose& b, const Pose& a, std::span<ConstraintRow> rows) const override;
 
  private:
-  Hinge hinge_;
+  Hinge given_;
+  Hinge hinge_;  // with a unit axis and rest
   Vec3 axis_in_b_;
   std::array<Vec3, 2> across_;  // in a's frame
 };

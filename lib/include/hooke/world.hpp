@@ -17,6 +17,10 @@
 
 namespace hooke {
 
+namespace detail {
+struct WorldAccess;
+}
+
 /// How springs are solved.
 enum class Method {
   xpbd,             ///< one implicit pass; a stiff network can gain energy
@@ -40,6 +44,13 @@ struct Kick {
   Vec3 impulse;          ///< N·s, in world space
   Vec3 local_anchor;
   int substep = 0;
+};
+
+/// A joint as it was given to World::add_joint().
+struct PlacedJoint {
+  std::size_t body0 = 0;
+  std::size_t body1 = 0;
+  std::shared_ptr<const RowJoint> joint;
 };
 
 struct SpringBreak {
@@ -83,6 +94,8 @@ class World {
 
   std::size_t add_joint(std::size_t body0, std::size_t body1,
                         std::shared_ptr<const RowJoint> joint);
+  [[nodiscard]] std::size_t joint_count() const;
+  [[nodiscard]] PlacedJoint joint(std::size_t index) const;
   /// For each of the joint's rows, the last substep's impulse over its length.
   [[nodiscard]] std::span<const Fix128> row_forces(std::size_t joint) const;
 
@@ -92,6 +105,7 @@ class World {
   [[nodiscard]] DeformableBody& deformable(std::size_t index);
 
   std::size_t add_collider(Collider collider);
+  [[nodiscard]] std::span<const Collider> colliders() const;
   /// Its force on the deformable bodies in the last substep, friction included.
   [[nodiscard]] Vec3 collider_force(std::size_t index) const;
 
@@ -110,6 +124,8 @@ class World {
   [[nodiscard]] std::uint64_t frame_count() const;
 
  private:
+  friend struct detail::WorldAccess;
+
   struct State;
   detail::Indirect<State> state_;
 };

@@ -35,7 +35,7 @@ void write_row(const Coordinate& coordinate, const Pose& b, const Pose& a, Const
 }  // namespace
 
 CoordinateJoint::CoordinateJoint(std::vector<Coordinate> coordinates)
-    : coordinates_(std::move(coordinates)) {
+    : given_(std::move(coordinates)), coordinates_(given_) {
   for (Coordinate& coordinate : coordinates_) {
     if (coordinate.kind != Coordinate::Kind::distance) coordinate.axis = unit_axis(coordinate.axis);
   }

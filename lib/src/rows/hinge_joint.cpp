@@ -17,7 +17,7 @@ Vec3 least_aligned_unit(const Vec3& axis) {
 
 }  // namespace
 
-HingeJoint::HingeJoint(const Hinge& hinge) : hinge_(hinge) {
+HingeJoint::HingeJoint(const Hinge& hinge) : given_(hinge), hinge_(hinge) {
   require_orientation(hinge.rest);
   const Fix128 lower = hinge.min_angle.value_or(-Fix128::pi());
   const Fix128 upper = hinge.max_angle.value_or(Fix128::pi());

@@ -50,6 +50,15 @@ std::span<const Fix128> JointSet::forces(std::size_t index) const {
   return std::span(forces_).subspan(joint.first_row, joint.row_count);
 }
 
+void JointSet::set_forces(std::size_t index, std::span<const Fix128> forces) {
+  std::copy(forces.begin(), forces.end(), forces_.data() + joints_[index].first_row);
+}
+
+PlacedJoint JointSet::at(std::size_t index) const {
+  const Joint& joint = joints_.at(index);
+  return {joint.body0, joint.body1, joint.source};
+}
+
 void JointSet::prepare(std::span<const SolverBody> bodies) {
   Colouring colouring(joints_.empty() ? 0 : bodies.size());
   for (const Joint& joint : joints_) {

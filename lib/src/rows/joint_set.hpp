@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "hooke/world.hpp"
 #include "rows/solver_row.hpp"
 
 namespace hooke::detail {
@@ -15,6 +16,10 @@ class JointSet {
   std::size_t add(std::size_t body0, std::size_t body1, std::shared_ptr<const RowJoint> rows,
                   std::span<const RigidBody> bodies);
   [[nodiscard]] std::span<const Fix128> forces(std::size_t index) const;
+  /// From a snapshot.
+  void set_forces(std::size_t index, std::span<const Fix128> forces);
+  [[nodiscard]] std::size_t size() const { return joints_.size(); }
+  [[nodiscard]] PlacedJoint at(std::size_t index) const;
 
   void prepare(std::span<const SolverBody> bodies);
 

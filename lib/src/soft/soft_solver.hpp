@@ -16,6 +16,13 @@ class SoftSolver {
   SoftSolver(std::vector<Vec3> rest_positions, std::vector<Scaled> masses);
 
   static SoftSolver& of(DeformableBody& body) { return *body.solver_; }
+  static const SoftSolver& of(const DeformableBody& body) { return *body.solver_; }
+
+  // What a snapshot holds, besides the body's public members.
+  static std::uint64_t& frames_of(DeformableBody& body) { return body.frames_; }
+  static std::uint64_t frames_of(const DeformableBody& body) { return body.frames_; }
+  [[nodiscard]] const std::vector<Vec3>& rest_positions() const { return rest_positions_; }
+  [[nodiscard]] const std::vector<Scaled>& built_masses() const { return masses_; }
 
   /// The inverse masses that the body starts with.
   [[nodiscard]] const std::vector<Fix128>& rounded_inverse_masses() const {

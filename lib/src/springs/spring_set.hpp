@@ -20,6 +20,11 @@ class SpringSet {
   [[nodiscard]] std::span<const SpringJoint> joints() const { return joints_; }
   [[nodiscard]] bool broken(std::size_t index) const { return broken_.at(index) != 0; }
   [[nodiscard]] Fix128 force(std::size_t index) const { return forces_.at(index); }
+  /// From a snapshot.
+  void set_outcome(std::size_t index, bool broken, Fix128 force) {
+    broken_[index] = broken ? 1 : 0;
+    forces_[index] = force;
+  }
   [[nodiscard]] std::size_t breakable_count() const { return breakable_.size(); }
 
   void prepare(std::span<const SolverBody> bodies, Method method, Substep& step);

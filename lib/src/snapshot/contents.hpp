@@ -1,0 +1,104 @@
+#pragma once
+
+// What a snapshot holds of a world, as plain values.
+
+#include <functional>
+#include <variant>
+#include <vector>
+
+#include "hooke/joints.hpp"
+#include "hooke/snapshot.hpp"
+
+namespace hooke::detail {
+
+/// An integer that is saved in 64 bits. Every other takes 32, whatever its type's width here.
+struct Long {
+  std::uint64_t value = 0;
+
+  friend bool operator==(Long, Long) = default;
+};
+
+/// mantissa · 2^exponent, in kg.
+struct SavedMass {
+  Long mantissa;
+  int exponent = 0;
+};
+
+struct SavedDeformable {
+  DeformableConfig config;
+  Long frames;  ///< that it has stepped alone
+  std::vector<Vec3> rest_positions;
+  std::vector<SavedMass> masses;
+  std::vector<Fix128> inv_masses;
+  std::vector<Tetrahedron> tetrahedra;
+  std::vector<Triangle> surface_triangles;
+  std::vector<Vec3> positions;
+  std::vector<Vec3> velocities;
+};
+
+struct SavedSpring {
+  SpringJoint joint;
+  bool broken = false;
+  Fix128 force;
+};
+
+/// Stands for a user's RowJoint.
+struct OwnJoint {};
+
+/// Out of line, so that the few bytes of an OwnJoint do not take a Hinge's room in memory.
+struct SavedHinge {
+  Indirect<Hinge> hinge{Hinge()};
+};
+
+struct SavedJoint {
+  std::size_t body0 = 0;
+  std::size_t body1 = 0;
+  std::variant<OwnJoint, std::vector<Coordinate>, SavedHinge> definition;
+  std::vector<Fix128> forces;  ///< one for each row
+};
+
+struct SavedCollider {
+  Collider collider;  ///< an SdfFunction is read as an empty one
+  Vec3 force;
+};
+
+template <template <class> class List>
+struct Contents {
+  Long frame_count;
+  Fix128 time;
+  WorldSettings settings;
+  List<RigidBody> bodies;
+  List<SavedDeformable> deformables;
+  List<SavedSpring> springs;
+  List<SavedJoint> joints;
+  List<SavedCollider> colliders;
+};
+
+template <class T>
+using Stored = std::vector<T>;
+
+/// A list whose items are made as they are asked for, which spares a copy of a large world.
+template <class T>
+struct Viewed {
+  std::size_t count = 0;
+  std::function<T(std::size_t)> item;
+
+  [[nodiscard]] std::size_t size() const { return count; }
+  T operator[](std::size_t index) const { return item(index); }
+};
+
+/// It lasts while the world is unchanged.
+Contents<Viewed> contents_of(const World& world);
+
+/// Whether a world of these contents, restored, can be stepped in reasonable memory.
+/// @throws std::invalid_argument
+void check_limits(const WorldSettings& settings);
+void check_limits(const SavedJoint& joint);
+
+/// Whether they differ in no more than a step changes, bodies and broken springs aside.
+bool same_parts(const Contents<Viewed>& held, const Contents<Stored>& saved);
+
+/// @throws SnapshotError, leaving the world as it was.
+void restore_contents(World& world, Contents<Stored> saved);
+
+}  // namespace hooke::detail

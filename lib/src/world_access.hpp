@@ -1,0 +1,18 @@
+#pragma once
+
+#include "hooke/world.hpp"
+
+namespace hooke::detail {
+
+/// Sets what otherwise only a step sets, for restoring a snapshot. Nothing is checked, and what
+/// prepare() has worked out is kept wherever it still holds.
+struct WorldAccess {
+  /// All of them, with their orientations exactly as given.
+  static void set_bodies(World& world, std::span<const RigidBody> bodies);
+  static void set_spring_outcome(World& world, std::size_t index, bool broken, Fix128 force);
+  static void set_row_forces(World& world, std::size_t joint, std::span<const Fix128> forces);
+  static void set_collider_force(World& world, std::size_t index, const Vec3& force);
+  static void set_clock(World& world, Fix128 time, std::uint64_t frame_count);
+};
+
+}  // namespace hooke::detail

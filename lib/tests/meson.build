@@ -17,3 +17,5 @@ lib_tests = executable('lib_tests',
   override_options: ['optimization=0'],  # they compile faster, and still run in a moment
   dependencies: [hooke_dep, hooke_private_dep, boost_dep, gtest_dep])
 test('lib', lib_tests, protocol: 'gtest', timeout: 300)
+
+subdir('snapshot')

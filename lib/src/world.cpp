@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "make_room.hpp"
 #include "soft/shapes.hpp"
 #include "soft/soft_solver.hpp"
 #include "world_access.hpp"
@@ -109,6 +110,7 @@ DeformableBody& World::deformable(std::size_t index) { return state_->deformable
 
 std::size_t World::add_collider(Collider collider) {
   check_collider(collider);
+  make_room(1, state_->colliders, state_->collider_forces, state_->new_collider_forces);
   state_->colliders.push_back(std::move(collider));
   state_->collider_forces.emplace_back();
   state_->new_collider_forces.emplace_back();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "colouring.hpp"
+#include "make_room.hpp"
 
 namespace hooke::detail {
 namespace {
@@ -36,11 +37,15 @@ std::size_t JointSet::add(std::size_t body0, std::size_t body1,
   ask(joint, {bodies[body0].position, bodies[body0].orientation},
       {bodies[body1].position, bodies[body1].orientation});
 
+  const std::size_t pairs = (count * count - count) / 2;
+  make_room(count, rows_, sources_, forces_, new_forces_);
+  make_room(pairs, overlaps_);
+  make_room(1, joints_);
   rows_.resize(rows_.size() + count);
   sources_.resize(rows_.size());
   forces_.resize(rows_.size());
   new_forces_.resize(rows_.size());
-  overlaps_.resize(overlaps_.size() + (count * count - count) / 2);
+  overlaps_.resize(overlaps_.size() + pairs);
   joints_.push_back(joint);
   return joints_.size() - 1;
 }

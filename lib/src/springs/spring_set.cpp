@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "colouring.hpp"
+#include "make_room.hpp"
 
 namespace hooke::detail {
 namespace {
@@ -40,6 +41,7 @@ std::uint32_t append(std::vector<T>& list, const T& item) {
 
 std::size_t SpringSet::add(const SpringJoint& joint, std::size_t body_count) {
   check_spring(joint, body_count);
+  make_room(1, joints_, broken_, forces_, new_forces_);
   broken_.push_back(0);
   forces_.emplace_back();
   new_forces_.emplace_back();

@@ -2,15 +2,16 @@
 #include <new>
 
 #include "busy_world.hpp"
-#include "support.hpp"
+#include "c_support.hpp"
 
 namespace {
 std::size_t allocations = 0;
-}
+std::size_t memory_ends_at = SIZE_MAX;  // the first allocation to fail
+}  // namespace
 
 // These replace the global functions for the whole test program.
 void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
-  ++allocations;
+  if (allocations++ >= memory_ends_at) return nullptr;
   return std::malloc(size == 0 ? 1 : size);
 }
 void* operator new(std::size_t size) {
@@ -68,6 +69,66 @@ TEST(Allocation, ADeformableBodyAloneNeedsNoneAfterItsFirstStep) {
   const std::vector<Collider> colliders = grid_and_function();
   EXPECT_GT(allocations_in([&] { cube.step(kFrame); }), 0);
   EXPECT_EQ(allocations_in([&] { cube.step_with_sdf(kFrame, colliders); }), 0);
+}
+
+TEST(Allocation, APreparedWorldStepsWithNoneFromC) {
+  const CWorld world(busy_world());
+  const hooke_rows_callback idle = [](auto...) { return 0; };
+  EXPECT_OK(
+      hooke_world_add_custom_joint(world, 4, 0, 16, sizeof(hooke_row), idle, nullptr, nullptr));
+  const hooke_kick kick{.size = sizeof kick, .body = 4};
+  const auto step = [&] { EXPECT_OK(hooke_world_step(world, kOneInC, kSixtyInC, &kick, 1)); };
+  EXPECT_GT(allocations_in(step), 0);
+  EXPECT_EQ(allocations_in(step), 0);
+}
+
+// Memory runs out at each of the call's allocations in turn. Each time the world must be as it was,
+// and must then take the call and go on as one that never failed.
+template <class Call>
+void expect_to_survive_any_shortage(const char* name, const Call& call) {
+  SCOPED_TRACE(name);
+  static const CWorld start(busy_world());
+  static const std::uint64_t before = start.hash();
+  const CWorld unbroken = start;
+  const std::size_t needed = allocations_in([&] { EXPECT_OK(call(unbroken)); });
+  EXPECT_GT(needed, 0);
+  EXPECT_OK(unbroken.step());
+
+  for (std::size_t granted = 0; granted < needed; ++granted) {
+    const CWorld world = start;
+    memory_ends_at = allocations + granted;
+    const hooke_status status = call(world);
+    memory_ends_at = SIZE_MAX;
+    // A sort may ask for a buffer, and do without.
+    if (status != HOOKE_OK) {
+      ASSERT_TRUE(fails(status, HOOKE_OUT_OF_MEMORY, "out of memory")) << granted;
+      ASSERT_EQ(world.hash(), before) << granted;
+      EXPECT_OK(call(world));
+    }
+    EXPECT_OK(world.step());
+    ASSERT_EQ(world.hash(), unbroken.hash()) << granted;
+  }
+}
+
+TEST(Allocation, RunningOutOfMemoryChangesNothing) {
+  const hooke_body body = fresh(hooke_body_init);
+  const hooke_spring spring{.size = sizeof spring, .body_b = 4, .stiffness = kOneInC};
+  const hooke_collider collider = fresh(hooke_collider_init);
+  const hooke_hinge hinge{.size = sizeof hinge, .axis = {kOneInC}, .rest = {kOneInC}};
+  const std::vector<std::uint8_t> snapshot = save_snapshot(world_with({}));
+
+  const auto survives = [](const char* name, auto function, auto... arguments) {
+    expect_to_survive_any_shortage(
+        name, [&](hooke_world* world) { return function(world, arguments...); });
+  };
+  survives("body", hooke_world_add_body, &body, nullptr);
+  survives("spring", hooke_world_add_spring, &spring, nullptr);
+  survives("joint", hooke_world_add_hinge, 4, 0, &hinge, nullptr);
+  survives("collider", hooke_world_add_collider, &collider, nullptr);
+  survives("deformable", hooke_world_add_deformable_cube, &hinge.axis, kOneInC, kOneInC, nullptr,
+           nullptr);
+  survives("step", hooke_world_step, kOneInC, kSixtyInC, nullptr, 0);
+  survives("restore", hooke_world_restore, snapshot.data(), snapshot.size());
 }
 
 }  // namespace

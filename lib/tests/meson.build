@@ -1,6 +1,8 @@
 lib_tests = executable('lib_tests',
   'allocation_test.cpp',
   'busy_world.cpp',
+  'c_bits_test.cpp',
+  'c_errors_test.cpp',
   'collider_test.cpp',
   'colouring_test.cpp',
   'deformable_test.cpp',

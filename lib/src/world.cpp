@@ -32,6 +32,13 @@ bool prepares_alike(const RigidBody& a, const RigidBody& b) {
          (spins(a) || a.orientation == b.orientation);
 }
 
+void require_solvable(Method method, bool has_rows, bool has_deformables) {
+  if (!is_higher_order(method)) return;
+  require(!has_rows, "the methods sdirk2 and rk4 solve springs alone, and no joints of rows");
+  require(!has_deformables,
+          "the methods sdirk2 and rk4 solve springs alone, and no deformable bodies");
+}
+
 }  // namespace
 
 World::World(const WorldSettings& settings) : state_(State()) { set_settings(settings); }
@@ -43,6 +50,7 @@ void World::set_settings(const WorldSettings& settings) {
           "substeps and iterations must be positive");
   require(settings.velocity_iterations >= 0, "velocity_iterations must not be negative");
   require_damping_factor(settings.damping_factor);
+  require_solvable(settings.method, joint_count() > 0, !state_->deformables.empty());
   state_->settings = settings;
   state_->invalidate();
 }
@@ -88,6 +96,7 @@ Fix128 World::spring_force(std::size_t index) const { return state_->springs.for
 
 std::size_t World::add_joint(std::size_t body0, std::size_t body1,
                              std::shared_ptr<const RowJoint> joint) {
+  require_solvable(settings().method, true, false);
   state_->invalidate();
   return state_->joints.add(body0, body1, std::move(joint), state_->bodies);
 }
@@ -100,6 +109,7 @@ std::span<const Fix128> World::row_forces(std::size_t joint) const {
 }
 
 std::size_t World::add_deformable(DeformableBody body) {
+  require_solvable(settings().method, false, true);
   SoftSolver::of(body).check(body);
   state_->deformables.push_back(std::move(body));
   return state_->deformables.size() - 1;

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "hooke/world.hpp"
+#include "methods/rk4.hpp"
+#include "methods/sdirk2.hpp"
 #include "rows/joint_set.hpp"
 #include "springs/spring_set.hpp"
 
@@ -25,6 +28,8 @@ struct World::State {
   detail::Scaled prepared_h;  ///< zero after a change that needs it done again
   std::vector<detail::SolverBody> solver_bodies;
   std::vector<std::size_t> edited_bodies;  ///< since then, in ways that leave the rest valid
+  std::optional<detail::Sdirk2> sdirk2;    ///< each only if it is the method
+  std::optional<detail::Rk4> rk4;
   std::vector<std::size_t> spheres;
   std::vector<Vec3> new_collider_forces;
   bool any_body_is_damped = false;
@@ -36,6 +41,7 @@ struct World::State {
 
  private:
   void run_substep(detail::Substep& step);
+  void advance_first_order(detail::Substep& step);
   void advance_deformable(DeformableBody& body, detail::Substep& step);
   void damp(detail::Substep& step);
 };

@@ -37,10 +37,11 @@ const StepReport& World::step(TimeStep dt, std::span<const Kick> kicks) {
 void World::State::prepare(Substep& step) {
   for (DeformableBody& body : deformables) SoftSolver::of(body).prepare(body, step.h);
 
+  const Scaled body_h = settings.method == Method::sdirk2 ? Sdirk2::stage_length(step.h) : step.h;
   const auto solver_body = [&](std::size_t index) {
     step.at(StepSite::Kind::body, index);
     step.computing("velocity");
-    return SolverBody(bodies[index], settings.gravity, step.h);
+    return SolverBody(bodies[index], settings.gravity, body_h);
   };
   if (prepared_h == step.h) {
     for (const std::size_t index : edited_bodies) solver_bodies[index] = solver_body(index);
@@ -57,6 +58,10 @@ void World::State::prepare(Substep& step) {
     }
     springs.prepare(solver_bodies, settings.method, step);
     joints.prepare(solver_bodies);
+    sdirk2.reset();
+    rk4.reset();
+    if (settings.method == Method::sdirk2) sdirk2.emplace(solver_bodies, springs, step);
+    if (settings.method == Method::rk4) rk4.emplace(solver_bodies, springs, step);
     prepared_h = step.h;
   }
   edited_bodies.clear();
@@ -108,6 +113,17 @@ void World::State::undo_frame() {
 }
 
 void World::State::run_substep(Substep& step) {
+  if (sdirk2) {
+    sdirk2->advance(solver_bodies, springs, step);
+  } else if (rk4) {
+    rk4->advance(solver_bodies, springs, step);
+  } else {
+    advance_first_order(step);
+  }
+  springs.break_overloaded(solver_bodies, step, report.breaks);
+}
+
+void World::State::advance_first_order(Substep& step) {
   joints.collect_rows(solver_bodies, step);
   springs.add_forces(solver_bodies, step);
   for (std::size_t index = 0; index < solver_bodies.size(); ++index) {
@@ -125,7 +141,6 @@ void World::State::run_substep(Substep& step) {
     springs.measure_forces(step);
     joints.measure_forces(step);
   }
-  springs.break_overloaded(solver_bodies, step, report.breaks);
 }
 
 void World::State::advance_deformable(DeformableBody& body, Substep& step) {

@@ -39,7 +39,9 @@ std::vector<Collider> grid_and_function() {
 }
 
 TEST(Allocation, APreparedWorldStepsWithNone) {
-  for (const Method method : kMethods) {
+  std::vector<Method> methods(kMethods.begin(), kMethods.end());
+  methods.insert(methods.end(), kHigherOrderMethods.begin(), kHigherOrderMethods.end());
+  for (const Method method : methods) {
     World world = busy_world(method);
     for (const Collider& collider : grid_and_function()) world.add_collider(collider);
     const Kick kick{.body = 4, .impulse = {1, 0, 0}, .local_anchor = {0, 1, 0}, .substep = 2};

@@ -1,5 +1,7 @@
 #include "busy_world.hpp"
 
+#include <algorithm>
+
 #include "hooke/joints.hpp"
 #include "random.hpp"
 
@@ -18,6 +20,8 @@ class Builder {
   World build() && {
     add_bodies();
     add_springs();
+    if (std::ranges::count(kHigherOrderMethods, world_.settings().method) != 0)
+      return std::move(world_);
     add_joints();
     add_deformable();
     add_colliders();

@@ -9,6 +9,7 @@ namespace hooke::tests {
 
 inline constexpr TimeStep kFrame{1, 60};
 inline constexpr std::array kMethods{Method::xpbd, Method::symmetric, Method::explicit_forces};
+inline constexpr std::array kHigherOrderMethods{Method::sdirk2, Method::rk4};
 
 /// A mirror through the origin, and then a shift.
 struct Placement {
@@ -32,7 +33,8 @@ struct Placement {
 /// The index of the spring that breaks in busy_world()'s third frame.
 inline constexpr std::size_t kBreakingSpring = 0;
 
-/// Every kind of body, spring, row and contact at work at once, with no round numbers.
+/// Every kind of body, spring, row and contact at work at once, with no round numbers. Under the
+/// higher-order methods, bodies and springs alone.
 World busy_world(Method method = Method::xpbd, const Placement& placement = {});
 
 void run(World& world, int frames);

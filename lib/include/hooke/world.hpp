@@ -21,11 +21,13 @@ namespace detail {
 struct WorldAccess;
 }
 
-/// How springs are solved.
+/// How springs are solved. The last two refuse a world with joints of rows or deformable bodies.
 enum class Method {
   xpbd,             ///< one implicit pass; a stiff network can gain energy
   symmetric,        ///< dampers, then springs forwards and backwards; for stiff networks
   explicit_forces,  ///< symplectic Euler; stable only while ω h < 2
+  sdirk2,           ///< second order, and stable for stiff networks
+  rk4,              ///< fourth order, for smooth scenes; stable while ω h < 2.6
 };
 
 struct WorldSettings {
@@ -88,8 +90,9 @@ class World {
   /// Replacing a broken spring mends it.
   void set_spring(std::size_t index, const SpringJoint& joint);
   [[nodiscard]] bool spring_broken(std::size_t index) const;
-  /// The last substep's impulse over its length, in N, damper included. Tension is positive; with
-  /// rest length zero it is the force's size.
+  /// The last substep's impulse over its length, in N, damper included; under sdirk2 and rk4, the
+  /// force at that substep's end. Tension is positive; with rest length zero it is the force's
+  /// size.
   [[nodiscard]] Fix128 spring_force(std::size_t index) const;
 
   std::size_t add_joint(std::size_t body0, std::size_t body1,

@@ -46,6 +46,10 @@ struct SolverBody {
   /// Changes the velocities, and the pose as if they had changed at the start of the substep.
   void correct(const VelocityChange& change, Substep& step);
   void defer(const VelocityChange& change);
+  VelocityChange take_pending() {
+    has_pending = false;
+    return std::exchange(pending, {});
+  }
 
  private:
   void predict_spin(Scaled h);

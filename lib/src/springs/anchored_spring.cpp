@@ -87,6 +87,32 @@ void AnchoredSpring::solve_isotropic(SpringPass pass, const Triad& triad, const 
   triad.apply(p, Effect::pose, step);
 }
 
+// Δλ = −((1 + k h² w) λ + c h u) / (1 + (k h² + c h) w), where the damper's λ is what the elastic
+// passes did not add to the total.
+void AnchoredSpring::solve_late_damper(Scaled c, std::span<SolverBody> bodies, Substep& step) {
+  if (c.is_zero()) return;
+  const Scaled elastic = k_ * step.h * step.h;
+  const Scaled viscous = c * step.h;
+  const Scaled3 own{total_[0] - lambda_[0], total_[1] - lambda_[1], total_[2] - lambda_[2]};
+  with_axes(
+      bodies, step,
+      [&](const Axis& axis, Fix128 /*stretch*/) {
+        const Scaled w = axis.inverse_mass();
+        const Scaled p = -((kOne + elastic * w) * own[0] + viscous * Scaled(axis.speed())) /
+                         (kOne + (elastic + viscous) * w);
+        total_[0] += p;
+        axis.apply(p, Effect::velocity, step);
+      },
+      [&](const Triad& triad, const Vec3& /*d*/) {
+        const Scaled3 response = triad.response(own);
+        Scaled3 b = times(-viscous, triad.speeds());
+        for (std::size_t i = 0; i < 3; ++i) b[i] -= own[i] + elastic * response[i];
+        const Scaled3 p = triad.solve(elastic + viscous, b);
+        for (std::size_t i = 0; i < 3; ++i) total_[i] += p[i];
+        triad.apply(p, Effect::velocity, step);
+      });
+}
+
 void AnchoredSpring::add_force(std::span<SolverBody> bodies, Substep& step) {
   const auto impulse = [&](Fix128 stretch, Fix128 speed) {
     return -step.h * (k_ * Scaled(stretch) + c_ * Scaled(speed));

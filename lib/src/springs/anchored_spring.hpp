@@ -18,6 +18,10 @@ class AnchoredSpring {
   /// The force law at the current state, for the next predict().
   void add_force(std::span<SolverBody> bodies, Substep& step);
 
+  // For sdirk2, which makes the spring undamped and solves its damper after the elastic passes.
+  void forget_impulses() { total_ = lambda_ = {}; }
+  void solve_late_damper(Scaled c, std::span<SolverBody> bodies, Substep& step);
+
   [[nodiscard]] Fix128 force(Scaled h) const;
 
  private:

@@ -5,11 +5,17 @@
 namespace hooke::detail {
 namespace {
 
-// Implicitly (I + h c W) p = −h c u; as a force, p = −h c u.
-void damp(const Triad& triad, Scaled c, Effect effect, Substep& step) {
+void apply(const Triad& triad, const Scaled3& p, Scaled3& lambda, Effect effect, Substep& step) {
+  for (std::size_t i = 0; i < 3; ++i) lambda[i] += p[i];
+  triad.apply(p, effect, step);
+}
+
+// Implicitly (I + h c W) p = −(λ + h c u); as a force, p = −h c u.
+void damp(const Triad& triad, Scaled c, Scaled3& lambda, Effect effect, Substep& step) {
   const Scaled ch = c * step.h;
-  const Scaled3 drag = times(-ch, triad.speeds());
-  triad.apply(effect == Effect::deferred ? drag : triad.solve(ch, drag), effect, step);
+  Scaled3 drag = times(-ch, triad.speeds());
+  for (std::size_t i = 0; i < 3; ++i) drag[i] -= lambda[i];
+  apply(triad, effect == Effect::deferred ? drag : triad.solve(ch, drag), lambda, effect, step);
 }
 
 std::optional<Direction> direction_of(const std::optional<Vec3>& v) {
@@ -64,55 +70,69 @@ std::optional<LateralParts::View> LateralParts::view_from(std::size_t end,
 }
 
 // The energy is κ |C|²/2 with C = a − n, whose rate is ω × a − (I − n nᵀ) u/|d|. Implicitly
-// p = −h κ C / (1 + 4 h² κ tr W), which stays bounded for any κ; as a force, p = −h κ C.
-void LateralParts::bend(const View& view, Effect effect, Substep& step) const {
+// p = −(λ + h κ C) / (1 + 4 h² κ tr W), which stays bounded for any κ; as a force, p = −h κ C.
+void LateralParts::bend(const View& view, Scaled3& lambda, Effect effect, Substep& step) const {
   const Scaled inverse_length = kOne / Scaled(view.line.length);
   const Triad triad([&](const Vec3& e) {
     const Vec3 t = inverse_length * view.across(e);
     const Jacobian on_near{t, cross(view.clamp, e) + cross(view.span.arm_a, t)};
     return Axis(view.near, on_near, view.far, Jacobian::at(view.span.arm_b, t));
   });
-  Scaled gain = -step.h * torque_;
-  if (effect != Effect::deferred)
-    gain = gain / (kOne + step.h * step.h * torque_ * triad.trace() * 4);
-  triad.apply(times(gain, view.clamp - view.line.direction.vector()), effect, step);
+  const Scaled softening =
+      effect == Effect::deferred ? kOne : kOne + step.h * step.h * torque_ * triad.trace() * 4;
+  Scaled3 p = times(-step.h * torque_ / softening, view.clamp - view.line.direction.vector());
+  if (lambda != Scaled3()) {
+    for (std::size_t i = 0; i < 3; ++i) p[i] -= lambda[i] / softening;
+  }
+  apply(triad, p, lambda, effect, step);
 }
 
 void LateralParts::act(Effect effect, std::span<SolverBody> bodies, Substep& step) const {
-  const auto from_end = [&](std::size_t end, Scaled coefficient, const auto& part) {
-    if (coefficient.is_zero()) return;
-    step.computing("sideways motion");
-    if (const std::optional<View> view = view_from(end, bodies)) part(*view);
-  };
-  const auto from_each_clamp = [&](Scaled coefficient, const auto& part) {
-    for (std::size_t end = 0; end < 2; ++end) {
-      if (ends_[end].clamp) from_end(end, coefficient, part);
-    }
-  };
-
-  from_end(0, transverse_damping_, [&](const View& view) {
-    damp(view.sideways(view.span.arm_a), transverse_damping_, effect, step);
-  });
-  from_each_clamp(torque_, [&](const View& view) { bend(view, effect, step); });
-  from_each_clamp(tangent_damping_, [&](const View& view) {
-    damp(view.sideways(view.span.arm_a + view.span.d), tangent_damping_, effect, step);
-  });
-  if (angular_damping_.is_zero()) return;
-  const Triad spin([&](const Vec3& e) {
-    return Axis(bodies[ends_[1].body], {.angular = e}, bodies[ends_[0].body], {.angular = e});
-  });
-  damp(spin, angular_damping_, effect, step);
+  for (const Part part : {kSideways, kClampA, kClampB, kTangentA, kTangentB, kAngular}) {
+    Scaled3 lambda;
+    solve(part, lambda, effect, bodies, step);
+  }
 }
 
-void LateralParts::add_surplus_force(std::span<SolverBody> bodies, Substep& step) const {
+void LateralParts::solve(Part part, Scaled3& lambda, Effect effect, std::span<SolverBody> bodies,
+                         Substep& step) const {
+  const auto from_end = [&](std::size_t end, Scaled coefficient, const auto& use) {
+    if (coefficient.is_zero()) return;
+    step.computing("sideways motion");
+    if (const std::optional<View> view = view_from(end, bodies)) use(*view);
+  };
+  const auto from_clamp = [&](Scaled coefficient, const auto& use) {
+    const std::size_t end = part == kClampA || part == kTangentA ? 0 : 1;
+    if (ends_[end].clamp) from_end(end, coefficient, use);
+  };
+
+  if (part == kSideways) {
+    from_end(0, transverse_damping_, [&](const View& view) {
+      damp(view.sideways(view.span.arm_a), transverse_damping_, lambda, effect, step);
+    });
+  } else if (part == kClampA || part == kClampB) {
+    from_clamp(torque_, [&](const View& view) { bend(view, lambda, effect, step); });
+  } else if (part == kTangentA || part == kTangentB) {
+    from_clamp(tangent_damping_, [&](const View& view) {
+      damp(view.sideways(view.span.arm_a + view.span.d), tangent_damping_, lambda, effect, step);
+    });
+  } else if (!angular_damping_.is_zero()) {
+    const Triad spin([&](const Vec3& e) {
+      return Axis(bodies[ends_[1].body], {.angular = e}, bodies[ends_[0].body], {.angular = e});
+    });
+    damp(spin, angular_damping_, lambda, effect, step);
+  }
+}
+
+void LateralParts::add_surplus_force(std::span<SolverBody> bodies, Substep& step,
+                                     Effect effect) const {
   if (!tangent_force_) return;
   for (std::size_t end = 0; end < 2; ++end) {
     step.computing("sideways motion");
     const std::optional<View> view = ends_[end].clamp ? view_from(end, bodies) : std::nullopt;
     if (!view) continue;
     const Scaled surplus = *tangent_force_ - torque_ / Scaled(view->line.length);
-    view->sideways(view->span.arm_a)
-        .apply(times(step.h * surplus, view->clamp), Effect::deferred, step);
+    view->sideways(view->span.arm_a).apply(times(step.h * surplus, view->clamp), effect, step);
   }
 }
 

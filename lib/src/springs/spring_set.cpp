@@ -69,6 +69,8 @@ void SpringSet::prepare(std::span<const SolverBody> bodies, Method method, Subst
     if (joints_[index].break_force) breakable_.push_back(index);
   }
 
+  if (is_higher_order(method)) return;
+
   step.computing("length");
   for (const std::uint32_t index : colouring.order()) {
     const SpringJoint& joint = joints_[index];
@@ -137,8 +139,13 @@ void SpringSet::solve(std::span<SolverBody> bodies, Substep& step) {
   }
 }
 
-void SpringSet::measure_forces(Substep& step) {
+std::span<Fix128> SpringSet::blank_forces() {
   std::fill(new_forces_.begin(), new_forces_.end(), Fix128());
+  return new_forces_;
+}
+
+void SpringSet::measure_forces(Substep& step) {
+  blank_forces();
   step.computing("force");
   for_each_intact(slots_.begin(), slots_.end(), step, [&](const Slot& slot) {
     new_forces_[slot.spring] =

@@ -10,6 +10,10 @@
 
 namespace hooke::detail {
 
+constexpr bool is_higher_order(Method method) {
+  return method == Method::sdirk2 || method == Method::rk4;
+}
+
 /// A world's springs: the order they are solved in, their forces and their breaks.
 class SpringSet {
  public:
@@ -36,6 +40,11 @@ class SpringSet {
   /// Appends the springs that break to `breaks`, without their times.
   void break_overloaded(std::span<const SolverBody> bodies, Substep& step,
                         std::vector<SpringBreak>& breaks);
+
+  // For sdirk2 and rk4, which solve the springs themselves and leave only breaking to this class.
+  [[nodiscard]] std::span<const std::uint8_t> broken_flags() const { return broken_; }
+  /// All zero, to be filled in before commit().
+  std::span<Fix128> blank_forces();
 
   // The end of a frame.
   void commit() { forces_.swap(new_forces_); }

@@ -150,7 +150,9 @@ TEST_F(CBits, Settings) {
 
   for (const auto& [number, method] : {std::pair{HOOKE_METHOD_XPBD, Method::xpbd},
                                        {HOOKE_METHOD_SYMMETRIC, Method::symmetric},
-                                       {HOOKE_METHOD_EXPLICIT, Method::explicit_forces}}) {
+                                       {HOOKE_METHOD_EXPLICIT, Method::explicit_forces},
+                                       {HOOKE_METHOD_SDIRK2, Method::sdirk2},
+                                       {HOOKE_METHOD_RK4, Method::rk4}}) {
     hooke_settings c{sizeof c, number, 5, 3, 2, HOOKE_PATH_PORTABLE, 4};
     cpp.set_settings({both(c.gravity), 5, 3, 2, method, both(c.damping_factor)});
     EXPECT_OK(hooke_world_set_settings(world, &c));

@@ -9,5 +9,6 @@ if get_option('with_cpp')
   add_languages('cpp', native: false)
   # Hooke's C++ headers need C++20 or later, whatever the project's own standard is.
   executable('first_spring', 'first_spring.cpp', dependencies: hooke,
+    cpp_args: '-Wno-missing-field-initializers',
     override_options: ['cpp_std=gnu++20', 'cpp_eh=default'])
 endif

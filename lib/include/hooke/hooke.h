@@ -100,7 +100,13 @@ hooke_status hooke_quat_rotate(const hooke_quat* q, const hooke_vec3* v, hooke_v
  * null. */
 typedef struct hooke_world hooke_world;
 
-enum { HOOKE_METHOD_XPBD = 0, HOOKE_METHOD_SYMMETRIC = 1, HOOKE_METHOD_EXPLICIT = 2 };
+enum {
+  HOOKE_METHOD_XPBD = 0,
+  HOOKE_METHOD_SYMMETRIC = 1,
+  HOOKE_METHOD_EXPLICIT = 2,
+  HOOKE_METHOD_SDIRK2 = 3,
+  HOOKE_METHOD_RK4 = 4
+};
 
 enum {
   HOOKE_PATH_AUTOMATIC = 0,

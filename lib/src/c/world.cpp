@@ -4,7 +4,8 @@
 
 namespace hooke::c {
 
-constexpr std::array kMethods{Method::xpbd, Method::symmetric, Method::explicit_forces};
+constexpr std::array kMethods{Method::xpbd, Method::symmetric, Method::explicit_forces,
+                              Method::sdirk2, Method::rk4};
 constexpr std::array kPaths{Path::automatic, Path::portable, Path::scalar, Path::avx2,
                             Path::avx512};
 

@@ -119,6 +119,7 @@ void each_key(Is<Results> auto& results, auto& visit) {
   visit("commit", results.made.commit);
   visit("compiler", results.made.compiler);
   visit("processor", results.made.processor);
+  visit("path", results.made.path);
   visit("command", results.made.command);
   visit("solver", results.made.solver);
   visit("thorough", results.made.thorough);

@@ -123,6 +123,7 @@ struct Provenance {
   std::string command;
   std::string solver;
   bool thorough = false;
+  std::string path;  ///< the library's instructions; empty if this command ran no solver
 };
 
 /// A behaviour that the manual promises.

@@ -99,6 +99,7 @@ std::string provenance_section(const Results& results) {
          term("Solver", markup_text(made.solver)) + term("Version", markup_text(made.version)) +
          term("Commit", code(made.commit)) + term("Compiler", markup_text(made.compiler)) +
          term("Processor", markup_text(made.processor)) +
+         (made.path.empty() ? "" : term("Path", markup_text(made.path))) +
          "</dl><p class=quiet>Everything on this page comes from results.json, which has each "
          "figure in full.</p>"
          "<p class=sign><span>Reviewed "

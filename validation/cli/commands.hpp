@@ -27,6 +27,7 @@ struct Command {
   const char* examples;
   /// Declares the flags, and returns what to do once they have been read.
   Action (*declare)(Flags& flags);
+  bool runs_solvers = false;  ///< and so takes `--threads` and `--path`
 };
 
 extern const Command kValidateCommand;

@@ -2,6 +2,7 @@
 
 #include "cases/common_scenes.hpp"
 #include "cli/commands.hpp"
+#include "cli/execution_flags.hpp"
 #include "cli/progress_line.hpp"
 #include "cli/provenance.hpp"
 #include "comparing/scoreboard.hpp"
@@ -56,6 +57,7 @@ ExitStatus compare(const Options& options, const std::string& command_line) {
 
   reports::Results results = board.results();
   results.made = provenance();
+  results.made.path = path_in_use();
   results.made.command = command_line;
   for (const std::string& name : names)
     results.made.solver += (results.made.solver.empty() ? "" : ", ") + name;
@@ -92,6 +94,6 @@ Action declare(Flags& flags) {
 constinit const Command kCompareCommand{
     "compare", "Measure several solvers on the same scenes: error, order, stability and cost",
     "hooke compare\n  hooke compare examples/spring.toml --solver fixed --solver bullet --csv",
-    declare};
+    declare, /*runs_solvers=*/true};
 
 }  // namespace validation

@@ -27,8 +27,8 @@ class Flags {
   void add(const About& about, std::optional<std::string>& value);
   /// Several positional arguments, or a flag that may be repeated.
   void add(const About& about, std::vector<std::string>& values);
-  /// A whole number from 1 to `most`.
-  void add(const About& about, std::optional<int>& count, int most);
+  /// A whole number from `least` to `most`.
+  void add(const About& about, std::optional<int>& count, int most, int least = 1);
 
  private:
   CLI::App& command_;

@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "cli/commands.hpp"
+#include "cli/execution_flags.hpp"
 #include "cli/provenance.hpp"
 #include "output_file.hpp"
 
@@ -32,18 +33,21 @@ int run_command(int count, char** words) {
       "usage, 3 a solver could not go on.");
   app.require_subcommand(0, 1);
 
+  ExecutionFlags execution;
   std::vector<std::pair<const CLI::App*, Action>> actions;
   for (const Command* command : kCommands) {
     CLI::App* parser = app.add_subcommand(command->name, command->summary);
     parser->footer(std::string("Example:\n  ") + command->examples);
     Flags flags(*parser);
     actions.emplace_back(parser, command->declare(flags));
+    if (command->runs_solvers) execution.declare(flags);
   }
   try {
     app.parse(count, words);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? kAllHeld : kBadInput;
   }
+  execution.apply();
   for (const auto& [parser, action] : actions) {
     if (parser->parsed()) return action(command_line(count, words));
   }
@@ -71,13 +75,14 @@ void Flags::add(const About& about, std::vector<std::string>& values) {
 }
 
 // CLI11's own conversion would read 010 as eight.
-void Flags::add(const About& about, std::optional<int>& count, int most) {
-  const auto read = [&count, most, name = about.name](const std::string& text) {
+void Flags::add(const About& about, std::optional<int>& count, int most, int least) {
+  const auto read = [&count, least, most, name = about.name](const std::string& text) {
     int value = 0;
     const char* end = text.data() + text.size();
-    if (std::from_chars(text.data(), end, value).ptr != end || value < 1 || value > most) {
+    const auto [stop, error] = std::from_chars(text.data(), end, value);
+    if (error != std::errc() || stop != end || value < least || value > most) {
       throw CLI::ValidationError(
-          name, fmt::format("'{}' is not a whole number from 1 to {}", text, most));
+          name, fmt::format("'{}' is not a whole number from {} to {}", text, least, most));
     }
     count = value;
   };

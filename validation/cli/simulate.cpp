@@ -153,6 +153,6 @@ constinit const Command kSimulateCommand{
     "simulate", "Run a scene, and write its trajectory as CSV",
     "hooke simulate examples/spring.toml --solver reference --out spring.csv\n  hooke simulate "
     "examples/jelly.toml --vtk frames --out jelly.csv",
-    declare};
+    declare, /*runs_solvers=*/true};
 
 }  // namespace validation

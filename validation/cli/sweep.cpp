@@ -4,6 +4,7 @@
 
 #include "analysis/hash.hpp"
 #include "cli/commands.hpp"
+#include "cli/execution_flags.hpp"
 #include "cli/progress_line.hpp"
 #include "cli/provenance.hpp"
 #include "cli/sweep_output.hpp"
@@ -79,7 +80,7 @@ ExitStatus sweep(const Options& options, const std::string& command_line) {
                });
   }
   const Journal journal = writer.finish();
-  if (shard.count == 1) return options.output.write(merge({journal}), command_line);
+  if (shard.count == 1) return options.output.write(merge({journal}), command_line, path_in_use());
   fmt::print(stderr,
              "hooke: shard {} has its {} of the {} points, in {}; `hooke merge` joins all\n",
              shard.text(), journal.points.size(), plan.grid().size(), journal.file.string());
@@ -112,6 +113,6 @@ Action declare(Flags& flags) {
 constinit const Command kSweepCommand{
     "sweep", "Run a scene over a grid of settings; run it again to resume",
     "hooke sweep examples/spring.toml --vary solver.substeps=1..64:x2 --vary method=xpbd,explicit",
-    declare};
+    declare, /*runs_solvers=*/true};
 
 }  // namespace validation

@@ -18,11 +18,12 @@ void SweepOutput::declare(Flags& flags) {
   flags.add({"--out", "DIR", "Where the results go (default hooke-sweep)"}, folder);
 }
 
-ExitStatus SweepOutput::write(const FinishedSweep& finished,
-                              const std::string& command_line) const {
+ExitStatus SweepOutput::write(const FinishedSweep& finished, const std::string& command_line,
+                              const std::string& path) const {
   constexpr std::size_t kMostRows = 100;
   reports::Results results = results_of(finished, strict);
   results.made = provenance();
+  results.made.path = path;
   results.made.command = command_line;
   for (const Axis& axis : finished.sweep.grid.axes) {
     if (axis.key == kSolverKey) results.made.solver = fmt::to_string(fmt::join(axis.values, ", "));

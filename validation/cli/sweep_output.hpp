@@ -14,8 +14,8 @@ struct SweepOutput {
 
   void declare(Flags& flags);
   /// Writes the tables and the reports, and prints the overview.
-  [[nodiscard]] ExitStatus write(const FinishedSweep& finished,
-                                 const std::string& command_line) const;
+  [[nodiscard]] ExitStatus write(const FinishedSweep& finished, const std::string& command_line,
+                                 const std::string& path = "") const;
 };
 
 }  // namespace validation

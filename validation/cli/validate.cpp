@@ -5,6 +5,7 @@
 #include "cases/promises.hpp"
 #include "cases/suite.hpp"
 #include "cli/commands.hpp"
+#include "cli/execution_flags.hpp"
 #include "cli/progress_line.hpp"
 #include "cli/provenance.hpp"
 #include "cli/results_files.hpp"
@@ -161,6 +162,7 @@ ExitStatus validate(Options options, const std::string& command_line) {
   reports::Results results = run_with_progress(jobs, filter, options.jobs.value());
   if (results.checks.empty()) throw nothing_selected();
   results.made = provenance();
+  results.made.path = path_in_use();
   results.made.command = command_line;
   results.made.solver = solver.name;
   results.made.thorough = options.thorough;
@@ -210,6 +212,6 @@ constinit const Command kValidateCommand{
     "validate", "Run the built-in suite, or judge the given scenes",
     "hooke validate --filter 'oscillation/*'\n  hooke validate examples/spring.toml --substeps 64 "
     "--tolerance 1%",
-    declare};
+    declare, /*runs_solvers=*/true};
 
 }  // namespace validation

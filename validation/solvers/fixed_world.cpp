@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "solvers/adapter.hpp"
+#include "solvers/fixed_execution.hpp"
 #include "solvers/fixed_numbers.hpp"
 
 namespace validation {
@@ -18,7 +19,8 @@ hooke::WorldSettings convert(const Settings& settings, const FixedNumbers& fix) 
           .iterations = settings.iterations,
           .velocity_iterations = settings.velocity_iterations,
           .method = kMethods.at(static_cast<std::size_t>(settings.method)),
-          .damping_factor = fix("damping_factor", settings.damping_factor)};
+          .damping_factor = fix("damping_factor", settings.damping_factor),
+          .execution = fixed_execution()};
 }
 
 // As a fraction where its terms fit, which keeps 1/60 from being rounded to Q64.64.

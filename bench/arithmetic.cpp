@@ -80,10 +80,10 @@ void register_arithmetic() {
 }
 
 void summarise_arithmetic(const Recorder& recorder) {
-  Table table({"operation", "ns"});
+  Table table("Arithmetic", {"operation", "ns"});
   for (const Operation& each : operations()) {
     if (const auto time = recorder.figure(benchmark_name(each)))
-      table.print({each.name, time->text(1e9)});
+      table.print({"`" + each.name + "`", time->text(1e9)});
   }
 }
 

@@ -7,13 +7,25 @@
 
 namespace bench {
 
-void register_arithmetic();
-void summarise_arithmetic(const Recorder& recorder);
+void register_versus_engines();
+bool summarise_versus_engines(const Recorder& recorder);
+
+void register_threads();
+bool summarise_threads(const Recorder& recorder);
+
+void register_methods();
+void summarise_methods(const Recorder& recorder);
+
+void register_scaling();
+bool summarise_scaling(const Recorder& recorder);
+
+void register_contacts();
+void summarise_contacts(const Recorder& recorder);
 
 void register_versus_double();
 bool summarise_versus_double(const Recorder& recorder);
 
-void register_scaling();
-bool summarise_scaling(const Recorder& recorder);
+void register_arithmetic();
+void summarise_arithmetic(const Recorder& recorder);
 
 }  // namespace bench

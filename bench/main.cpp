@@ -4,33 +4,57 @@
 #include <string>
 #include <vector>
 
+#include "cli/processor.hpp"
 #include "families.hpp"
+#include "hooke/execution.hpp"
+#include "installed_engines.hpp"
 
 namespace {
 
 enum Status { kMet = 0, kMissed = 1, kBadUsage = 2, kFailed = 3 };
 
+std::string describe_machine() {
+  const benchmark::CPUInfo& cpu = benchmark::CPUInfo::Get();
+  std::string text = fmt::format(
+      "- Processor: {}, {} cores at {:.1f} GHz; load {:.1f} at the start\n"
+      "- Compiler: {}\n- Automatic path: {}\n",
+      validation::processor_name(), cpu.num_cpus, cpu.cycles_per_second / 1e9,
+      cpu.load_avg.empty() ? 0 : cpu.load_avg.front(), HOOKE_COMPILER,
+      describe(hooke::fastest_path()));
+  for (const bench::KnownEngine& known : bench::known_engines())
+    text += fmt::format("- {}: {}\n", known.name,
+                        known.engine ? known.engine->version : "not installed");
+  return text;
+}
+
 Status run(std::vector<char*> arguments) {
   // First in the list, so that the user's own flags win.
-  std::vector<std::string> defaults{"--benchmark_repetitions=15", "--benchmark_min_time=0.05",
+  std::vector<std::string> defaults{"--benchmark_repetitions=11", "--benchmark_min_time=0.02",
                                     "--benchmark_enable_random_interleaving=true"};
   for (std::string& flag : defaults) arguments.insert(arguments.begin() + 1, flag.data());
   auto count = static_cast<int>(arguments.size());
   benchmark::Initialize(&count, arguments.data());
   if (benchmark::ReportUnrecognizedArguments(count, arguments.data())) return kBadUsage;
 
-  bench::register_arithmetic();
-  bench::register_versus_double();
-  bench::register_scaling();
-  bench::Recorder recorder;
+  using namespace bench;
+  for (const auto add :
+       {register_versus_engines, register_threads, register_methods, register_scaling,
+        register_contacts, register_versus_double, register_arithmetic})
+    add();
+  const std::string machine = describe_machine();  // before this program adds to the load
+  Recorder recorder;
   if (benchmark::RunSpecifiedBenchmarks(&recorder) == 0) return kBadUsage;
   if (recorder.empty()) return kMet;  // they were only listed
 
-  fmt::print("\nCPU time: the median of the repetitions ± half their interquartile range.\n");
-  bench::summarise_arithmetic(recorder);
-  const bool fast = bench::summarise_versus_double(recorder);
-  const bool small = bench::summarise_scaling(recorder);
-  return fast && small ? kMet : kMissed;
+  fmt::print("{}", machine);
+  bool met = summarise_versus_engines(recorder);
+  met = summarise_threads(recorder) && met;
+  summarise_methods(recorder);
+  met = summarise_scaling(recorder) && met;
+  summarise_contacts(recorder);
+  met = summarise_versus_double(recorder) && met;
+  summarise_arithmetic(recorder);
+  return met ? kMet : kMissed;
 }
 
 }  // namespace

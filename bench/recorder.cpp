@@ -26,8 +26,17 @@ void record_time_each(benchmark::State& state, double items) {
 
 void record_figure(benchmark::State& state, double value) { state.counters[kCounter] = value; }
 
-std::string Figure::text(double scale) const {
-  return fmt::format("{:.1f} ±{:3.0f}%", scale * median, 100 * spread);
+std::string Figure::text(double scale, int decimals) const {
+  return fmt::format("{:.{}f} ± {:.0f}%", scale * median, decimals, 100 * spread);
+}
+
+Figure operator/(const Figure& a, const Figure& b) {
+  return {a.median / b.median, std::hypot(a.spread, b.spread)};
+}
+
+bool Recorder::ReportContext(const Context& context) {
+  SetOutputStream(&GetErrorStream());
+  return ConsoleReporter::ReportContext(context);
 }
 
 void Recorder::ReportRuns(const std::vector<Run>& runs) {

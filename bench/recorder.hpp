@@ -9,7 +9,7 @@
 
 namespace bench {
 
-/// Records a benchmark's figure as CPU time for each item, given the items in one iteration.
+/// Records a benchmark's figure as the time for each item, given the items in one iteration.
 void record_time_each(benchmark::State& state, double items);
 void record_figure(benchmark::State& state, double value);
 
@@ -19,14 +19,18 @@ struct Figure {
   double spread = 0;  ///< half the interquartile range, as a share of the median
 
   /// As "12.3 ± 4%".
-  [[nodiscard]] std::string text(double scale) const;
+  [[nodiscard]] std::string text(double scale, int decimals = 1) const;
 };
 
-/// Keeps each repetition's figure for the summary, and shows only the medians meanwhile.
+/// The spreads are taken to be independent.
+Figure operator/(const Figure& a, const Figure& b);
+
+/// Keeps each repetition's figure for the summary, and shows the medians on standard error.
 class Recorder : public benchmark::ConsoleReporter {
  public:
   Recorder() : ConsoleReporter(OO_None) {}
 
+  bool ReportContext(const Context& context) override;
   void ReportRuns(const std::vector<Run>& runs) override;
 
   /// Nothing if the benchmark did not run.

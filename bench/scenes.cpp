@@ -1,67 +1,51 @@
 #include "scenes.hpp"
 
-#include <random>
-
 namespace bench {
 
 using namespace validation;
 
 namespace {
 
-/// Vectors with components of up to `size`, the same on every machine.
-class Jitter {
- public:
-  Vector operator()(const Number& size) { return size * Vector{part(), part(), part()}; }
-
- private:
-  Number part() { return Number(bits_() % 1999) / 999 - 1; }
-
-  std::mt19937 bits_;
-};
-
-Body net_body(const Net& net, std::size_t column, std::size_t row, Jitter& jitter) {
-  const Vector position = Vector{column, 0, row} + jitter("0.01");
-  if (row == 0) return {.kind = BodyKind::fixed, .position = position};
-  Body body{.mass = 1 + jitter("0.3").x, .position = position, .velocity = jitter("0.1")};
-  if (net.off_centre) body.inertia = Vector{"0.1", "0.2", "0.25"};
-  return body;
-}
-
-void join(Scene& scene, const Net& net, std::size_t a, std::size_t b, Jitter& jitter) {
-  const Number reach = net.off_centre ? "0.1" : "0";
-  const Vector anchor_a = jitter(reach);
-  const Vector anchor_b = jitter(reach);
-  if (net.rows) {
-    scene.rows.push_back({.body_a = a,
-                          .body_b = b,
-                          .anchor_a = anchor_a,
-                          .anchor_b = anchor_b,
-                          .kind = RowKind::distance,
-                          .drive = {.target = net.rest_length}});
-  } else {
-    scene.springs.push_back({.body_a = a,
-                             .body_b = b,
-                             .anchor_a = anchor_a,
-                             .anchor_b = anchor_b,
-                             .rest_length = net.rest_length,
-                             .stiffness = 1000,
-                             .damping = 2});
-  }
+Vector exactly(const Point& p) {
+  return {Number::from_double(p[0]), Number::from_double(p[1]), Number::from_double(p[2])};
 }
 
 }  // namespace
 
-Scene net_scene(const Net& net) {
-  constexpr std::size_t kSide = 50;
-  Scene scene{.solver = {.gravity = {0, "-9.81", 0}}};
-  Jitter jitter;
-  for (std::size_t row = 0; row < kSide; ++row) {
-    for (std::size_t column = 0; column < kSide; ++column) {
-      const std::size_t body = scene.add(net_body(net, column, row, jitter));
-      if (row > 0) join(scene, net, body - kSide, body, jitter);
-      if (row > 0 && column > 0) join(scene, net, body - 1, body, jitter);
-    }
+Scene to_scene(const Net& net) {
+  Scene scene{.solver = {.substeps = net.substeps, .gravity = exactly(Net::kGravity)}};
+  const std::size_t first = scene.bodies.size();
+  for (const Net::Body& each : net.bodies) {
+    Body body{.kind = each.mass > 0 ? BodyKind::dynamic : BodyKind::fixed,
+              .mass = Number::from_double(each.mass),
+              .position = exactly(each.position),
+              .velocity = exactly(each.velocity)};
+    if (net.off_centre && body.is_dynamic()) body.inertia = exactly(Net::kInertia);
+    scene.add(body);
   }
+  for (const Net::Spring& spring : net.springs) {
+    scene.springs.push_back({.body_a = first + spring.a,
+                             .body_b = first + spring.b,
+                             .anchor_a = exactly(spring.anchor_a),
+                             .anchor_b = exactly(spring.anchor_b),
+                             .rest_length = Number::from_double(net.rest_length),
+                             .stiffness = Number::from_double(net.stiffness),
+                             .damping = Number::from_double(net.damping)});
+  }
+  return scene;
+}
+
+Scene to_scene_of_rows(const Net& net) {
+  Scene scene = to_scene(net);
+  for (const Spring& spring : scene.springs) {
+    scene.rows.push_back({.body_a = spring.body_a,
+                          .body_b = spring.body_b,
+                          .anchor_a = spring.anchor_a,
+                          .anchor_b = spring.anchor_b,
+                          .kind = RowKind::distance,
+                          .drive = {.target = spring.rest_length}});
+  }
+  scene.springs.clear();
   return scene;
 }
 

@@ -1,21 +1,17 @@
 #pragma once
 
-// Everything in these scenes is strained and moving, so no solver can skip any of its work.
+// Workloads as the harness's scenes, which the reference can take too.
 
 #include <array>
 
 #include "scene/scene.hpp"
+#include "workload.hpp"
 
 namespace bench {
 
-struct Net {
-  int rest_length = 1;
-  bool off_centre = false;  ///< the bodies then turn, with three different moments of inertia
-  bool rows = false;        ///< hard distance rows in place of springs
-};
-
-/// 50 × 50 bodies, a metre apart and each joined to its neighbours, falling from one fixed edge.
-validation::Scene net_scene(const Net& net);
+validation::Scene to_scene(const Net& net);
+/// With a hard distance row in place of each spring.
+validation::Scene to_scene_of_rows(const Net& net);
 
 /// A sheared, spinning block of rubber, with five tetrahedra to each cell of 0.1 m.
 validation::Scene block_scene(const std::array<int, 3>& cells);

@@ -1,38 +1,41 @@
 #pragma once
 
-#include <fmt/core.h>
-
+#include <optional>
 #include <string>
-#include <utility>
 #include <vector>
+
+#include "recorder.hpp"
 
 namespace bench {
 
-/// A part of the summary. Its headings appear with its first row, so an empty one prints nothing.
+/// A part of the summary, as Markdown. Its title and headings appear with its first row, so an
+/// empty one prints nothing.
 class Table {
  public:
   using Cells = std::vector<std::string>;
 
-  explicit Table(Cells headings) : headings_(std::move(headings)) {}
+  /// The first `labels` columns are aligned left.
+  Table(std::string title, Cells headings, std::size_t labels = 1)
+      : title_(std::move(title)), headings_(std::move(headings)), labels_(labels) {}
 
-  void print(const Cells& row) {
-    if (!headings_.empty()) {
-      fmt::print("\n");
-      print_line(std::exchange(headings_, {}));
-    }
-    print_line(row);
-  }
+  void print(Cells row);
+  /// As "3×: met". A miss is remembered.
+  std::string verdict(const std::string& target, bool met);
+  [[nodiscard]] bool all_met() const { return all_met_; }
 
  private:
-  static void print_line(const Cells& cells) {
-    fmt::print("{:<32}", cells.front());
-    for (std::size_t i = 1; i < cells.size(); ++i) fmt::print("{:>16}", cells[i]);
-    fmt::print("\n");
-  }
-
+  std::string title_;
   Cells headings_;
+  std::size_t labels_;
+  bool has_rows_ = false;
+  bool all_met_ = true;
 };
 
-inline std::string verdict(bool met) { return met ? "met" : "MISSED"; }
+/// As "4×: met", for a target that does not decide the exit status.
+std::string aim(const std::string& target, bool met);
+/// Nothing if the benchmark did not run.
+std::string nanoseconds(const std::optional<Figure>& time);
+/// As "100,000".
+std::string with_commas(std::size_t count);
 
 }  // namespace bench

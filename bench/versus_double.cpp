@@ -1,8 +1,9 @@
 // The library against the reference's double: the same frames of the same scenes.
 
+#include <fmt/core.h>
+
 #include <cmath>
 #include <functional>
-#include <memory>
 #include <stdexcept>
 
 #include "families.hpp"
@@ -11,6 +12,7 @@
 #include "solvers/fixed_world.hpp"
 #include "solvers/reference_model.hpp"
 #include "table.hpp"
+#include "timing.hpp"
 
 namespace bench {
 namespace {
@@ -19,17 +21,28 @@ constexpr double kLargestRatio = 8;
 
 struct Workload {
   std::string name;
-  int frames;  // enough for about a tenth of a second
+  int frames;
   std::function<validation::Scene()> scene;
+
+  [[nodiscard]] std::string benchmark(const char* solver) const {
+    return fmt::format("double/{}/{}", name, solver);
+  }
 };
 
 std::vector<Workload> workloads() {
-  return {{"springs", 20, [] { return net_scene({}); }},
-          {"springs-zero-length", 20, [] { return net_scene({.rest_length = 0}); }},
-          {"springs-off-centre", 3, [] { return net_scene({.off_centre = true}); }},
-          {"rows", 3, [] { return net_scene({.rows = true}); }},
-          {"rows-off-centre", 2, [] { return net_scene({.off_centre = true, .rows = true}); }},
-          {"tetrahedra", 10, [] {
+  const auto points = [] { return make_net({}); };
+  const auto off_centre = [] { return make_net({.off_centre = true}); };
+  const auto zero_length = [=] {
+    Net net = points();
+    net.rest_length = 0;
+    return to_scene(net);
+  };
+  return {{"springs", 4, [=] { return to_scene(points()); }},
+          {"springs-zero-length", 4, zero_length},
+          {"springs-off-centre", 1, [=] { return to_scene(off_centre()); }},
+          {"rows", 1, [=] { return to_scene_of_rows(points()); }},
+          {"rows-off-centre", 1, [=] { return to_scene_of_rows(off_centre()); }},
+          {"tetrahedra", 2, [] {
              return block_scene({10, 10, 10});
            }}};
 }
@@ -87,37 +100,30 @@ class Contest {
 
 void register_versus_double() {
   for (const Workload& workload : workloads()) {
-    const auto contest = std::make_shared<std::optional<Contest>>();  // built only if it is run
+    const Lazy<Contest> contest([workload] { return Contest(workload.scene()); });
     const auto add = [&](const char* solver, auto time) {
-      const auto run = [=](benchmark::State& state) {
-        if (!*contest) contest->emplace(workload.scene());
-        std::invoke(time, **contest, state);
-      };
-      benchmark::RegisterBenchmark((workload.name + solver).c_str(), run)
+      const auto run = [=](benchmark::State& state) { std::invoke(time, *contest, state); };
+      benchmark::RegisterBenchmark(workload.benchmark(solver).c_str(), run)
           ->Iterations(workload.frames)
           ->Unit(benchmark::kMillisecond);
     };
-    add("/fixed", &Contest::time_fixed);
-    add("/double", &Contest::time_double);
+    add("fixed", &Contest::time_fixed);
+    add("double", &Contest::time_double);
   }
 }
 
 bool summarise_versus_double(const Recorder& recorder) {
-  Table table({"a constraint and substep", "fixed, ns", "double, ns", "ratio",
-               fmt::format("at most {}", kLargestRatio)});
-  bool all_met = true;
+  Table table("Against the reference's `double`",
+              {"scene", "fixed point, ns", "`double`, ns", "ratio", "at most"});
   for (const Workload& workload : workloads()) {
-    const auto fixed = recorder.figure(workload.name + "/fixed");
-    const auto floating = recorder.figure(workload.name + "/double");
+    const auto fixed = recorder.figure(workload.benchmark("fixed"));
+    const auto floating = recorder.figure(workload.benchmark("double"));
     if (!fixed || !floating) continue;
-    const Figure ratio{fixed->median / floating->median,
-                       std::hypot(fixed->spread, floating->spread)};
-    const bool met = ratio.median <= kLargestRatio;
-    table.print(
-        {workload.name, fixed->text(1e9), floating->text(1e9), ratio.text(1), verdict(met)});
-    all_met = all_met && met;
+    const Figure ratio = *fixed / *floating;
+    table.print({workload.name, nanoseconds(fixed), nanoseconds(floating), ratio.text(1, 2),
+                 table.verdict(fmt::format("{}×", kLargestRatio), ratio.median <= kLargestRatio)});
   }
-  return all_met;
+  return table.all_met();
 }
 
 }  // namespace bench

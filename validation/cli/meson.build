@@ -2,6 +2,8 @@ commit = vcs_tag(
   command: ['git', '-C', meson.project_source_root(), 'describe', '--always', '--dirty', '--abbrev=12'],
   fallback: 'unknown', input: 'commit.cpp.in', output: 'commit.cpp')
 
+processor_source = files('processor.cpp')
+
 hooke_program = executable('hooke',
   'audit.cpp',
   'commands.cpp',
@@ -11,6 +13,7 @@ hooke_program = executable('hooke',
   'history.cpp',
   'main.cpp',
   'merge.cpp',
+  processor_source,
   'provenance.cpp',
   'results_files.cpp',
   'simulate.cpp',

@@ -1,0 +1,59 @@
+// The check of correctness passes what is timed, and fails a solver that does less.
+
+#include "correctness.hpp"
+
+#include <gtest/gtest.h>
+
+#include "installed_engines.hpp"
+#include "worlds.hpp"
+
+namespace bench {
+namespace {
+
+template <class Scene>
+bool passes(const Yardstick<Scene>& yardstick, const Maker<Scene>& make) {
+  return yardstick.errors(make).within(yardstick.bounds());
+}
+
+/// Whether Hooke passes, when it is given the scene with a change.
+template <class Scene, class Change>
+bool passes_with(const Yardstick<Scene>& yardstick, const Change& change) {
+  return passes<Scene>(yardstick, [&](Scene scene) {
+    change(scene);
+    return stepper_of(to_world(scene));
+  });
+}
+
+TEST(Correctness, FailsAWrongNet) {
+  const Yardstick yardstick(make_net({.side = 8, .off_centre = true}));
+  EXPECT_TRUE(passes_with(yardstick, [](Net&) {}));
+  EXPECT_FALSE(passes_with(yardstick, [](Net& net) { net.damping = 0; }));
+  EXPECT_FALSE(passes_with(yardstick, [](Net& net) { net.stiffness *= 1.02; }));
+  EXPECT_FALSE(passes_with(yardstick, [](Net& net) { net.off_centre = false; }));
+  EXPECT_FALSE(passes_with(yardstick, [](Net& net) { net.substeps /= 4; }));
+}
+
+TEST(Correctness, FailsAWrongMaterial) {
+  const Yardstick yardstick(make_block({4, 4, 4}));
+  EXPECT_TRUE(passes_with(yardstick, [](Block&) {}));
+  EXPECT_FALSE(passes_with(yardstick, [](Block& block) { block.youngs_modulus *= 1.2; }));
+  EXPECT_FALSE(passes_with(yardstick, [](Block& block) { block.poisson_ratio = 0.2; }));
+}
+
+TEST(Correctness, PassesEveryConfigurationOfEveryEngine) {
+  const Yardstick block(make_block({4, 4, 4}));
+  for (const KnownEngine& known : known_engines()) {
+    if (!known.engine) continue;
+    const bool flat = known.engine->is_flat;
+    const Yardstick points(make_net({.side = 8, .flat = flat}));
+    const Yardstick off_centre(make_net({.side = 8, .off_centre = true, .flat = flat}));
+    for (const Configuration& each : known.engine->configurations) {
+      SCOPED_TRACE(known.name + " " + each.name);
+      EXPECT_TRUE(each.net ? passes(points, each.net) : passes(block, each.block));
+      EXPECT_TRUE(!each.net || each.points_only || passes(off_centre, each.net));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace bench

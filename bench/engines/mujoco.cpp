@@ -1,0 +1,170 @@
+#include <fmt/core.h>
+#include <mujoco/mujoco.h>
+
+#include <algorithm>
+#include <map>
+#include <stdexcept>
+
+#include "engines/engine.hpp"
+
+namespace bench {
+namespace {
+
+using Model = std::shared_ptr<mjModel>;
+
+std::string text(const Point& point) {
+  return fmt::format("{} {} {}", point[0], point[1], point[2]);
+}
+
+/// A point is three slide joints and one site, which its tendons share. A body that turns is a
+/// free joint. Both are what MuJoCo calls simple bodies, with a diagonal mass matrix.
+std::string to_mjcf(const Net& net) {
+  std::vector<std::string> sites(net.bodies.size());
+  std::size_t site_count = 0;
+  const auto site = [&](std::size_t body, const Point& anchor) {
+    const std::size_t name = net.off_centre ? site_count++ : body;
+    if (net.off_centre || sites[body].empty())
+      sites[body] += fmt::format("<site name='{}' pos='{}'/>", name, text(anchor));
+    return fmt::format("<site site='{}'/>", name);
+  };
+  std::string tendons;
+  for (const Net::Spring& spring : net.springs) {
+    const std::string from = site(spring.a, spring.anchor_a);
+    tendons += fmt::format("<spatial springlength='{}'>{}{}</spatial>", net.rest_length, from,
+                           site(spring.b, spring.anchor_b));
+  }
+  const char* joints = net.off_centre ? "<freejoint/>"
+                                      : "<joint type='slide' axis='1 0 0'/>"
+                                        "<joint type='slide' axis='0 1 0'/>"
+                                        "<joint type='slide' axis='0 0 1'/>";
+  std::string bodies;
+  for (std::size_t i = 0; i < net.bodies.size(); ++i) {
+    const Net::Body& body = net.bodies[i];
+    const std::string motion = fmt::format("<inertial pos='0 0 0' mass='{}' diaginertia='{}'/>{}",
+                                           body.mass, text(Net::kInertia), joints);
+    bodies += fmt::format("<body pos='{}'>{}{}</body>", text(body.position),
+                          body.mass > 0 ? motion : "", sites[i]);
+  }
+  return fmt::format(
+      "<mujoco><size njmax='1' nconmax='1' nstack='{}'/>"
+      "<option gravity='{}' jacobian='sparse' integrator='Euler'>"
+      "<flag constraint='disable' contact='disable' actuation='disable' warmstart='disable'/>"
+      "</option><worldbody>{}</worldbody><tendon>{}</tendon></mujoco>",
+      10000 + 200 * net.bodies.size(), text(Net::kGravity), bodies, tendons);
+}
+
+Model compile(const std::string& mjcf) {
+  constexpr const char* kFile = "net.xml";
+  const auto files = std::make_unique<mjVFS>();
+  mj_makeEmptyFileVFS(files.get(), kFile, static_cast<int>(mjcf.size()));
+  std::ranges::copy(mjcf, static_cast<char*>(files->filedata[0]));
+  std::array<char, 1000> error{};
+  mjModel* model = mj_loadXML(kFile, files.get(), error.data(), error.size());
+  mj_deleteVFS(files.get());
+  if (model == nullptr) throw std::runtime_error(fmt::format("MuJoCo: {}", error.data()));
+  return {model, mj_deleteModel};
+}
+
+/// Compiling takes time that is quadratic in the net's size, so each net is compiled once.
+Model model_of(const Net& net) {
+  static std::map<std::string, Model> models;
+  const auto [place, is_new] = models.try_emplace(to_mjcf(net));
+  if (is_new) place->second = compile(place->first);
+  return place->second;
+}
+
+/// Spatial tendons under the Euler integrator, with sparse Jacobians.
+class MujocoNet final : public Stepper {
+ public:
+  MujocoNet(const Net& net, bool by_stages) : net_(net), by_stages_(by_stages) {
+    configure();
+    for (std::size_t i = 0; i < net.bodies.size(); ++i) {
+      if (net.bodies[i].mass > 0)
+        std::ranges::copy(net.bodies[i].velocity, data_->qvel + model_->body_dofadr[i + 1]);
+    }
+    mj_forward(model_.get(), data_.get());
+  }
+
+  void frame() override {
+    if (!is_configured()) configure();
+    for (int i = 0; i < net_.substeps; ++i) {
+      if (by_stages_) {
+        step_by_stages();
+      } else {
+        mj_step(model_.get(), data_.get());
+      }
+    }
+  }
+
+  [[nodiscard]] std::vector<Point> positions() const override {
+    mj_kinematics(model_.get(), data_.get());
+    std::vector<Point> all(net_.bodies.size());
+    for (std::size_t i = 0; i < all.size(); ++i)
+      std::copy_n(data_->xpos + 3 * (i + 1), 3, all[i].begin());
+    return all;
+  }
+
+ private:
+  // The model is shared with the same net at other substeps.
+  [[nodiscard]] bool is_configured() const {
+    return model_->opt.timestep == net_.h() && model_->tendon_stiffness[0] == net_.stiffness &&
+           model_->tendon_damping[0] == net_.damping;
+  }
+
+  void configure() {
+    model_->opt.timestep = net_.h();
+    std::fill_n(model_->tendon_stiffness, model_->ntendon, net_.stiffness);
+    std::fill_n(model_->tendon_damping, model_->ntendon, net_.damping);
+  }
+
+  /// Only the stages of mj_step that this net needs. Its mass matrix is constant, so mj_forward's
+  /// factors last; and between points the only bias force is the constant weight.
+  void step_by_stages() {
+    const mjModel* model = model_.get();
+    mjData* data = data_.get();
+    mj_kinematics(model, data);
+    mj_comPos(model, data);
+    mj_tendon(model, data);
+    if (net_.off_centre) {
+      mj_fwdVelocity(model, data);
+    } else {
+      find_tendon_velocities();
+      mj_passive(model, data);
+    }
+    mju_sub(data->qfrc_smooth, data->qfrc_passive, data->qfrc_bias, model->nv);
+    mj_solveM(model, data, data->qacc, data->qfrc_smooth, 1);
+    mj_Euler(model, data);
+  }
+
+  // The one part of mj_fwdVelocity that the library does not export alone.
+  void find_tendon_velocities() {
+    for (int tendon = 0; tendon < model_->ntendon; ++tendon) {
+      const int first = data_->ten_J_rowadr[tendon];
+      mjtNum sum = 0;
+      for (int i = first; i < first + data_->ten_J_rownnz[tendon]; ++i)
+        sum += data_->ten_J[i] * data_->qvel[data_->ten_J_colind[i]];
+      data_->ten_velocity[tendon] = sum;
+    }
+  }
+
+  Net net_;
+  bool by_stages_;
+  Model model_ = model_of(net_);
+  std::unique_ptr<mjData, decltype(&mj_deleteData)> data_{mj_makeData(model_.get()), mj_deleteData};
+};
+
+}  // namespace
+}  // namespace bench
+
+void hooke_bench_describe(bench::Engine& engine) {
+  // MuJoCo's own handlers write a log file, and wait for a key.
+  mju_user_warning = [](const char*) {};
+  mju_user_error = [](const char* message) { throw std::runtime_error(message); };
+  engine.version = std::string(mj_versionString()) + ", double";
+  for (const bool by_stages : {false, true}) {
+    engine.configurations.push_back(
+        {.name = by_stages ? "stages" : "mj_step", .net = [by_stages](const bench::Net& net) {
+           return std::make_unique<bench::MujocoNet>(net, by_stages);
+         }});
+  }
+}

@@ -1,0 +1,95 @@
+#include <ode/ode.h>
+
+#include <stdexcept>
+
+#include "engines/engine.hpp"
+
+namespace bench {
+namespace {
+
+dReal real(double value) { return static_cast<dReal>(value); }
+
+template <class Id>
+void set(void (*function)(Id, dReal, dReal, dReal), Id id, const Point& point) {
+  function(id, real(point[0]), real(point[1]), real(point[2]));
+}
+
+/// Soft ball-distance joints under dWorldQuickStep. There is no collision space, and a fixed body
+/// is ODE's static environment, which costs nothing.
+class OdeNet final : public Stepper {
+ public:
+  OdeNet(const Net& net, int iterations) : net_(net) {
+    set(dWorldSetGravity, world_.get(), Net::kGravity);
+    dWorldSetQuickStepNumIterations(world_.get(), iterations);
+    dWorldSetQuickStepW(world_.get(), 1);
+    for (const Net::Body& body : net.bodies) bodies_.push_back(make_body(body));
+    for (const Net::Spring& spring : net.springs) add_joint(spring);
+  }
+
+  void frame() override {
+    for (int i = 0; i < net_.substeps; ++i) {
+      if (dWorldQuickStep(world_.get(), real(net_.h())) == 0)
+        throw std::runtime_error("ODE ran out of memory");
+    }
+  }
+
+  [[nodiscard]] std::vector<Point> positions() const override {
+    std::vector<Point> all;
+    for (std::size_t i = 0; i < bodies_.size(); ++i) {
+      const dReal* at = bodies_[i] == nullptr ? nullptr : dBodyGetPosition(bodies_[i]);
+      all.push_back(at == nullptr ? net_.bodies[i].position : Point{at[0], at[1], at[2]});
+    }
+    return all;
+  }
+
+ private:
+  dBodyID make_body(const Net::Body& body) {
+    if (body.mass == 0) return nullptr;
+    dBodyID id = dBodyCreate(world_.get());
+    dMass mass;
+    dMassSetParameters(&mass, real(body.mass), 0, 0, 0, real(Net::kInertia[0]),
+                       real(Net::kInertia[1]), real(Net::kInertia[2]), 0, 0, 0);
+    dBodySetMass(id, &mass);
+    dBodySetGyroscopicMode(id, net_.off_centre ? 1 : 0);
+    set(dBodySetPosition, id, body.position);
+    set(dBodySetLinearVel, id, body.velocity);
+    return id;
+  }
+
+  [[nodiscard]] Point in_world(std::size_t body, const Point& anchor) const {
+    const Point& centre = net_.bodies[body].position;
+    return {centre[0] + anchor[0], centre[1] + anchor[1], centre[2] + anchor[2]};
+  }
+
+  // b comes first because it is never fixed: ODE would swap the ends.
+  void add_joint(const Net::Spring& spring) {
+    dJointID id = dJointCreateDBall(world_.get(), nullptr);
+    dJointAttach(id, bodies_[spring.b], bodies_[spring.a]);
+    set(dJointSetDBallAnchor1, id, in_world(spring.b, spring.anchor_b));
+    set(dJointSetDBallAnchor2, id, in_world(spring.a, spring.anchor_a));
+    dJointSetDBallDistance(id, real(net_.rest_length));
+    const double hk = net_.h() * net_.stiffness;
+    dJointSetDBallParam(id, dParamERP, real(hk / (hk + net_.damping)));
+    dJointSetDBallParam(id, dParamCFM, real(1 / (hk + net_.damping)));
+  }
+
+  Net net_;
+  std::unique_ptr<dxWorld, decltype(&dWorldDestroy)> world_{dWorldCreate(), dWorldDestroy};
+  std::vector<dBodyID> bodies_;
+};
+
+}  // namespace
+}  // namespace bench
+
+void hooke_bench_describe(bench::Engine& engine) {
+  if (dInitODE2(0) == 0 || dAllocateODEDataForThread(dAllocateFlagBasicData) == 0)
+    throw std::runtime_error("ODE could not be initialised");
+  engine.version = sizeof(dReal) == sizeof(float) ? HOOKE_ENGINE_VERSION ", float"
+                                                  : HOOKE_ENGINE_VERSION ", double";
+  for (const int iterations : {1, 2}) {
+    engine.configurations.push_back({.name = "iterations:" + std::to_string(iterations),
+                                     .net = [iterations](const bench::Net& net) {
+                                       return std::make_unique<bench::OdeNet>(net, iterations);
+                                     }});
+  }
+}

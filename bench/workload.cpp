@@ -1,0 +1,93 @@
+#include "workload.hpp"
+
+#include <cmath>
+#include <random>
+
+#include "hooke/deformable_body.hpp"
+
+namespace bench {
+namespace {
+
+/// Numbers of up to `size`, the same on every machine.
+class Jitter {
+ public:
+  explicit Jitter(bool flat = false) : flat_(flat) {}
+
+  double number(double size) { return size * (static_cast<double>(bits_() % 1999) / 999 - 1); }
+  Point around(const Point& centre, double size) {
+    return {centre[0] + number(size), centre[1] + number(size),
+            flat_ ? 0 : centre[2] + number(size)};
+  }
+
+ private:
+  std::mt19937 bits_;
+  bool flat_;
+};
+
+}  // namespace
+
+std::size_t side_for(std::size_t springs) {
+  std::size_t side = 2;
+  while (springs_in_net(side) < springs) ++side;
+  return side;
+}
+
+Net make_net(const NetShape& shape) {
+  Net net{.off_centre = shape.off_centre};
+  Jitter jitter(shape.flat);
+  const auto join = [&, reach = shape.off_centre ? 0.1 : 0](std::size_t a, std::size_t b) {
+    net.springs.push_back({a, b, jitter.around({}, reach), jitter.around({}, reach)});
+  };
+  // Centred, so that single precision loses as little as it can.
+  const double half = static_cast<double>(shape.side) / 2;
+  for (std::size_t row = 0; row < shape.side; ++row) {
+    for (std::size_t column = 0; column < shape.side; ++column) {
+      const double across = static_cast<double>(column) - half;
+      const double along = half - static_cast<double>(row);
+      const Point position =
+          jitter.around(shape.flat ? Point{across, along, 0} : Point{across, 0, along}, 0.05);
+      const std::size_t body = net.bodies.size();
+      if (row == 0) {
+        net.bodies.push_back({.position = position});
+        continue;
+      }
+      net.bodies.push_back({1 + jitter.number(0.3), position, jitter.around({}, 0.1)});
+      join(body - shape.side, body);
+      if (column > 0) join(body - 1, body);
+    }
+  }
+  return net;
+}
+
+Net make_hub(std::size_t springs) {
+  Net net{.bodies = {{.mass = static_cast<double>(springs)}}};
+  Jitter jitter;
+  for (std::size_t i = 1; i <= springs; ++i) {
+    const auto angle = static_cast<double>(i);
+    const Point position = jitter.around({std::cos(angle), std::sin(angle), 0}, 0.05);
+    net.bodies.push_back({1 + jitter.number(0.3), position, jitter.around({}, 0.1)});
+    net.springs.push_back({.a = 0, .b = i});
+  }
+  return net;
+}
+
+Block make_block(const std::array<std::uint32_t, 3>& cells) {
+  const auto cell = hooke::Fix128::from_double(Block::kCell);
+  const auto box =
+      hooke::DeformableBody::new_box({}, cell * hooke::Vec3{cells[0], cells[1], cells[2]}, cells,
+                                     hooke::Fix128::from_double(Block::kDensity));
+  Block block{.tetrahedra = box.tetrahedra};
+  for (std::size_t i = 0; i < box.particle_count(); ++i) {
+    const double x = box.positions[i].x.to_double();
+    const double y = box.positions[i].y.to_double();
+    const double z = box.positions[i].z.to_double();
+    block.rest.push_back({x, y, z});
+    block.masses.push_back(1 / box.inv_masses[i].to_double());
+    block.positions.push_back(
+        {1.03 * x + 0.02 * y, 0.02 * x + 0.98 * y + 0.01 * z, 0.01 * y + 1.01 * z});
+    block.velocities.push_back({0.05 * z, 0.1 * y, 0.05 * x});
+  }
+  return block;
+}
+
+}  // namespace bench

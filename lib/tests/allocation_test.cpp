@@ -39,9 +39,7 @@ std::vector<Collider> grid_and_function() {
 }
 
 TEST(Allocation, APreparedWorldStepsWithNone) {
-  std::vector<Method> methods(kMethods.begin(), kMethods.end());
-  methods.insert(methods.end(), kHigherOrderMethods.begin(), kHigherOrderMethods.end());
-  for (const Method method : methods) {
+  for (const Method method : kEveryMethod) {
     World world = busy_world(method);
     for (const Collider& collider : grid_and_function()) world.add_collider(collider);
     const Kick kick{.body = 4, .impulse = {1, 0, 0}, .local_anchor = {0, 1, 0}, .substep = 2};

@@ -10,6 +10,8 @@ namespace hooke::tests {
 inline constexpr TimeStep kFrame{1, 60};
 inline constexpr std::array kMethods{Method::xpbd, Method::symmetric, Method::explicit_forces};
 inline constexpr std::array kHigherOrderMethods{Method::sdirk2, Method::rk4};
+inline constexpr std::array kEveryMethod{Method::xpbd, Method::symmetric, Method::explicit_forces,
+                                         Method::sdirk2, Method::rk4};
 
 /// A mirror through the origin, and then a shift.
 struct Placement {

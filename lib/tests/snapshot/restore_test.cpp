@@ -24,7 +24,7 @@ void expect_to_go_on_alike(World a, World b) {
 }
 
 TEST(Snapshot, AnEmptyWorldGoesOnAsTheUnbrokenRunFromEveryFrame) {
-  for (const Method method : kMethods) {
+  for (const Method method : kEveryMethod) {
     World world = busy_world(method);
     for (int frame = 0; frame < 6; ++frame, run(world, 1))
       expect_to_go_on_alike(world, restored(save_snapshot(world)));
@@ -33,7 +33,7 @@ TEST(Snapshot, AnEmptyWorldGoesOnAsTheUnbrokenRunFromEveryFrame) {
 }
 
 TEST(Snapshot, RollsBackAndForwardBetweenAnyTwoFrames) {
-  for (const Method method : kMethods) {
+  for (const Method method : kEveryMethod) {
     std::vector<World> frames{busy_world(method)};
     for (int frame = 0; frame < 4; ++frame) run(frames.emplace_back(World(frames.back())), 1);
     for (const World& to : frames) {
@@ -75,7 +75,7 @@ TEST(Snapshot, HoldsEachEditAndUndoesIt) {
 }
 
 TEST(Snapshot, CarriesEveryMethod) {
-  for (const Method method : kMethods)
+  for (const Method method : kEveryMethod)
     EXPECT_EQ(restored(save_snapshot(World({.method = method}))).settings().method, method);
 }
 

@@ -55,5 +55,11 @@ TEST(Correctness, PassesEveryConfigurationOfEveryEngine) {
   }
 }
 
+TEST(Engines, BulletIsItsFasterBuild) {
+  const KnownEngine& bullet = known_engines().front();
+  if (!bullet.engine) GTEST_SKIP() << "Bullet is not installed";
+  EXPECT_TRUE(bullet.engine->version.ends_with("float")) << bullet.engine->version;
+}
+
 }  // namespace
 }  // namespace bench

@@ -163,7 +163,7 @@ void print_target(Table& table, const Best& ours, const Best& theirs, const Targ
 void print_race(Table& table, const Recorder& recorder, const Race& race, Path path) {
   if (!available(path)) {
     if (best_of(recorder, race.scene, [](const Entry&) { return true; }).entry != nullptr)
-      table.print({race.scene, describe(path), "", "skipped: not on this processor"});
+      table.print({race.scene, describe(path), "", "skipped: this processor or build lacks it"});
     return;
   }
   const Best ours = best_of(recorder, race.scene, [&](const Entry& entry) {

@@ -1,6 +1,8 @@
-# Bullet's single-precision build is the faster.
+# Bullet's single-precision build is the faster. Without a keyword that differs, such as `static`,
+# Meson would answer with the double-precision one that the harness found under this name too.
 timed_engines = engines + {'bullet': dependency('bullet', version: '>=3.0', method: 'pkg-config',
-  include_type: 'system', required: get_option('bullet').disabled() ? get_option('bullet') : false)}
+  static: false, include_type: 'system',
+  required: get_option('bullet').disabled() ? get_option('bullet') : false)}
 
 engine_modules = []
 engine_module_names = []

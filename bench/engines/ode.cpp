@@ -87,7 +87,7 @@ void hooke_bench_describe(bench::Engine& engine) {
   engine.version = sizeof(dReal) == sizeof(float) ? HOOKE_ENGINE_VERSION ", float"
                                                   : HOOKE_ENGINE_VERSION ", double";
   for (const int iterations : {1, 2}) {
-    engine.configurations.push_back({.name = "iterations:" + std::to_string(iterations),
+    engine.configurations.push_back({.name = iterations == 1 ? "one-iteration" : "two-iterations",
                                      .net = [iterations](const bench::Net& net) {
                                        return std::make_unique<bench::OdeNet>(net, iterations);
                                      }});

@@ -28,6 +28,10 @@ endif
 
 subdir('lib')
 
+if not meson.is_subproject()
+  subdir('determinism')
+endif
+
 if harness
   subdir('reference')
   subdir('reports')

@@ -1,0 +1,66 @@
+#include "scene.hpp"
+
+#include <algorithm>
+
+#include "busy_world.hpp"
+
+namespace determinism {
+
+using namespace hooke;
+
+namespace {
+
+// One of everything, acting on each other.
+Scene busy_scene(const std::string& name, Method method) {
+  return {name, 40, [method] { return tests::busy_world(method); }};
+}
+
+}  // namespace
+
+std::string step_and_report(World& world, TimeStep dt, std::span<const Kick> kicks) {
+  const StepReport& report = world.step(dt, kicks);
+  std::string text = "events";
+  for (const std::uint32_t count : report.events) text += " " + std::to_string(count);
+  for (const SpringBreak& broken : report.breaks) {
+    text += "; spring " + std::to_string(broken.spring) + " broke in substep " +
+            std::to_string(broken.substep) + " at " + broken.time.to_string();
+  }
+  return text;
+}
+
+std::vector<Scene> all_scenes() {
+  return {numbers_scene(),
+          net_scene("net-xpbd", Method::xpbd),
+          net_scene("net-symmetric", Method::symmetric),
+          net_scene("net-explicit", Method::explicit_forces),
+          machines_scene(),
+          soft_scene(),
+          soft_alone_scene(),
+          busy_scene("busy-xpbd", Method::xpbd),
+          busy_scene("busy-symmetric", Method::symmetric),
+          busy_scene("busy-explicit", Method::explicit_forces),
+          large_scene(),
+          overflow_scene(),
+          chaos_scene()};
+}
+
+Divergence divergence(const Scene& scene) {
+  World world = scene.build();
+  World twin = world;
+  RigidBody moved = twin.bodies().back();
+  moved.position.x += Fix128::epsilon();
+  twin.set_body(twin.bodies().size() - 1, moved);
+
+  Divergence found;
+  for (int frame = 1; frame <= scene.frames; ++frame) {
+    scene.advance(world, frame);
+    scene.advance(twin, frame);
+    for (std::size_t i = 0; i < world.bodies().size(); ++i)
+      found.largest =
+          std::max(found.largest, length(world.body(i).position - twin.body(i).position));
+    if (found.frame == 0 && found.largest >= 1) found.frame = frame;
+  }
+  return found;
+}
+
+}  // namespace determinism

@@ -43,7 +43,7 @@ std::span<const std::uint32_t> BoxTree::near(const Box& box) {
     }
   }
   std::sort(found_.begin(), out);
-  return {found_.begin(), out};
+  return {found_.data(), static_cast<std::size_t>(out - found_.begin())};
 }
 
 }  // namespace hooke::detail

@@ -23,7 +23,7 @@ target() {
 
 # shellcheck disable=SC2016
 program meson '[[ $3 != *unbuilt* ]] || { echo "ERROR: no compiler"; exit 1; }
-[[ $1 != setup ]] || mkdir -p "$5"'
+[[ $1 != setup ]] || mkdir -p "$4"'
 touch unbuilt.ini
 target sound "'$player' | tee '$scratch/record'"
 target altered "sed '/^run soft portable/,/^run/s/^frame 5 [0-9]*/frame 5 1/' '$scratch/record'"

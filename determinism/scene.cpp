@@ -33,6 +33,8 @@ std::vector<Scene> all_scenes() {
           net_scene("net-xpbd", Method::xpbd),
           net_scene("net-symmetric", Method::symmetric),
           net_scene("net-explicit", Method::explicit_forces),
+          net_scene("net-sdirk2", Method::sdirk2),
+          net_scene("net-rk4", Method::rk4),
           machines_scene(),
           soft_scene(),
           soft_alone_scene(),

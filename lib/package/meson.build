@@ -1,10 +1,15 @@
 # What is installed beside the static library: the shared one, the headers and the package files.
 
+install_subdir('../include/hooke', install_dir: get_option('includedir'))
+
+# Meson makes no shared library for WebAssembly.
+if host_machine.system() == 'emscripten'
+  subdir_done()
+endif
+
 hooke_shared = shared_library('hooke', link_whole: hooke_lib, dependencies: tbb_dep,
   version: meson.project_version(), soversion: '0', install: true)
 alias_target('hooke-library', hooke_shared, hooke_lib)
-
-install_subdir('../include/hooke', install_dir: get_option('includedir'))
 
 # A C program that links the static library has to be told of the C++ runtime.
 uses_libcxx = cpp.get_define('_LIBCPP_VERSION', prefix: '#include <cstddef>') != ''

@@ -1,7 +1,5 @@
 #include "busy_world.hpp"
 
-#include <algorithm>
-
 #include "hooke/joints.hpp"
 #include "random.hpp"
 
@@ -20,8 +18,8 @@ class Builder {
   World build() && {
     add_bodies();
     add_springs();
-    if (std::ranges::count(kHigherOrderMethods, world_.settings().method) != 0)
-      return std::move(world_);
+    for (const Method method : kHigherOrderMethods)
+      if (method == world_.settings().method) return std::move(world_);
     add_joints();
     add_deformable();
     add_colliders();

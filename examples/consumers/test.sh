@@ -50,7 +50,8 @@ test_program() {
   rm -r stage
   # The checkout cannot be taken away here, but a program that does not know where it is cannot
   # depend on it.
-  if grep -qF -e "$root" -e "$build" elsewhere/hooke; then fail "hooke holds a path into the checkout"; fi
+  strings elsewhere/hooke | sed 's/^/ /' >texts
+  if grep -F -e " $root" -e " $build" texts; then fail "hooke holds a path into the checkout"; fi
   # This case's scene is one of the files in examples/.
   (cd elsewhere && ./hooke validate --filter clamps/platform)
   grep -q '<style' elsewhere/hooke-report/report.html || fail "the report has no stylesheet"

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <map>
+#include <tuple>
 
 #include "escape.hpp"
 
@@ -89,6 +90,29 @@ std::optional<Change> change_between(const Check& old, const Check& now, double 
   return change;
 }
 
+// Where the trails first differ, as words to follow a sentence; none unless they can be compared.
+std::string parting(const Case& old, const Case& now) {
+  if (!old.trail || !now.trail || old.trail->parts.size() != now.trail->parts.size()) return "";
+  const std::vector<std::string>& parts = now.trail->parts;
+  const auto& [before, after] = std::tie(old.trail->marks, now.trail->marks);
+  if (before.size() != after.size()) return "";
+  std::string agreed;
+  for (std::size_t i = 0; i < after.size(); ++i) {
+    const std::size_t colon = after[i].find(':');
+    if (colon == std::string::npos || before[i].size() != after[i].size()) return "";
+    const std::string frame = after[i].substr(0, colon);
+    const auto differs = std::mismatch(after[i].begin(), after[i].end(), before[i].begin()).first;
+    const auto at = static_cast<std::size_t>(differs - after[i].begin());
+    if (at <= colon || parts.empty()) return "";
+    if (at < after[i].size()) {
+      const std::size_t part = (at - colon - 1) * parts.size() / (after[i].size() - colon - 1);
+      return fmt::format("; first seen in frame {}{}: {}", frame, agreed, parts[part]);
+    }
+    agreed = fmt::format(" (frame {} is the same)", frame);
+  }
+  return "; the motion of its first run is the same";
+}
+
 std::optional<Change> change_between(const Case& old, const Case& now) {
   const auto both_differ = [](const std::string& a, const std::string& b) {
     return !a.empty() && !b.empty() && a != b;
@@ -106,7 +130,7 @@ std::optional<Change> change_between(const Case& old, const Case& now) {
                   old.state_hash,
                   now.state_hash,
                   "",
-                  "state hash: the same scene ends in other bits"};
+                  "state hash: the same scene ends in other bits" + parting(old, now)};
   return std::nullopt;
 }
 
@@ -139,6 +163,12 @@ std::vector<std::string> unlike_settings(const Provenance& old, const Provenance
   if (!old.solver.empty() && as_utf8(old.solver) != as_utf8(now.solver))
     notes.push_back(fmt::format("the baseline is of the solver {}, and these results of {}",
                                 old.solver, now.solver));
+  if (old.solver_revision != now.solver_revision) {
+    notes.push_back(fmt::format(
+        "the baseline is of solver revision {}, and these results of revision {}, so the last bits "
+        "of fixed-point runs may differ",
+        old.solver_revision, now.solver_revision));
+  }
   if (old.thorough != now.thorough) {
     notes.push_back(
         fmt::format("only {} made with --thorough, which adds checks and changes figures",

@@ -59,7 +59,7 @@ bool is_blank(const Json& value) {
 Json only(const Json& object, std::initializer_list<const char*> keys) {
   Json kept = Json::object();
   for (const char* key : keys) {
-    if (!is_blank(object.at(key))) kept[key] = object.at(key);
+    if (!is_blank(object.at(key)) && !object.at(key).is_null()) kept[key] = object.at(key);
   }
   return kept;
 }
@@ -82,10 +82,11 @@ std::string to_json(const Results& results) {
 std::string to_baseline(const Results& results) {
   Results kept = results;
   std::erase_if(kept.checks, [](const Check& check) { return check.kind == Kind::timing; });
-  Json file = only(written(kept), {"solver", "thorough", "checks", "cases"});
+  Json file = only(written(kept), {"solver", "solver_revision", "thorough", "checks", "cases"});
   for (Json& check : file["checks"])
     check = only(check, {"id", "status", "measured", "bound", "unit"});
-  for (Json& entry : file["cases"]) entry = only(entry, {"id", "scene_hash", "state_hash"});
+  for (Json& entry : file["cases"])
+    entry = only(entry, {"id", "scene_hash", "state_hash", "trail"});
   return laid_out(file);
 }
 

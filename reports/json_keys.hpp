@@ -73,6 +73,11 @@ void each_key(Is<Headroom> auto& headroom, auto& visit) {
   visit("fewest_in", headroom.fewest_in);
 }
 
+void each_key(Is<Trail> auto& trail, auto& visit) {
+  visit("parts", trail.parts);
+  visit("marks", trail.marks);
+}
+
 void each_key(Is<Case> auto& entry, auto& visit) {
   visit("id", entry.id, kRequired);
   visit("claim", entry.claim);
@@ -81,6 +86,7 @@ void each_key(Is<Case> auto& entry, auto& visit) {
   visit("scene", entry.scene);
   visit("scene_hash", entry.scene_hash);
   visit("state_hash", entry.state_hash);
+  visit("trail", entry.trail);
   visit("headroom", entry.headroom);
   visit("facts", entry.facts);
   visit("notes", entry.notes);
@@ -116,6 +122,7 @@ void each_key(Is<Comparison> auto& comparison, auto& visit) {
 
 void each_key(Is<Results> auto& results, auto& visit) {
   visit("version", results.made.version);
+  visit("solver_revision", results.made.solver_revision);
   visit("commit", results.made.commit);
   visit("compiler", results.made.compiler);
   visit("processor", results.made.processor);

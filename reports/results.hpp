@@ -98,6 +98,12 @@ struct Headroom {
   std::string fewest_in;
 };
 
+/// Short hashes of one run along its way, which say where another run parts from it.
+struct Trail {
+  std::vector<std::string> parts;  ///< as `body 'mass': velocity`
+  std::vector<std::string> marks;  ///< a frame's number, a colon, and equal digits for each part
+};
+
 struct Case {
   std::string id;  ///< family/case
   std::string claim;
@@ -113,10 +119,12 @@ struct Case {
   std::string rerun;   ///< the command that runs this case alone
   std::vector<Picture> pictures;
   std::optional<Headroom> headroom;
+  std::optional<Trail> trail;  ///< of its first run
 };
 
 struct Provenance {
   std::string version;
+  unsigned solver_revision = 1;  ///< which is that of a file that does not say
   std::string commit;
   std::string compiler;
   std::string processor;

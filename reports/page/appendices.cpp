@@ -97,6 +97,7 @@ std::string provenance_section(const Results& results) {
   const Provenance& made = results.made;
   return "<section id=_made><h2>How this was made</h2><dl>" + term("Command", code(made.command)) +
          term("Solver", markup_text(made.solver)) + term("Version", markup_text(made.version)) +
+         term("Solver revision", std::to_string(made.solver_revision)) +
          term("Commit", code(made.commit)) + term("Compiler", markup_text(made.compiler)) +
          term("Processor", markup_text(made.processor)) +
          (made.path.empty() ? "" : term("Path", markup_text(made.path))) +

@@ -9,15 +9,17 @@ Hash& Hash::add(std::string_view text) {
   return *this;
 }
 
+Hash& Hash::add_number(const Precise& x) { return add(x.scientific(45)); }  // Q64.64 needs 39
+
+Hash& Hash::add_vector(const PreciseVector& v) {
+  return add_number(v.x).add_number(v.y).add_number(v.z);
+}
+
 Hash& Hash::add(const Frame& frame) {
-  const auto add_value = [&](const Precise& x) { add(x.scientific(45)); };  // Q64.64 needs 39
-  const auto add_vector = [&](const PreciseVector& v) {
-    for (std::size_t axis = 0; axis < 3; ++axis) add_value(v[axis]);
-  };
   for (const BodyState& body : frame.bodies) {
     add_vector(body.position);
     add_vector(body.velocity);
-    add_value(body.orientation.w);
+    add_number(body.orientation.w);
     add_vector({body.orientation.x, body.orientation.y, body.orientation.z});
     add_vector(body.angular_velocity);
   }

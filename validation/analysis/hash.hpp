@@ -12,6 +12,8 @@ namespace validation {
 class Hash {
  public:
   Hash& add(std::string_view text);
+  Hash& add_number(const Precise& x);
+  Hash& add_vector(const PreciseVector& v);
   /// Every bit of the bodies' and particles' state, and which springs are broken.
   Hash& add(const Frame& frame);
 

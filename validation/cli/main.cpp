@@ -27,7 +27,8 @@ int run_command(int count, char** words) {
   CLI::App app("A deterministic fixed-point physics solver, with the evidence that it is right.",
                "hooke");
   const reports::Provenance build = provenance();
-  app.set_version_flag("--version", fmt::format("hooke {} ({})", build.version, build.commit));
+  app.set_version_flag("--version", fmt::format("hooke {} ({}, solver revision {})", build.version,
+                                                build.commit, build.solver_revision));
   app.footer(
       "Example:\n  hooke validate\n\nExit status: 0 all held, 1 a check failed, 2 bad input or "
       "usage, 3 a solver could not go on.");

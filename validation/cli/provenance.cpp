@@ -2,6 +2,7 @@
 
 #include "cli/processor.hpp"
 #include "escape.hpp"
+#include "hooke/revision.hpp"
 
 namespace validation {
 
@@ -9,6 +10,7 @@ extern const char* const kCommit;
 
 reports::Provenance provenance() {
   return {.version = HOOKE_VERSION,
+          .solver_revision = hooke::solver_revision(),
           .commit = kCommit,
           .compiler = HOOKE_COMPILER,
           .processor = processor_name()};

@@ -25,6 +25,7 @@ ExitStatus SweepOutput::write(const FinishedSweep& finished, const std::string& 
   results.made = provenance();
   results.made.path = path;
   results.made.command = command_line;
+  results.made.solver_revision = finished.sweep.solver_revision;  // a merge runs no solver
   for (const Axis& axis : finished.sweep.grid.axes) {
     if (axis.key == kSolverKey) results.made.solver = fmt::to_string(fmt::join(axis.values, ", "));
   }

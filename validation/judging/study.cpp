@@ -8,6 +8,7 @@
 #include "analysis/cost.hpp"
 #include "digest.hpp"
 #include "judging/refinement.hpp"
+#include "judging/trail.hpp"
 #include "scene/check_scene.hpp"
 #include "scene/write_scene.hpp"
 
@@ -58,6 +59,7 @@ Run Study::solve(const Scene& scene, std::int64_t stride) {
   remember(scene);
   Run run = run_of(solver_.has_substeps() ? solver_ : kQuickExactSolver, scene, stride);
   states_.add(run.frames.back());
+  if (!description().trail) description().trail = trail_of(run);
   exhibits_.add(run, solver_);
   return run;
 }

@@ -7,6 +7,7 @@
 #include "analysis/springs.hpp"
 #include "judging/exhibits.hpp"
 #include "judging/study.hpp"
+#include "judging/trail.hpp"
 #include "judging/trust_parts.hpp"
 #include "scene/write_scene.hpp"
 
@@ -19,6 +20,7 @@ void describe(const Inquiry& inquiry, Findings& findings) {
   findings.description().scene = shown_in_report(text);
   findings.description().scene_hash = Hash().add(text).text();
   findings.description().state_hash = Hash().add(inquiry.run.frames.back()).text();
+  findings.description().trail = trail_of(inquiry.run);
   for (const std::string& note : scene.notes) findings.note(note);
   if (inquiry.stride > 1)
     findings.note(fmt::format("to save memory, one frame in {} is compared", inquiry.stride));

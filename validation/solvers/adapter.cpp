@@ -68,10 +68,10 @@ SolverFailure failure_at(const Scene& scene, std::int64_t frame, std::string_vie
 }
 
 void deliver_frames(const Scene& scene, FrameSink& sink, const std::function<void()>& step,
-                    const std::function<Frame()>& read) {
+                    const std::function<Frame()>& read, std::int64_t first) {
   const std::int64_t last = scene.solver.frames();
-  for (std::int64_t index = 0; index <= last; ++index) {
-    if (index > 0) step();
+  for (std::int64_t index = first; index <= last; ++index) {
+    if (index > first) step();
     if (!sink.wants(index)) continue;
     Frame frame = read();
     frame.index = index;

@@ -35,8 +35,9 @@ std::string with_digits(const Precise& value, double /*uncertainty*/) {
 }
 
 /// Sends the sink the frames that it wants, with `step()` between frames. `read()` gives the state,
-/// without its index and time. @throws SolverFailure if a frame holds an infinity or a NaN.
+/// without its index and time, and starts at the frame `first`.
+/// @throws SolverFailure if a frame holds an infinity or a NaN.
 void deliver_frames(const Scene& scene, FrameSink& sink, const std::function<void()>& step,
-                    const std::function<Frame()>& read);
+                    const std::function<Frame()>& read, std::int64_t first = 0);
 
 }  // namespace validation

@@ -71,8 +71,9 @@ Journal read_heading(const fs::path& file, const std::string& line) {
   if (!heading) throw error_at(file.string(), 1, "it is not a sweep's journal, or it is damaged");
   if (heading->at("format") != kFormat)
     throw error_at(file.string(), 1, "it was made by another build, in another format");
-  return {file, heading->at("sweep").get<Sweep>(),
-          parse_shard(heading->at("shard").get<Shard>().text())};
+  auto sweep = heading->at("sweep").get<Sweep>();
+  sweep.solver_revision = heading->value("solver_revision", sweep.solver_revision);
+  return {file, std::move(sweep), parse_shard(heading->at("shard").get<Shard>().text())};
 }
 
 void read_points(std::istream& stream, Journal& journal) {
@@ -138,7 +139,11 @@ std::vector<fs::path> journals_in(const fs::path& folder) {
 }
 
 std::string heading_line(const Sweep& sweep, const Shard& shard) {
-  return sealed({{"format", kFormat}, {"sweep", sweep}, {"shard", shard}}, "");
+  return sealed({{"format", kFormat},
+                 {"solver_revision", sweep.solver_revision},
+                 {"sweep", sweep},
+                 {"shard", shard}},
+                "");
 }
 
 std::string point_line(const Sweep& sweep, std::size_t point, const Figures& figures) {
@@ -151,6 +156,10 @@ std::string difference(const Sweep& found, const Sweep& wanted) {
     return fmt::format("another scene, {} with the hash {} in place of {} with {}",
                        in_quotes(found.name), found.scene_hash, in_quotes(wanted.name),
                        wanted.scene_hash);
+  }
+  if (found.solver_revision != wanted.solver_revision) {
+    return fmt::format("another build, of solver revision {} in place of {}, whose bits may differ",
+                       found.solver_revision, wanted.solver_revision);
   }
   if (found.build != wanted.build)
     return fmt::format("another build, {} in place of {}", found.build, wanted.build);

@@ -23,6 +23,7 @@ struct Sweep {
   std::string scene;                      ///< the first point's, as TOML, unless that is long
   std::vector<std::string> expectations;  ///< the column of each
   std::vector<std::string> notes;         ///< the engines' settings
+  unsigned solver_revision = 1;           ///< which is that of a journal that does not say
 };
 
 struct Journal {

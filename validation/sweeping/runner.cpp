@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "escape.hpp"
+#include "hooke/revision.hpp"
 #include "judging/parallel.hpp"
 #include "judging/study.hpp"
 #include "scene/write_scene.hpp"
@@ -16,7 +17,8 @@ Sweep sweep_of(const Plan& plan, std::string build) {
               .scene_hash = plan.scene_hash(),
               .build = std::move(build),
               .name = reports::as_utf8(first.name),
-              .scene = shown_in_report(to_toml(first))};
+              .scene = shown_in_report(to_toml(first)),
+              .solver_revision = hooke::solver_revision()};
   for (Axis& axis : sweep.grid.axes) {  // JSON holds nothing but UTF-8, and a path may be any bytes
     for (std::string& value : axis.values) value = reports::as_utf8(value);
   }

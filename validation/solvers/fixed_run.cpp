@@ -1,0 +1,129 @@
+#include "solvers/fixed_run.hpp"
+
+#include <fmt/core.h>
+
+namespace validation {
+namespace {
+
+// The sizes of everything that a frame is read from.
+std::vector<std::size_t> shape_of(const hooke::World& world) {
+  std::vector<std::size_t> sizes{world.bodies().size(), world.springs().size(), world.joint_count(),
+                                 world.deformables().size(), world.colliders().size()};
+  for (std::size_t i = 0; i < world.joint_count(); ++i) sizes.push_back(world.row_forces(i).size());
+  for (const hooke::DeformableBody& body : world.deformables())
+    sizes.push_back(body.particle_count());
+  return sizes;
+}
+
+}  // namespace
+
+FixedRun::FixedRun(const Scene& scene)
+    : scene_(scene), built_(build_world(scene)), groups_(row_groups(scene)) {
+  history_.break_times.resize(scene.springs.size());
+}
+
+void FixedRun::resume(std::span<const std::uint8_t> snapshot, History history) {
+  const std::vector<std::size_t> shape = shape_of(built_.world);
+  hooke::restore_snapshot(built_.world, snapshot);
+  if (shape_of(built_.world) != shape || history.break_times.size() != scene_.springs.size())
+    throw std::invalid_argument("the snapshot's world does not have the scene's parts");
+  history_ = std::move(history);
+  next_kick_ = 0;
+  while (next_kick_ < built_.kicks.size() && built_.kicks[next_kick_].frame < frame()) ++next_kick_;
+}
+
+void FixedRun::step() {
+  const std::int64_t frame = this->frame();
+  std::vector<hooke::Kick> kicks;
+  for (; next_kick_ < built_.kicks.size() && built_.kicks[next_kick_].frame == frame;
+       ++next_kick_) {
+    kicks.push_back(built_.kicks[next_kick_].kick);
+  }
+  try {
+    const hooke::StepReport& report = built_.world.step(built_.dt, kicks);
+    history_.events.append(report.events);
+    for (const hooke::SpringBreak& event : report.breaks)
+      history_.break_times[event.spring] = event.time;
+  } catch (const hooke::StepError& error) {
+    throw failure_at(scene_, frame + 1, subject_of(error.site()),
+                     fmt::format("{} in {}", describe(error.cause()), error.site().quantity));
+  }
+}
+
+Frame FixedRun::read() const {
+  const hooke::World& world = built_.world;
+  Frame frame{.events = history_.events};
+  frame.bodies.reserve(world.bodies().size());
+  for (const hooke::RigidBody& body : world.bodies()) {
+    const auto& [w, x, y, z] = body.orientation;
+    frame.bodies.push_back({precise(body.position),
+                            precise(body.velocity),
+                            {precise(w), precise(x), precise(y), precise(z)},
+                            precise(body.angular_velocity)});
+  }
+  for (const hooke::DeformableBody& body : world.deformables()) {
+    auto& particles = frame.particles.emplace_back(body.particle_count());
+    for (std::size_t i = 0; i < particles.size(); ++i)
+      particles[i] = {precise(body.positions[i]), precise(body.velocities[i])};
+  }
+  for (std::size_t i = 0; i < scene_.springs.size(); ++i) {
+    frame.springs.push_back(
+        {precise(world.spring_force(i)), world.spring_broken(i), precise(history_.break_times[i])});
+  }
+  frame.row_forces.resize(scene_.rows.size());
+  for (std::size_t joint = 0; joint < groups_.size(); ++joint) {
+    const auto forces = world.row_forces(joint);
+    for (std::size_t i = 0; i < forces.size(); ++i)
+      frame.row_forces[groups_[joint].rows[i]] = precise(forces[i]);
+  }
+  for (std::size_t i = 0; i < scene_.hinges.size(); ++i) frame.hinges.push_back(read_hinge(i));
+  for (std::size_t i = 0; i < scene_.colliders.size(); ++i)
+    frame.collider_forces.push_back(norm(precise(world.collider_force(i))));
+  return frame;
+}
+
+HingeState FixedRun::read_hinge(std::size_t index) const {
+  const hooke::World& world = built_.world;
+  const Hinge& hinge = scene_.hinges[index];
+  const auto forces = world.row_forces(groups_.size() + index);
+  HingeState state{.angle = precise(built_.hinges[index]->angle(
+                       world.body(hinge.body_b).orientation, world.body(hinge.body_a).orientation)),
+                   .force = norm(precise(hooke::Vec3{forces[0], forces[1], forces[2]}))};
+  for (const hooke::Fix128 torque : forces.subspan(hooke::HingeJoint::kFirstAxialRow))
+    state.torque += precise(torque);
+  return state;
+}
+
+std::string FixedRun::subject_of(const hooke::StepSite& site) const {
+  using Kind = hooke::StepSite::Kind;
+  const std::size_t i = site.index;
+  const auto body = [&](std::size_t index) {
+    return label("body", scene_.bodies[index].name, index);
+  };
+  const auto link = [&](std::string_view kind, const auto& list, std::size_t index) {
+    return fmt::format("{}, from {} to {}", label(kind, list[index].name, index),
+                       body(list[index].body_a), body(list[index].body_b));
+  };
+  switch (site.kind) {
+    case Kind::world:
+      return "the world";
+    case Kind::body:
+      return body(i);
+    case Kind::spring:
+      return link("spring", scene_.springs, i);
+    case Kind::joint:
+      return i < groups_.size() ? link("row", scene_.rows, groups_[i].rows.front())
+                                : link("hinge", scene_.hinges, i - groups_.size());
+    case Kind::collider:
+      return label("collider", scene_.colliders[i].name, i);
+    case Kind::particle:
+    case Kind::tetrahedron:
+    case Kind::triangle:
+      break;
+  }
+  return fmt::format(
+      "{} {} of {}", describe(site.kind), i,
+      label("deformable", scene_.deformables[site.deformable].name, site.deformable));
+}
+
+}  // namespace validation

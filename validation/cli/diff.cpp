@@ -1,6 +1,11 @@
+#include <fmt/core.h>
+
 #include "cli/commands.hpp"
 #include "cli/results_files.hpp"
+#include "differing/divergence.hpp"
+#include "differing/trajectory_reader.hpp"
 #include "gate.hpp"
+#include "resuming/snapshot_file.hpp"
 #include "terminal.hpp"
 
 namespace validation {
@@ -13,20 +18,66 @@ struct Options {
   Filter filter;
 };
 
-ExitStatus diff(const Options& options) {
-  const double slack = options.slack.value();
-  const reports::Results baseline = read_baseline(options.old_file, options.filter);
-  const reports::Results now = selected(read_results(options.new_file), options.filter);
+enum class Content { results, trajectory, snapshot };
+
+// By what the file holds, since a pipe has no name to go by; failing that, by its name, so that
+// the right reader says what is wrong with it.
+std::optional<Content> content_of(const InputStream& input) {
+  if (holds_snapshot(input)) return Content::snapshot;
+  if (holds_trajectory(input)) return Content::trajectory;
+  const std::filesystem::path extension = std::filesystem::path(input.file()).extension();
+  if (extension == ".json") return Content::results;
+  if (extension == ".csv") return Content::trajectory;
+  if (extension == ".snapshot") return Content::snapshot;
+  return std::nullopt;
+}
+
+Content shared_content(const InputStream& first, const InputStream& second) {
+  constexpr std::array kNames{"a results file", "a trajectory", "a snapshot"};
+  const std::optional<Content> a = content_of(first);
+  const std::optional<Content> b = content_of(second);
+  if (a && b && a != b) {
+    throw InputError(fmt::format("{} is {}, and {} is {}: only two of a kind can be compared",
+                                 first.file(), kNames.at(static_cast<std::size_t>(*a)),
+                                 second.file(), kNames.at(static_cast<std::size_t>(*b))));
+  }
+  return a.value_or(b.value_or(Content::results));
+}
+
+ExitStatus diff_results(const Options& options, double slack, InputStream first,
+                        InputStream second) {
+  const auto read = [](InputStream& input) {
+    return parse_results(input.rest(1 << 30), input.file());
+  };
+  const reports::Results baseline = as_baseline(read(first), options.old_file, options.filter);
+  const reports::Results now = selected(read(second), options.filter);
   const reports::Comparison comparison = reports::compare(baseline, now, slack, options.old_file);
   print(reports::to_terminal(comparison, {.colour = wants_colour()}));
   return comparison.holds() ? kAllHeld : kCheckFailed;
 }
 
+ExitStatus diff(const Options& options) {
+  const double slack = options.slack.value();
+  InputStream first(results_file(options.old_file).string());
+  InputStream second(results_file(options.new_file).string());
+  const Content content = shared_content(first, second);
+  if (content == Content::results)
+    return diff_results(options, slack, std::move(first), std::move(second));
+
+  if (options.slack.given || !options.filter.globs.empty())
+    throw InputError("--slack and --filter are for results; two runs are compared to the last bit");
+  const auto compare = content == Content::snapshot ? compare_snapshots : compare_trajectories;
+  const Divergence divergence = compare(std::move(first), std::move(second));
+  print(divergence.report);
+  return divergence.found ? kCheckFailed : kAllHeld;
+}
+
 Action declare(Flags& flags) {
   const auto options = std::make_shared<Options>();
-  flags.add(
-      {.name = "OLD", .help = "A results file, a baseline, or a report's folder", .required = true},
-      options->old_file);
+  flags.add({.name = "OLD",
+             .help = "A results file, a baseline or a report's folder; a trajectory; or a snapshot",
+             .required = true},
+            options->old_file);
   flags.add({.name = "NEW", .help = "The one to hold against it", .required = true},
             options->new_file);
   options->slack.declare(flags);
@@ -38,7 +89,9 @@ Action declare(Flags& flags) {
 }  // namespace
 
 constinit const Command kDiffCommand{
-    "diff", "List what got worse, better, appeared or vanished between two results",
-    "hooke diff before/results.json after/results.json --slack 5%", declare};
+    "diff", "List what changed between two results, or name where two runs first differ",
+    "hooke diff before/results.json after/results.json --slack 5%\n  hooke diff first.csv "
+    "second.csv",
+    declare};
 
 }  // namespace validation

@@ -27,5 +27,5 @@ hooke_program = executable('hooke',
              '-DHOOKE_COMPILER="@0@ @1@"'.format(cpp.get_id(), cpp.version())],
   override_options: quick_build,
   install: true,
-  dependencies: [audit_dep, cases_dep, comparing_dep, sweeping_dep,
+  dependencies: [audit_dep, cases_dep, comparing_dep, differing_dep, sweeping_dep,
                  dependency('CLI11', include_type: 'system')])

@@ -34,8 +34,12 @@ std::filesystem::path results_file(const std::filesystem::path& path) {
 
 reports::Results read_results(const std::filesystem::path& path) {
   const std::string file = results_file(path).string();
+  return parse_results(read_file(file), file);
+}
+
+reports::Results parse_results(std::string bytes, const std::string& file) {
   try {
-    return reports::from_json(to_utf8(read_file(file), file));
+    return reports::from_json(to_utf8(std::move(bytes), file));
   } catch (const reports::FormatError& error) {
     throw error_at(file, 0, error.what());
   }
@@ -51,7 +55,12 @@ reports::Results selected(reports::Results results, const Filter& filter) {
 }
 
 reports::Results read_baseline(const std::filesystem::path& path, const Filter& filter) {
-  reports::Results baseline = selected(read_results(path), filter);
+  return as_baseline(read_results(path), path, filter);
+}
+
+reports::Results as_baseline(reports::Results results, const std::filesystem::path& path,
+                             const Filter& filter) {
+  reports::Results baseline = selected(std::move(results), filter);
   if (baseline.checks.empty())
     throw error_at(path.string(), 0,
                    "--filter selects none of its checks, so there is nothing to compare");

@@ -26,11 +26,14 @@ std::filesystem::path results_file(const std::filesystem::path& path);
 
 /// @throws InputError naming the file, the place and the cause.
 reports::Results read_results(const std::filesystem::path& path);
+reports::Results parse_results(std::string bytes, const std::string& file);
 
 /// The checks that the filter selects, and their cases.
 reports::Results selected(reports::Results results, const Filter& filter);
 
 /// @throws InputError too if the filter selects nothing there, since anything would then pass.
 reports::Results read_baseline(const std::filesystem::path& path, const Filter& filter);
+reports::Results as_baseline(reports::Results results, const std::filesystem::path& path,
+                             const Filter& filter);
 
 }  // namespace validation

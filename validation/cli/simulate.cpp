@@ -9,7 +9,7 @@
 #include "analysis/springs.hpp"
 #include "cli/commands.hpp"
 #include "cli/vtk_animation.hpp"
-#include "output_file.hpp"
+#include "resuming/saving_run.hpp"
 #include "solvers/solver.hpp"
 
 namespace validation {
@@ -23,6 +23,8 @@ struct Options {
   std::optional<std::string> out;
   std::optional<std::string> vtk;
   bool hash = false;
+  std::optional<std::string> until;
+  SavingRun::Options saving;
 };
 
 using Write = std::function<void(std::string_view)>;
@@ -37,12 +39,16 @@ class CommandSink : public FrameSink {
 };
 
 /// Streams a row for each frame. The header comes with the first, so a refused scene writes
-/// nothing.
+/// nothing. A resumed run starts at a frame that has been written already.
 class CsvSink : public CommandSink {
  public:
-  CsvSink(const std::shared_ptr<const Scene>& scene, const Solver& solver, Write write)
-      : columns_(scene), solver_(solver), write_(std::move(write)) {}
+  CsvSink(const std::shared_ptr<const Scene>& scene, const Solver& solver, Write write,
+          std::int64_t first_frame)
+      : columns_(scene), solver_(solver), write_(std::move(write)), first_frame_(first_frame) {}
 
+  [[nodiscard]] bool wants(std::int64_t index) const override {
+    return index == 0 || index > first_frame_;
+  }
   void accept(Frame frame) override {
     if (frame.index == 0) write_row([](const Column& column) { return column.name; });
     write_row([&](const Column& column) {
@@ -63,6 +69,7 @@ class CsvSink : public CommandSink {
   Columns columns_;
   const Solver& solver_;
   Write write_;
+  std::int64_t first_frame_;
 };
 
 class HashSink : public CommandSink {
@@ -94,42 +101,112 @@ class AnimatingSink : public CommandSink {
 };
 
 // If the solver stops, the frames that led up to it are still worth a look.
-void run(const Options& options, const Solver& solver, const Scene& scene, FrameSink& sink) {
-  if (!options.vtk) return solver.run(scene, sink);
+void run(const Options& options, const std::function<void(FrameSink&)>& solve, const Scene& scene,
+         FrameSink& sink, RunOutput& output) {
+  if (!options.vtk) return solve(sink);
   VtkAnimation animation(scene, *options.vtk);
   AnimatingSink both(animation, sink);
   try {
-    solver.run(scene, both);
+    solve(both);
   } catch (const SolverFailure&) {
     animation.finish();
     throw;
   }
+  output.close();  // a full disk must show before the earlier frames go
   animation.finish();
+}
+
+Scene scene_to_run(const Options& options) {
+  Scene scene = load_scene(options.scene, options.overrides);
+  if (!options.until) return scene;
+  Settings& settings = scene.solver;
+  try {
+    const Number end = Number::parse(*options.until);
+    if (end < settings.dt / 2 || end > settings.duration) {
+      throw std::invalid_argument(fmt::format("it must be from one frame, {}, to the duration, {}",
+                                              settings.dt.text(), settings.duration.text()));
+    }
+    settings.duration = end;
+  } catch (const std::invalid_argument& error) {
+    throw InputError(fmt::format("--until: {}", error.what()));
+  }
+  return scene;
+}
+
+// Neither file need exist yet.
+void require_apart(const std::optional<std::string>& kept,
+                   const std::optional<std::string>& written, std::string_view flag) {
+  const auto resolved = [](const std::string& file) {
+    std::error_code ignored;
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(file, ignored), ignored);
+  };
+  if (kept && written && !resolved(*kept).empty() && resolved(*kept) == resolved(*written))
+    throw error_at(*kept, 0, fmt::format("{} would overwrite it", flag));
+}
+
+void check_saving(const Options& options, const Solver& solver) {
+  const SavingRun::Options& saving = options.saving;
+  if (&solver != &kFixedSolver)
+    throw InputError(fmt::format("only the solver fixed can save and resume, not {}", solver.name));
+  if (saving.save_every && !saving.save) throw InputError("--save-every needs --save FILE");
+  require_apart(options.scene, saving.save, "--save");
+  require_apart(options.out, saving.save, "--save");
+  require_apart(saving.resume, options.out, "--out");
+  std::error_code ignored;
+  if (saving.resume && options.vtk &&
+      std::filesystem::exists(*options.vtk + "/animation.pvd", ignored))
+    throw error_at(*options.vtk, 0,
+                   "a resumed run would replace these frames; choose another --vtk");
+}
+
+void tell_of_start(const Solver& solver, const Scene& scene) {
+  announce(solver);
+  for (const std::string& note : scene.notes) fmt::print(stderr, "hooke: {}\n", note);
+  for (const std::string& warning : scene.warnings) print_warning(warning);
+  if (!solver.follows_scheme) return;
+  for (const std::string& warning : stability_warnings(scene)) print_warning(warning);
+  for (const std::string& warning : row_warnings(scene)) print_warning(warning);
+  for (const std::string& warning : soft_warnings(scene)) print_warning(warning);
 }
 
 ExitStatus simulate(const Options& options) {
   const Solver& solver = find_solver(options.solver, options.time_limit.seconds());
-  const auto scene = std::make_shared<const Scene>(load_scene(options.scene, options.overrides));
-  announce(solver);
-  for (const std::string& note : scene->notes) fmt::print(stderr, "hooke: {}\n", note);
-  for (const std::string& warning : scene->warnings) print_warning(warning);
-  if (solver.follows_scheme) {
-    for (const std::string& warning : stability_warnings(*scene)) print_warning(warning);
-    for (const std::string& warning : row_warnings(*scene)) print_warning(warning);
-    for (const std::string& warning : soft_warnings(*scene)) print_warning(warning);
+  if (options.saving.any()) check_saving(options, solver);
+  require_apart(options.scene, options.out, "--out");
+  const auto scene = std::make_shared<const Scene>(scene_to_run(options));
+  tell_of_start(solver, *scene);
+
+  std::optional<SavingRun> saving;
+  if (options.saving.any()) saving.emplace(*scene, options.saving);
+  const std::int64_t first_frame = saving ? saving->first_frame() : 0;
+  const bool saves_csv = saving && !options.hash;
+  RunOutput output({.path = options.out,
+                    .print = print,
+                    .counts = saves_csv,
+                    .lasts = saves_csv && options.saving.save_every,
+                    .earlier = saves_csv ? saving->earlier() : Written()});
+  if (options.saving.resume) {
+    fmt::print(stderr, "hooke: resuming after frame {}{}\n", first_frame,
+               options.hash         ? ""
+               : output.continues() ? ", and going on with " + *options.out
+                                    : "; the CSV has only the later rows, and no header");
   }
 
-  std::optional<reports::OutputFile> file;
-  if (options.out) file.emplace(*options.out);
-  const Write write = [&](std::string_view text) { file ? file->write(text) : print(text); };
+  const Write write = [&](std::string_view text) { output.write(text); };
+  const auto solve = [&](FrameSink& sink) {
+    saving ? saving->run(sink, output) : solver.run(*scene, sink);
+  };
   if (options.hash) {
     HashSink sink(scene->solver.frames(), write);
-    run(options, solver, *scene, sink);
+    run(options, solve, *scene, sink, output);
   } else {
-    CsvSink sink(scene, solver, write);
-    run(options, solver, *scene, sink);
+    CsvSink sink(scene, solver, write, first_frame);
+    run(options, solve, *scene, sink, output);
   }
-  if (file) file->finish();
+  // In this order, since an earlier snapshot still fits the longer CSV.
+  const Written written = output.sync();
+  output.finish();
+  if (saving) saving->save(written);
   return kAllHeld;
 }
 
@@ -144,6 +221,12 @@ Action declare(Flags& flags) {
             options->vtk);
   flags.add({"--hash", "", "Write the final state's hash, in place of the trajectory"},
             options->hash);
+  flags.add({"--until", "SECONDS", "Stop there, before the scene's duration"}, options->until);
+  flags.add({"--save", "FILE", "Write a snapshot of the last frame there"}, options->saving.save);
+  flags.add({"--save-every", "FRAMES", "Also renew that snapshot on the way"},
+            options->saving.save_every, 1'000'000'000);
+  flags.add({"--resume", "FILE", "Go on from a snapshot of the same scene and settings"},
+            options->saving.resume);
   return [options](const std::string&) { return simulate(*options); };
 }
 

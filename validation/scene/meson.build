@@ -1,5 +1,6 @@
 scene_lib = static_library('scene',
   'check_scene.cpp',
+  'input_stream.cpp',
   'mesh.cpp',
   'mesh_formats/gmsh.cpp',
   'mesh_formats/listing.cpp',

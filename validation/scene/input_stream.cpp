@@ -1,0 +1,38 @@
+#include "scene/input_stream.hpp"
+
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+#include "scene/source.hpp"
+
+namespace validation {
+
+InputStream::InputStream(std::string file)
+    : file_(std::move(file)), stream_(std::fopen(file_.c_str(), "rbe"), std::fclose) {
+  if (!stream_) fail();
+  next();
+}
+
+void InputStream::fail() const {
+  throw error_at(file_, 0, "cannot be read: " + std::generic_category().message(errno));
+}
+
+std::string InputStream::next() {
+  std::string block(1 << 16, '\0');
+  block.resize(std::fread(block.data(), 1, block.size(), stream_.get()));
+  if (std::ferror(stream_.get()) != 0) fail();
+  return std::exchange(block_, std::move(block));
+}
+
+std::string InputStream::rest(std::size_t most) {
+  std::string bytes;
+  while (!block_.empty()) {
+    bytes += next();
+    if (bytes.size() > most)
+      throw error_at(file_, 0, "the file is over the limit of " + std::to_string(most) + " bytes");
+  }
+  return bytes;
+}
+
+}  // namespace validation

@@ -86,6 +86,25 @@ TEST(Gate, TimingsNeverCount) {
   EXPECT_TRUE(compare(quick, results_of({figure("1")}), 0, "").changes.empty());
 }
 
+TEST(Gate, TrailsSayWhereTwoRunsPart) {
+  const auto note = [](const std::vector<std::string>& marks) {
+    Results old = results_of({figure("1")});
+    old.cases = {
+        {.id = "f/c", .state_hash = "a", .trail = Trail{{"x", "v"}, {"0:aabb", "8:ccdd"}}}};
+    Results now = old;
+    now.cases[0].state_hash = "b";
+    now.cases[0].trail->marks = marks;
+    return against(old, now).changes.at(0).note;
+  };
+  using testing::EndsWith;
+  EXPECT_THAT(note({"0:aabb", "8:ccd0"}),
+              EndsWith("first seen in frame 8 (frame 0 is the same): v"));
+  EXPECT_THAT(note({"0:a0bb", "8:ccd0"}), EndsWith("first seen in frame 0: x"));
+  EXPECT_THAT(note({"0:aabb", "8:ccdd"}), EndsWith("its first run is the same"));
+  for (const char* unlike : {"9:ccdd", "8:cc", "", "8ccddd"})
+    EXPECT_THAT(note({"0:aabb", unlike}), EndsWith("ends in other bits"));
+}
+
 TEST(Gate, OtherBitsScenesAndSettingsAreReported) {
   Results old = results_of({figure("1")});
   old.cases = {{.id = "f/c", .scene_hash = "a", .state_hash = "b"}};

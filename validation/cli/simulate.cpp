@@ -140,7 +140,9 @@ void require_apart(const std::optional<std::string>& kept,
     std::error_code ignored;
     return std::filesystem::weakly_canonical(std::filesystem::absolute(file, ignored), ignored);
   };
-  if (kept && written && !resolved(*kept).empty() && resolved(*kept) == resolved(*written))
+  std::error_code absent;
+  if (!kept || !written || std::filesystem::is_other(*kept, absent)) return;
+  if (!resolved(*kept).empty() && resolved(*kept) == resolved(*written))
     throw error_at(*kept, 0, fmt::format("{} would overwrite it", flag));
 }
 

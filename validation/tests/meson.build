@@ -31,3 +31,9 @@ validation_tests = executable('validation_tests',
   dependencies: [audit_dep, cases_dep, sweeping_dep, gtest_dep, json_dep])
 test('validation', validation_tests, protocol: 'gtest', env: test_environment, depends: hooke_program,
   timeout: 900, priority: 1)
+
+resume_tests = executable('resume_tests', 'difference_test.cpp', 'program.cpp', 'resume_test.cpp',
+  override_options: quick_build,
+  dependencies: [resuming_dep, hooke_private_dep, gtest_dep, json_dep])
+test('resume', resume_tests, protocol: 'gtest', env: test_environment, depends: hooke_program,
+  timeout: 300)

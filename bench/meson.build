@@ -34,3 +34,6 @@ test('bench-correctness',
   protocol: 'gtest')
 # Whatever the times, this fails if a scene no longer builds or its two solvers disagree.
 test('bench', hooke_bench, args: ['--benchmark_filter=tetrahedra/fixed', '--benchmark_repetitions=1'])
+
+executable('snapshot_bench', 'snapshots.cpp',
+  dependencies: [hooke_dep, dependency('benchmark', include_type: 'system')])

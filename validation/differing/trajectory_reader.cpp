@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "scene/names.hpp"
 #include "scene/text_file.hpp"

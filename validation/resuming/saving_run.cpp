@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "resuming/snapshot_file.hpp"
 
 namespace validation {

@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "digest.hpp"
 #include "scene/names.hpp"
 #include "scene/text_file.hpp"
 
@@ -19,7 +20,11 @@ constexpr std::size_t kMostLinesAboveHeader = 100;
 constexpr std::size_t kMostLineBytes = 1 << 30;
 constexpr auto kNone = std::string_view::npos;
 
-bool is_comment(std::string_view line) { return trimmed(line).starts_with('#'); }
+bool is_comment(std::string_view line) {
+  const std::vector<Line> lines = lines_of(line);
+  return !lines.empty() && lines.front().is_comment;
+}
+
 bool is_time(std::string_view name) { return name == "t" || name == "T"; }
 
 /// The delimiter, if the line is a header. `t` comes first, but for a sorted or a numbered table.
@@ -129,8 +134,8 @@ bool TrajectoryReader::next_row() {
     while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
     if (cells_.empty() || (cells_.size() > time_column_ && is_time(cell(time_column_)))) continue;
     if (cells_.size() != columns_.size()) {
-      throw error(fmt::format("this row has {} cells, and the header has {}{}", cells_.size(),
-                              columns_.size(),
+      throw error(fmt::format("this row has {}, and the header has {}{}",
+                              reports::counted(cells_.size(), "cell"), columns_.size(),
                               cells_.size() < columns_.size() ? "; is the file cut off?" : ""));
     }
     (void)number(time_column_);

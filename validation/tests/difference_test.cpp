@@ -88,6 +88,7 @@ TEST_F(Difference, RefusesWhatItCannotCompareByPlaceAndCause) {
       {"t,bob.x,bob.vx\n0,1.5\n", "b.csv:2: this row has 2 cells, and the header has 3"},
       {"t,bob.x,bob.vx\n0,1.5 m,0\n",
        "b.csv:2: '1.5 m' in the column 'bob.x' is not a plain number"},
+      {"t,bob.x,bob.vx\n#DIV/0!,1.5,0\n", "b.csv:2: '#DIV/0!' in the column 't'"},
       {"t,bob.x,bob.vx\n0,,0\n", "b.csv:2: '' in the column 'bob.x'"}};
   for (const auto& [other, words] : cases) {
     const Outcome outcome = against(other);

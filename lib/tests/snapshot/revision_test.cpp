@@ -45,7 +45,7 @@ std::string hashes() {
     run(world, 30);
     lines << name << ' ' << std::hex << state_hash(world) << '\n';
   };
-  for (const Method method : kMethods) {
+  for (const Method method : kEveryMethod) {
     const std::string number = std::to_string(static_cast<int>(method));
     add("busy/method-" + number, busy_world(method));
     add("cloth/method-" + number, cloth(method));

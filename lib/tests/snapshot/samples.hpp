@@ -9,9 +9,6 @@ namespace hooke::tests {
 
 using Bytes = std::vector<std::uint8_t>;
 
-inline constexpr std::array kEveryMethod{Method::xpbd, Method::symmetric, Method::explicit_forces,
-                                         Method::sdirk2, Method::rk4};
-
 /// Every kind of part that a snapshot holds whole, with another value in each field. No step has
 /// touched it, so it is the same in every revision: format1.snapshot holds it.
 World every_field();

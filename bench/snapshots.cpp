@@ -70,7 +70,7 @@ void time_operation(benchmark::State& state, World (*make)(), void (*operation)(
 
 int main(int count, char** words) {
   benchmark::Initialize(&count, words);
-  for (const auto& [scene, make] : {std::pair{"cloth/", cloth}, std::pair{"jelly/", jelly}}) {
+  for (const auto& [scene, make] : {std::pair{"cloth/", &cloth}, std::pair{"jelly/", &jelly}}) {
     for (const auto& [name, operation] : kOperations) {
       benchmark::RegisterBenchmark((std::string(scene) + name).c_str(), time_operation, make,
                                    operation)

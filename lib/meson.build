@@ -4,11 +4,22 @@ hooke_private_includes = include_directories('src')
 tbb_dep = dependency('tbb', required: get_option('threads'), include_type: 'system')
 summary('threads (oneTBB)', tbb_dep.found(), section: 'Library', bool_yn: true)
 
+has_x86_paths = (host_machine.cpu_family() == 'x86_64' and cpp.has_header('immintrin.h') and
+                 cpp.has_argument('-mavx512ifma'))
+
 # What a source needs in order to include the headers in src/.
 hooke_private_dep = declare_dependency(
-  compile_args: tbb_dep.found() ? ['-DHOOKE_WITH_TBB'] : [],
+  compile_args: [tbb_dep.found() ? ['-DHOOKE_WITH_TBB'] : [],
+                 has_x86_paths ? ['-DHOOKE_X86_PATHS'] : []],
   include_directories: [hooke_includes, hooke_private_includes],
   dependencies: tbb_dep)
+
+# Without this, position-independent code calls what it could have inlined.
+hooke_args = cpp.get_supported_arguments('-fno-semantic-interposition')
+# Whatever a parent project has chosen for itself.
+hooke_options = ['cpp_std=c++20', 'cpp_eh=default', 'cpp_rtti=true']
+
+subdir('src/paths')
 
 hooke_lib = static_library('hooke',
   'src/arithmetic/atan2.cpp',
@@ -29,12 +40,14 @@ hooke_lib = static_library('hooke',
   'src/colouring.cpp',
   'src/errors.cpp',
   'src/execution.cpp',
+  'src/methods/first_order.cpp',
   'src/methods/rk4.cpp',
   'src/methods/sdirk2.cpp',
   'src/methods/spin.cpp',
-  'src/methods/stage_springs.cpp',
+  'src/paths/portable.cpp',
   'src/revision.cpp',
   'src/rigid/axis.cpp',
+  'src/rigid/bodies.cpp',
   'src/rigid/rigid_body.cpp',
   'src/rigid/solver_body.cpp',
   'src/rows/coordinate_joint.cpp',
@@ -58,16 +71,17 @@ hooke_lib = static_library('hooke',
   'src/soft/soft_solver.cpp',
   'src/soft/sphere_contact.cpp',
   'src/soft/sphere_sweep.cpp',
-  'src/springs/anchored_spring.cpp',
+  'src/springs/ball_spring.cpp',
   'src/springs/lateral_parts.cpp',
-  'src/springs/point_spring.cpp',
-  'src/springs/spring_set.cpp',
+  'src/springs/spring_records.cpp',
+  'src/springs/spring_solver.cpp',
+  'src/springs/spring_store.cpp',
+  'src/threads.cpp',
   'src/world.cpp',
   'src/world_step.cpp',
-  # Without this, position-independent code calls what it could have inlined.
-  cpp_args: cpp.get_supported_arguments('-fno-semantic-interposition') + coverage_args,
-  # Whatever a parent project has chosen for itself.
-  override_options: ['cpp_std=c++20', 'cpp_eh=default', 'cpp_rtti=true'],
+  objects: path_objects,
+  cpp_args: hooke_args + coverage_args,
+  override_options: hooke_options,
   pic: true,
   install: not meson.is_subproject(),
   dependencies: hooke_private_dep)

@@ -1,10 +1,59 @@
 #include "hooke/execution.hpp"
 
+#include "executor.hpp"
+
 namespace hooke {
+namespace {
 
-bool available(Path path) { return path != Path::avx2 && path != Path::avx512; }
+using namespace detail;
 
-Path fastest_path() { return Path::scalar; }
+struct Processor {
+  const Kernels* scalar = &kScalarKernels;
+  const Kernels* avx2 = nullptr;
+  const Kernels* avx512 = nullptr;
+
+  // Every processor that has BMI2 has LZCNT. The checks of AVX include the system's support.
+  Processor() {
+#ifdef HOOKE_X86_PATHS
+    __builtin_cpu_init();
+    if (!__builtin_cpu_supports("bmi") || !__builtin_cpu_supports("bmi2")) return;
+    scalar = &kBmiKernels;
+    if (!__builtin_cpu_supports("avx2")) return;
+    avx2 = &kAvx2Kernels;
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512cd") &&
+        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512ifma")) {
+      avx512 = &kAvx512Kernels;
+    }
+#endif
+  }
+};
+
+const Processor& processor() {
+  static const Processor found;
+  return found;
+}
+
+}  // namespace
+
+PathKernels detail::kernels_of(Path path) {
+  const Processor& here = processor();
+  if (path == Path::automatic) path = fastest_path();
+  if (path == Path::portable) return {};
+  return {path == Path::avx512 ? here.avx512
+          : path == Path::avx2 ? here.avx2
+                               : nullptr,
+          here.scalar};
+}
+
+bool available(Path path) {
+  if (path == Path::avx2 || path == Path::avx512) return kernels_of(path).vector != nullptr;
+  return path == Path::automatic || path == Path::portable || path == Path::scalar;
+}
+
+Path fastest_path() {
+  if (processor().avx512 != nullptr) return Path::avx512;
+  return processor().avx2 != nullptr ? Path::avx2 : Path::scalar;
+}
 
 const char* describe(Path path) {
   switch (path) {
@@ -21,7 +70,5 @@ const char* describe(Path path) {
   }
   return "automatic";
 }
-
-bool threads_available() { return false; }
 
 }  // namespace hooke

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "hooke/execution.hpp"
 #include "hooke/quat.hpp"
 
 namespace hooke::detail {
@@ -12,6 +13,11 @@ inline void require(bool condition, const char* message) {
 
 inline void require_damping_factor(Fix128 factor) {
   require(factor > 0 && factor <= 1, "a damping factor must be above 0 and at most 1");
+}
+
+inline void require_execution(const Execution& execution) {
+  require(available(execution.path), "this processor, or this build, lacks the path asked for");
+  require(execution.threads >= 0, "threads must not be negative");
 }
 
 inline void require_orientation(const Quat& q) {

@@ -10,14 +10,23 @@
 
 #include "arithmetic/scaled.hpp"
 #include "hooke/errors.hpp"
+#include "hooke/execution.hpp"
 #include "hooke/time_step.hpp"
 #include "require.hpp"
 
 namespace hooke::detail {
 
+/// What an impulse changes.
+enum class Effect {
+  pose,      ///< velocities and poses
+  velocity,  ///< velocities alone
+  deferred,  ///< nothing until the next predict(): a force at the start of the substep
+};
+
 /// What every kernel shares. Each keeps `site` up to date, so that a failure can be named.
 struct Substep {
   Scaled h;
+  Execution execution;
   StepSite site;
   std::uint32_t events = 0;
   bool is_last = false;  ///< of its frame

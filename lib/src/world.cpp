@@ -33,7 +33,7 @@ bool prepares_alike(const RigidBody& a, const RigidBody& b) {
 }
 
 void require_solvable(Method method, bool has_rows, bool has_deformables) {
-  if (!is_higher_order(method)) return;
+  if (method != Method::sdirk2 && method != Method::rk4) return;
   require(!has_rows, "the methods sdirk2 and rk4 solve springs alone, and no joints of rows");
   require(!has_deformables,
           "the methods sdirk2 and rk4 solve springs alone, and no deformable bodies");
@@ -50,9 +50,15 @@ void World::set_settings(const WorldSettings& settings) {
           "substeps and iterations must be positive");
   require(settings.velocity_iterations >= 0, "velocity_iterations must not be negative");
   require_damping_factor(settings.damping_factor);
+  require_execution(settings.execution);
   require_solvable(settings.method, joint_count() > 0, !state_->deformables.empty());
   state_->settings = settings;
   state_->invalidate();
+}
+
+void World::reserve(std::size_t bodies, std::size_t springs) {
+  state_->bodies.reserve(bodies);
+  state_->springs.reserve(springs);
 }
 
 std::size_t World::add_body(const RigidBody& body) {
@@ -72,6 +78,7 @@ void World::set_body(std::size_t index, const RigidBody& body) {
   const RigidBody edited =
       body.orientation == held.orientation ? body : with_unit_orientation(body);
   if (prepares_alike(held, edited) && state_->edited_bodies.size() < state_->bodies.size()) {
+    if (!state_->prepared_h.is_zero()) state_->solver_bodies.make_room_for(index, edited);
     state_->edited_bodies.push_back(index);
   } else {
     state_->invalidate();
@@ -84,6 +91,8 @@ std::size_t World::add_spring(const SpringJoint& joint) {
   return state_->springs.add(joint, state_->bodies.size());
 }
 
+std::size_t World::spring_count() const { return state_->springs.size(); }
+SpringJoint World::spring(std::size_t index) const { return state_->springs.joint(index); }
 std::span<const SpringJoint> World::springs() const { return state_->springs.joints(); }
 
 void World::set_spring(std::size_t index, const SpringJoint& joint) {

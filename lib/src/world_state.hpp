@@ -7,7 +7,7 @@
 #include "methods/rk4.hpp"
 #include "methods/sdirk2.hpp"
 #include "rows/joint_set.hpp"
-#include "springs/spring_set.hpp"
+#include "springs/spring_solver.hpp"
 
 namespace hooke {
 
@@ -15,7 +15,7 @@ namespace hooke {
 struct World::State {
   WorldSettings settings;
   std::vector<RigidBody> bodies;
-  detail::SpringSet springs;
+  detail::SpringStore springs;
   detail::JointSet joints;
   std::vector<DeformableBody> deformables;
   std::vector<Collider> colliders;
@@ -26,7 +26,8 @@ struct World::State {
 
   // Worked out by prepare().
   detail::Scaled prepared_h;  ///< zero after a change that needs it done again
-  std::vector<detail::SolverBody> solver_bodies;
+  detail::Bodies solver_bodies;
+  detail::SpringSolver spring_solver;
   std::vector<std::size_t> edited_bodies;  ///< since then, in ways that leave the rest valid
   std::optional<detail::Sdirk2> sdirk2;    ///< each only if it is the method
   std::optional<detail::Rk4> rk4;
@@ -40,8 +41,11 @@ struct World::State {
   void undo_frame();
 
  private:
+  /// The h of the bodies and the springs.
+  [[nodiscard]] detail::Scaled stage_length(detail::Scaled h) const;
+  void prepare_everything(detail::Substep& step);
   void run_substep(detail::Substep& step);
-  void advance_first_order(detail::Substep& step);
+  void solve_other_constraints(detail::Substep& step);
   void advance_deformable(DeformableBody& body, detail::Substep& step);
   void damp(detail::Substep& step);
 };

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "methods/first_order.hpp"
 #include "soft/collider_contact.hpp"
 #include "soft/soft_solver.hpp"
 #include "world_state.hpp"
@@ -17,7 +18,7 @@ void World::prepare(TimeStep dt) {
 
 const StepReport& World::step(TimeStep dt, std::span<const Kick> kicks) {
   State& state = *state_;
-  Substep step{.h = substep_length(dt, settings().substeps)};
+  Substep step{.h = substep_length(dt, settings().substeps), .execution = settings().execution};
   for (const Kick& kick : kicks) {
     require(body(kick.body).kind == BodyKind::dynamic, "only a dynamic body can be kicked");
     require(kick.substep >= 0 && kick.substep < settings().substeps,
@@ -34,39 +35,56 @@ const StepReport& World::step(TimeStep dt, std::span<const Kick> kicks) {
   return state.report;
 }
 
+Scaled World::State::stage_length(Scaled h) const {
+  return settings.method == Method::sdirk2 ? Sdirk2::stage_length(h) : h;
+}
+
 void World::State::prepare(Substep& step) {
   for (DeformableBody& body : deformables) SoftSolver::of(body).prepare(body, step.h);
 
-  const Scaled body_h = settings.method == Method::sdirk2 ? Sdirk2::stage_length(step.h) : step.h;
-  const auto solver_body = [&](std::size_t index) {
-    step.at(StepSite::Kind::body, index);
-    step.computing("velocity");
-    return SolverBody(bodies[index], settings.gravity, body_h);
-  };
-  if (prepared_h == step.h) {
-    for (const std::size_t index : edited_bodies) solver_bodies[index] = solver_body(index);
+  const Scaled h = std::exchange(step.h, stage_length(step.h));
+  if (prepared_h == h) {
+    for (const std::size_t index : edited_bodies) solver_bodies.reload(index, bodies[index], step);
   } else {
-    solver_bodies.clear();
-    solver_bodies.reserve(bodies.size());
-    spheres.clear();
-    any_body_is_damped = settings.damping_factor != 1;
-    for (std::size_t index = 0; index < bodies.size(); ++index) {
-      const RigidBody& body = bodies[index];
-      solver_bodies.push_back(solver_body(index));
-      if (body.radius > 0) spheres.push_back(index);
-      any_body_is_damped |= body.damping_factor != 1 || body.angular_damping_factor != 1;
-    }
-    springs.prepare(solver_bodies, settings.method, step);
-    joints.prepare(solver_bodies);
-    sdirk2.reset();
-    rk4.reset();
-    if (settings.method == Method::sdirk2) sdirk2.emplace(solver_bodies, springs, step);
-    if (settings.method == Method::rk4) rk4.emplace(solver_bodies, springs, step);
-    prepared_h = step.h;
+    prepare_everything(step);
+    prepared_h = h;
   }
   edited_bodies.clear();
   report.breaks.reserve(springs.breakable_count());
   report.events.reserve(static_cast<std::size_t>(settings.substeps));
+}
+
+void World::State::prepare_everything(Substep& step) {
+  // The old ones go first, so that a large world is never held twice.
+  solver_bodies = {};
+  spring_solver = {};
+  sdirk2.reset();
+  rk4.reset();
+
+  const Method method = settings.method;
+  const bool defers =
+      method == Method::explicit_forces || method == Method::rk4 || springs.any_tangent_force();
+  solver_bodies = Bodies(bodies, settings.gravity, defers, step);
+  const std::span<const SolverBody> all = solver_bodies.all();
+  if (method == Method::sdirk2) {
+    spring_solver = Sdirk2::springs_of(springs, all, step);
+    sdirk2.emplace(all);
+  } else if (method == Method::rk4) {
+    spring_solver = {springs, all, kForcePass, kForcePass, step};
+    rk4.emplace(all);
+  } else {
+    spring_solver = first_order_springs(method, springs, all, step);
+  }
+  springs.find_breakable();
+  joints.prepare(all);
+
+  spheres.clear();
+  any_body_is_damped = settings.damping_factor != 1;
+  for (std::size_t index = 0; index < bodies.size(); ++index) {
+    const RigidBody& body = bodies[index];
+    if (body.radius > 0) spheres.push_back(index);
+    any_body_is_damped |= body.damping_factor != 1 || body.angular_damping_factor != 1;
+  }
 }
 
 void World::State::run_frame(TimeStep dt, std::span<const Kick> kicks, Substep& step) {
@@ -82,10 +100,12 @@ void World::State::run_frame(TimeStep dt, std::span<const Kick> kicks, Substep& 
       if (kick.substep != substep) continue;
       step.at(StepSite::Kind::body, kick.body);
       step.computing("velocity");
-      solver_bodies[kick.body].kick(kick.impulse, kick.local_anchor);
+      solver_bodies.all()[kick.body].kick(kick.impulse, kick.local_anchor);
     }
     const std::size_t earlier_breaks = report.breaks.size();
     run_substep(step);
+    springs.break_overloaded(solver_bodies.all(), step, report.breaks);
+    if (report.breaks.size() > earlier_breaks) spring_solver.drop_broken(springs);
     for (SpringBreak& event : std::span(report.breaks).subspan(earlier_breaks)) {
       event.substep = substep;
       event.time = time + mul_div(duration, substep + 1, settings.substeps);
@@ -95,8 +115,7 @@ void World::State::run_frame(TimeStep dt, std::span<const Kick> kicks, Substep& 
   damp(step);
 
   // Nothing below can fail.
-  for (std::size_t index = 0; index < bodies.size(); ++index)
-    solver_bodies[index].store(bodies[index]);
+  solver_bodies.store(bodies, step);
   springs.commit();
   joints.commit();
   collider_forces.swap(new_collider_forces);
@@ -113,33 +132,29 @@ void World::State::undo_frame() {
 }
 
 void World::State::run_substep(Substep& step) {
+  const Scaled h = std::exchange(step.h, stage_length(step.h));
   if (sdirk2) {
-    sdirk2->advance(solver_bodies, springs, step);
+    sdirk2->advance(h, solver_bodies, spring_solver, step);
   } else if (rk4) {
-    rk4->advance(solver_bodies, springs, step);
+    rk4->advance(solver_bodies, spring_solver, step);
   } else {
-    advance_first_order(step);
+    joints.collect_rows(solver_bodies.all(), step);
+    advance_first_order(settings.method, solver_bodies, spring_solver, step);
+    solve_other_constraints(step);
   }
-  springs.break_overloaded(solver_bodies, step, report.breaks);
+  if (step.is_last) {
+    spring_solver.measure_forces(springs.blank_forces(), step);
+    joints.measure_forces(step);
+  }
+  step.h = h;
 }
 
-void World::State::advance_first_order(Substep& step) {
-  joints.collect_rows(solver_bodies, step);
-  springs.add_forces(solver_bodies, step);
-  for (std::size_t index = 0; index < solver_bodies.size(); ++index) {
-    step.at(StepSite::Kind::body, index);
-    if (solver_bodies[index].moves) solver_bodies[index].predict(step);
-  }
-  springs.solve(solver_bodies, step);
+void World::State::solve_other_constraints(Substep& step) {
   joints.solve(settings.iterations, settings.velocity_iterations, step);
   // Deformables meet nothing until their contacts, so each can do its whole substep in one go.
   for (std::size_t index = 0; index < deformables.size(); ++index) {
     step.site.deformable = index;
     advance_deformable(deformables[index], step);
-  }
-  if (step.is_last) {
-    springs.measure_forces(step);
-    joints.measure_forces(step);
   }
 }
 
@@ -152,7 +167,7 @@ void World::State::advance_deformable(DeformableBody& body, Substep& step) {
   for (const std::size_t index : spheres) {
     step.at(StepSite::Kind::body, index);
     step.computing("position");
-    SolverBody& rigid = solver_bodies[index];
+    SolverBody& rigid = solver_bodies.all()[index];
     solver.sweep().collide(
         {rigid.position, rigid.velocity, rigid.inverse_mass, bodies[index].radius}, particles,
         step);
@@ -174,12 +189,13 @@ void World::State::damp(Substep& step) {
   const Scaled kept(settings.damping_factor);
   step.computing("velocity");
   for (std::size_t index = 0; index < bodies.size(); ++index) {
-    SolverBody& body = solver_bodies[index];
+    SolverBody& body = solver_bodies.all()[index];
     if (!body.movable) continue;
     step.at(StepSite::Kind::body, index);
     body.velocity = kept * Scaled(bodies[index].damping_factor) * body.velocity;
-    body.angular_velocity =
-        kept * Scaled(bodies[index].angular_damping_factor) * body.angular_velocity;
+    if (!body.turnable) continue;
+    body.own().angular_velocity =
+        kept * Scaled(bodies[index].angular_damping_factor) * body.angular_velocity();
   }
 }
 

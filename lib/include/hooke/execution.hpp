@@ -5,8 +5,8 @@ namespace hooke {
 /// The instructions that springs, tetrahedra and free flight are computed with.
 enum class Path {
   automatic,  ///< the fastest that the processor has
-  portable,   ///< one constraint at a time, with no product wider than 64 bits
-  scalar,     ///< one at a time, with the processor's 128-bit products
+  portable,   ///< one constraint at a time, with every operation checked
+  scalar,     ///< one at a time, with the range checked once
   avx2,       ///< four at a time
   avx512,     ///< eight at a time, with AVX-512 IFMA
 };

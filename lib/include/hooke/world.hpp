@@ -80,12 +80,18 @@ class World {
   [[nodiscard]] const WorldSettings& settings() const;
   void set_settings(const WorldSettings& settings);
 
+  /// Makes room for so many in all, and no more. Without it, room grows by doubling.
+  void reserve(std::size_t bodies, std::size_t springs);
+
   std::size_t add_body(const RigidBody& body);
   [[nodiscard]] std::span<const RigidBody> bodies() const;
   [[nodiscard]] const RigidBody& body(std::size_t index) const;
   void set_body(std::size_t index, const RigidBody& body);
 
   std::size_t add_spring(const SpringJoint& joint);
+  [[nodiscard]] std::size_t spring_count() const;
+  [[nodiscard]] SpringJoint spring(std::size_t index) const;
+  /// From its first call the world keeps every joint in full, at over 400 bytes each.
   [[nodiscard]] std::span<const SpringJoint> springs() const;
   /// Replacing a broken spring mends it.
   void set_spring(std::size_t index, const SpringJoint& joint);

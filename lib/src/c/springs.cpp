@@ -23,7 +23,7 @@ static void pair_members(Link link, hooke_spring& c, SpringJoint& spring) {
 }
 
 static const World& holding_spring(const World& world, std::size_t index) {
-  require_index(index, world.springs().size(), "spring");
+  require_index(index, world.spring_count(), "spring");
   return world;
 }
 
@@ -45,7 +45,7 @@ hooke_status hooke_world_add_spring(hooke_world* world, const hooke_spring* spri
 
 hooke_status hooke_world_get_spring(const hooke_world* world, uint32_t index, hooke_spring* out) {
   return guarded(
-      [&] { write_struct(holding_spring(idle(world).world, index).springs()[index], out); });
+      [&] { write_struct(holding_spring(idle(world).world, index).spring(index), out); });
 }
 
 hooke_status hooke_world_set_spring(hooke_world* world, uint32_t index,

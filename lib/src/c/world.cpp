@@ -94,7 +94,7 @@ hooke_status hooke_world_get_summary(const hooke_world* world, hooke_summary* ou
     const World& inner = idle(world).world;
     const auto narrow = [](size_t count) { return static_cast<uint32_t>(count); };
     const hooke_summary summary{.bodies = narrow(inner.bodies().size()),
-                                .springs = narrow(inner.springs().size()),
+                                .springs = narrow(inner.spring_count()),
                                 .joints = narrow(inner.joint_count()),
                                 .deformables = narrow(inner.deformables().size()),
                                 .colliders = narrow(inner.colliders().size()),

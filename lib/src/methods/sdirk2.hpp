@@ -2,51 +2,43 @@
 
 #include <vector>
 
-#include "methods/stage_springs.hpp"
-#include "springs/spring_set.hpp"
+#include "rigid/bodies.hpp"
+#include "springs/spring_solver.hpp"
 
 namespace hooke::detail {
 
-/// The two-stage, L-stable method of Alexander (1977), as docs/higher-order.md gives it.
+/// The two-stage, L-stable method of Alexander (1977), as docs/higher-order.md gives it. For the
+/// bodies and the springs a stage is a substep, so here Substep::h is the stage's length τ.
 class Sdirk2 {
  public:
-  /// τ = (1 − √½) h. The bodies must be made with this in place of h.
+  /// τ = (1 − √½) h.
   static Scaled stage_length(Scaled h);
+  static SpringSolver springs_of(const SpringStore& store, std::span<const SolverBody> bodies,
+                                 Substep& step);
 
-  Sdirk2(std::span<const SolverBody> bodies, const SpringSet& springs, Substep& step);
+  explicit Sdirk2(std::span<const SolverBody> bodies);
 
-  void advance(std::span<SolverBody> bodies, SpringSet& springs, Substep& step);
+  /// One substep of length h.
+  void advance(Scaled h, Bodies& bodies, SpringSolver& springs, Substep& step);
 
  private:
-  struct Slot {
-    std::uint32_t spring;
-    std::uint32_t solver;  // in points_ or general_
-    bool is_point;
-  };
-
   struct Mover {
     std::uint32_t body;
     VelocityChange at_start;        // of the substep
     VelocityChange before_dampers;  // of this stage
   };
 
-  void run_stage(std::span<SolverBody> bodies, const SpringSet& springs, Substep& step);
-  void run_dampers(std::span<SolverBody> bodies, const SpringSet& springs, Substep& step);
-  void extrapolate(std::span<SolverBody> bodies, Substep& step);
-  void tumble_all(std::span<SolverBody> bodies, Substep& step) const;
-  /// Calls `visit(solver, slot)` for the springs that are intact.
-  template <class Visit>
-  void sweep(std::span<const Slot> slots, Sweep way, const SpringSet& springs, Substep& step,
-             const Visit& visit);
+  struct Spinner {
+    std::uint32_t body;
+  };
 
-  Scaled tau_;
-  std::vector<Slot> slots_;  // by colour, as are the next two
-  std::vector<Slot> damped_;
-  std::vector<Slot> with_surplus_;
-  std::vector<StagePointSpring> points_;
-  std::vector<StageSpring> general_;
+  void run_stage(Bodies& bodies, SpringSolver& springs, Substep& step);
+  void run_dampers(std::span<SolverBody> bodies, SpringSolver& springs, Substep& step);
+  void extrapolate(std::span<SolverBody> bodies, Substep& step);
+  void tumble_all(Scaled duration, std::span<SolverBody> bodies, Substep& step) const;
+
   std::vector<Mover> movers_;
-  std::vector<std::uint32_t> turning_;
+  std::vector<Spinner> spinning_;
 };
 
 }  // namespace hooke::detail

@@ -11,7 +11,7 @@ Scaled3 cyclic(const Part& part) {
   return {part(0U, 1U, 2U), part(1U, 2U, 0U), part(2U, 0U, 1U)};
 }
 
-Scaled3 local_spin(const SolverBody& body) {
+Scaled3 local_spin(const BodyDetail& body) {
   return times(kOne, body.orientation.to_local(body.angular_velocity));
 }
 
@@ -21,7 +21,7 @@ Scaled3 gyroscopic_torque(const Scaled3& inertia, const Scaled3& spin) {
       [&](auto, auto j, auto k) { return (inertia[j] - inertia[k]) * spin[j] * spin[k]; });
 }
 
-Vec3 in_world(const SolverBody& body, Scaled factor, const Scaled3& local) {
+Vec3 in_world(const BodyDetail& body, Scaled factor, const Scaled3& local) {
   return factor * body.orientation.to_world(ScaledVec::of(local));
 }
 
@@ -41,7 +41,7 @@ Scaled3 solve_skewed(const Scaled3& inertia, const Scaled3& a, const Scaled3& b)
 
 }  // namespace
 
-Vec3 free_spin_gain(const SolverBody& body, Scaled h) {
+Vec3 free_spin_gain(const BodyDetail& body, Scaled h) {
   const Scaled3 torque = gyroscopic_torque(body.inertia, local_spin(body));
   const ScaledVec steady = body.orientation.to_local(body.steady_angular_impulse);
   return in_world(body, kOne, cyclic([&](auto i, auto, auto) {
@@ -51,7 +51,7 @@ Vec3 free_spin_gain(const SolverBody& body, Scaled h) {
 
 // Each of the two solves is for the change δ in ω, with the last estimate of δ on the right:
 //   (I − s [I (ω + δ)]×) δ' = s (I ω) × ω + s (I δ) × ω.
-void tumble(SolverBody& body, Scaled duration) {
+void tumble(BodyDetail& body, Scaled duration) {
   const Scaled3& inertia = body.inertia;
   const Scaled3 spin = local_spin(body);
   const Scaled3 torque = gyroscopic_torque(inertia, spin);

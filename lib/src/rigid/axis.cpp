@@ -22,7 +22,7 @@ Fix128 Axis::speed() const {
   Fix128 speed;
   for (const End& end : ends_) {
     if (end.body->moves) speed += dot(end.body->velocity, end.linear);
-    if (end.body->spins) speed += dot(end.body->angular_velocity, end.angular);
+    if (end.body->spins) speed += dot(end.body->angular_velocity(), end.angular);
   }
   return speed;
 }

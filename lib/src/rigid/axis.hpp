@@ -21,13 +21,6 @@ struct Jacobian {
   }
 };
 
-/// What an impulse changes.
-enum class Effect {
-  pose,      ///< velocities and poses
-  velocity,  ///< velocities alone
-  deferred,  ///< nothing until the next predict(): a force at the start of the substep
-};
-
 /// The first body's speed less the second's. Inverse inertias are those of the moment it is made.
 class Axis {
  public:
@@ -56,8 +49,6 @@ class Axis {
 
   std::array<End, 2> ends_;  // the second with its sign turned
 };
-
-using Scaled3 = std::array<Scaled, 3>;
 
 inline Scaled3 times(Scaled s, const Vec3& v) {
   return {s * Scaled(v.x), s * Scaled(v.y), s * Scaled(v.z)};

@@ -1,59 +1,96 @@
 #pragma once
 
 #include <array>
+#include <memory>
 
 #include "arithmetic/orientation.hpp"
 #include "hooke/rigid_body.hpp"
+#include "lanes/stored.hpp"
 #include "substep.hpp"
 
 namespace hooke::detail {
+
+using Scaled3 = std::array<Scaled, 3>;
+using Coefficients = std::array<Coefficient, 3>;
 
 struct VelocityChange {
   Vec3 linear;
   Vec3 angular;
 };
 
+/// Everything that a plain point does without.
+struct BodyDetail {
+  Vec3 angular_velocity;
+  Orientation orientation;
+
+  // For the kernels, along the body's own axes. kernels/spin.hpp explains them.
+  Coefficients inverse_moments;
+  Coefficients momentum_gain;    ///< a/ω
+  Coefficients coupling_gain;    ///< c/ω
+  Coefficients gyroscopic_gain;  ///< h (I_j − I_k)/I_i
+  Coefficients local_drive;      ///< what torques add to b in this substep
+
+  Scaled3 inertia;
+  Scaled3 inverse_inertia;
+  Vec3 force_gain;                   ///< h w f
+  ScaledVec steady_angular_impulse;  ///< h τ
+  VelocityChange pending;            ///< from forces at the substep's start
+};
+
 /// A rigid body during a frame. The World's own RigidBody changes only once the frame has
-/// succeeded.
-struct SolverBody {
+/// succeeded. It fills two cache lines.
+class alignas(64) SolverBody {
+ public:
   Vec3 position;
   Vec3 velocity;
-  Vec3 steady_gain;  ///< h (g + w f)
+  Scaled inverse_mass;
   bool moves = false;
   bool movable = false;  ///< by impulses
   bool turnable = false;
-  bool spins = false;  ///< turnable, or kinematic with an angular velocity
-  bool has_pending = false;
-  Scaled inverse_mass;
-  Vec3 angular_velocity;
-  Orientation orientation;
-  std::array<Scaled, 3> inertia;
-  std::array<Scaled, 3> inverse_inertia;
-  ScaledVec steady_angular_impulse;  ///< h τ
-  VelocityChange pending;            ///< from explicit forces, for the next predict()
+  bool spins = false;   ///< turnable, or kinematic with an angular velocity
+  bool driven = false;  ///< is among those that Bodies::predict() calls drive() for
 
   /// The body's orientation must have come from Orientation::quaternion().
-  SolverBody(const RigidBody& body, const Vec3& gravity, Scaled h);
+  void load(const RigidBody& body, Scaled h);
   void store(RigidBody& body) const;
+
+  [[nodiscard]] const BodyDetail& detail() const { return box_.held ? *box_.held : kNoDetail; }
+  /// Only for a body that spins or has a force, or after add_detail().
+  [[nodiscard]] BodyDetail& own() { return *box_.held; }
+  void add_detail();
+
+  [[nodiscard]] const Orientation& orientation() const { return detail().orientation; }
+  [[nodiscard]] const Vec3& angular_velocity() const { return detail().angular_velocity; }
 
   /// I⁻¹ l, in world space.
   [[nodiscard]] ScaledVec spin_from(const ScaledVec& angular_impulse) const;
 
   void kick(const Vec3& impulse, const Vec3& local_anchor);
-  void predict(Substep& step);
+  /// Predict's part for steady and pending forces and torques.
+  void drive(Substep& step);
   /// Changes the velocities alone.
   void accelerate(const VelocityChange& change, Substep& step);
+  /// Changes the pose alone, at these velocities for this long.
+  void move(const VelocityChange& at, Scaled time, Substep& step);
   /// Changes the velocities, and the pose as if they had changed at the start of the substep.
   void correct(const VelocityChange& change, Substep& step);
   void defer(const VelocityChange& change);
-  VelocityChange take_pending() {
-    has_pending = false;
-    return std::exchange(pending, {});
-  }
 
  private:
-  void predict_spin(Scaled h);
-  void advance(const Vec3& linear, const Vec3& angular, Substep& step);
+  static const BodyDetail kNoDetail;
+
+  struct Box {
+    Box() = default;
+    Box(const Box& other) : held(other.held ? new BodyDetail(*other.held) : nullptr) {}
+    Box(Box&&) noexcept = default;
+    Box& operator=(Box other) noexcept {
+      held.swap(other.held);
+      return *this;
+    }
+    ~Box() = default;
+
+    std::unique_ptr<BodyDetail> held;
+  } box_;
 };
 
 /// @throws std::invalid_argument
@@ -61,6 +98,10 @@ void check_body(const RigidBody& body);
 
 inline Scaled inverse_mass_of(const RigidBody& body) {
   return body.kind == BodyKind::dynamic ? kOne / Scaled(body.mass) : Scaled();
+}
+
+inline bool has_steady_load(const RigidBody& body) {
+  return body.kind == BodyKind::dynamic && !(body.force.is_zero() && body.torque.is_zero());
 }
 
 }  // namespace hooke::detail

@@ -13,7 +13,7 @@ int rank(SolveHint hint) {
   return hint == SolveHint::inequality ? 2 : 1;
 }
 
-Pose pose_of(const SolverBody& body) { return {body.position, body.orientation.quaternion()}; }
+Pose pose_of(const SolverBody& body) { return {body.position, body.orientation().quaternion()}; }
 
 void subtract(ConstraintRow& row, Scaled share, const ConstraintRow& other) {
   row.linear0 -= share * other.linear0;

@@ -44,7 +44,7 @@ Contents<Viewed> contents_of(const World& world) {
   const auto body = [&world](std::size_t i) { return world.body(i); };
   const auto deformable = [&world](std::size_t i) { return saved_form(world.deformables()[i]); };
   const auto spring = [&world](std::size_t i) {
-    return SavedSpring{world.springs()[i], world.spring_broken(i), world.spring_force(i)};
+    return SavedSpring{world.spring(i), world.spring_broken(i), world.spring_force(i)};
   };
   const auto joint = [&world](std::size_t i) {
     return saved_form(world.joint(i), world.row_forces(i));
@@ -57,7 +57,7 @@ Contents<Viewed> contents_of(const World& world) {
           .settings = world.settings(),
           .bodies = {world.bodies().size(), body},
           .deformables = {world.deformables().size(), deformable},
-          .springs = {world.springs().size(), spring},
+          .springs = {world.spring_count(), spring},
           .joints = {world.joint_count(), joint},
           .colliders = {world.colliders().size(), collider}};
 }

@@ -78,7 +78,8 @@ Vec3 DeformableBody::weighted_center_of_mass() const {
 }
 
 void DeformableBody::step_with_sdf(TimeStep dt, std::span<const Collider> colliders) {
-  Substep step{.h = substep_length(dt, config.substeps)};
+  Substep step{.h = substep_length(dt, config.substeps), .execution = config.execution};
+  require_execution(config.execution);
   std::for_each(colliders.begin(), colliders.end(), check_collider);
   if (step.h.is_zero()) return;
   SoftSolver& solver = *solver_;

@@ -4,18 +4,9 @@
 #include <span>
 
 #include "hooke/deformable_body.hpp"
-#include "soft/particles.hpp"
+#include "lanes/stored.hpp"
 
 namespace hooke::detail {
-
-/// A tetrahedron's three edges from its first corner, with one scale.
-struct Edges {
-  std::array<Int3, 3> mantissas;
-  int exponent = 0;
-
-  static Edges of(const Tetrahedron& corners, std::span<const Vec3> positions);
-  friend bool operator==(const Edges&, const Edges&) = default;
-};
 
 /// Six times the signed volume. @throws std::invalid_argument, naming the tetrahedron by `index`,
 /// if it is flat or a corner is missing.
@@ -31,29 +22,22 @@ struct Material {
 
 /// A stable Neo-Hookean tetrahedron (Smith, de Goes, Kim 2018, without the logarithmic term), with
 /// everything that depends only on its rest shape, its masses and h worked out.
-class Element {
- public:
-  Element(std::uint32_t index, const Tetrahedron& corners, std::span<const Vec3> rest_positions,
+/// kernels/tetrahedron.hpp solves it, and explains the symbols.
+struct Element {
+  Tetrahedron corners;
+  std::uint32_t index;
+  std::array<bool, 4> movable;
+  std::array<i64, 10> rest_edges;  ///< e₁, e₂ and e₃; their exponent
+  /// g_i·g_j for 11, 12, 13, 22, 23 and 33; their exponent, and that of the weights.
+  std::array<i64, 8> gram;
+  std::array<i64, 4> weights;        ///< w_a
+  Coefficient pressure_slope;        ///< λ'/(μ D₀²)
+  Coefficient pressure_offset;       ///< (λ'/μ + 1)/D₀
+  Coefficient bulk;                  ///< s λ' V/D₀²
+  std::array<Coefficient, 4> gains;  ///< −s μ V w_a/h
+
+  Element(std::uint32_t number, const Tetrahedron& particles, std::span<const Vec3> rest_positions,
           std::span<const Scaled> inverse_masses, const Material& material, Scaled h);
-
-  void solve(const Particles& particles, Substep& step) const;
-
- private:
-  /// Σ w_a x_a·y_a, without the scales of x and y.
-  [[nodiscard]] Scaled weighted_dot(const std::array<Int3, 4>& x,
-                                    const std::array<Int3, 4>& y) const;
-
-  Tetrahedron corners_;
-  std::uint32_t index_;
-  int gram_exponent_;
-  int weight_exponent_;
-  Edges rest_;
-  std::array<Int3, 3> gram_;    // g_i·g_j
-  std::array<i64, 4> weights_;  // w_a
-  Scaled pressure_slope_;       // λ'/(μ D₀²)
-  Scaled pressure_offset_;      // (λ'/μ + 1)/D₀
-  Scaled bulk_;                 // s λ' V/D₀²
-  Scaled impulse_gain_;         // −s μ V/h
 };
 
 }  // namespace hooke::detail

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "hooke/deformable_body.hpp"
+#include "require.hpp"
 #include "soft/element.hpp"
 
 namespace hooke {

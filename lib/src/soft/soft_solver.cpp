@@ -1,6 +1,7 @@
 #include "soft/soft_solver.hpp"
 
 #include "colouring.hpp"
+#include "executor.hpp"
 
 namespace hooke::detail {
 namespace {
@@ -65,8 +66,11 @@ void SoftSolver::prepare(const DeformableBody& body, Scaled h) {
   prepared_for_.h = {};  // until all of the work is done
 
   inverse_masses_.clear();
-  for (std::size_t i = 0; i < body.particle_count(); ++i) {
+  free_.clear();
+  pinned_.clear();
+  for (std::uint32_t i = 0; i < body.particle_count(); ++i) {
     inverse_masses_.push_back(body.inv_masses[i] == 0 ? Scaled() : kOne / mass(body, i));
+    (body.inv_masses[i] == 0 ? pinned_ : free_).push_back(i);
   }
 
   const auto movable = [&](std::size_t particle) { return body.inv_masses[particle] != 0; };
@@ -74,11 +78,14 @@ void SoftSolver::prepare(const DeformableBody& body, Scaled h) {
   for (const Tetrahedron& corners : body.tetrahedra) colouring.add(corners, movable);
   const Material material(config);
   elements_.clear();
+  colour_ends_.clear();
   elements_.reserve(body.tetrahedra.size());
   for (const std::uint32_t index : colouring.order()) {
     const Tetrahedron& corners = body.tetrahedra[index];
     if (std::none_of(corners.begin(), corners.end(), movable)) continue;
     elements_.emplace_back(index, corners, rest_positions_, inverse_masses_, material, h);
+    colour_ends_.resize(colouring.colours()[index] + 1);
+    colour_ends_.back() = elements_.size();
   }
 
   const std::span<const Triangle> surface = body.surface_triangles;
@@ -107,16 +114,14 @@ void SoftSolver::restore(DeformableBody& body) const {
 void SoftSolver::advance(DeformableBody& body, const Vec3& gravity, Substep& step) const {
   step.at(StepSite::Kind::particle, 0);
   step.computing("velocity");
-  const Vec3 gain = step.h * gravity;
-  for (std::size_t i = 0; i < body.particle_count(); ++i) {
-    step.at(StepSite::Kind::particle, i);
-    step.computing("velocity");
-    if (!inverse_masses_[i].is_zero()) body.velocities[i] += gain;
-    step.computing("position");
-    body.positions[i] += step.h * body.velocities[i];
+  const ParticleMotion motion{body.positions.data(), body.velocities.data()};
+  run(FlightJob<ParticleMotion>{motion, step.h * gravity, step.h}, free_, step);
+  run(FlightJob<ParticleMotion>{motion, Vec3(), step.h}, pinned_, step);
+  std::size_t begin = 0;
+  for (const std::size_t end : colour_ends_) {
+    run(ElementJob{motion, step.h}, std::span(elements_).subspan(begin, end - begin), step);
+    begin = end;
   }
-  const Particles state = particles(body);
-  for (const Element& element : elements_) element.solve(state, step);
 }
 
 void SoftSolver::damp(DeformableBody& body, Fix128 world_factor, Substep& step) const {

@@ -67,7 +67,10 @@ class SoftSolver {
   } prepared_for_;
 
   std::vector<Scaled> inverse_masses_;
+  std::vector<std::uint32_t> free_;
+  std::vector<std::uint32_t> pinned_;
   std::vector<Element> elements_;  // by colour
+  std::vector<std::size_t> colour_ends_;
   SphereSweep sweep_;
   std::vector<Vec3> saved_positions_;
   std::vector<Vec3> saved_velocities_;

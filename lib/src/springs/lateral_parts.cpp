@@ -65,7 +65,7 @@ std::optional<LateralParts::View> LateralParts::view_from(std::size_t end,
   const SpringSpan span(bodies[near.body], near.anchor, bodies[far.body], far.anchor);
   if (span.d.is_zero()) return std::nullopt;
   const Vec3 clamp =
-      near.clamp ? bodies[near.body].orientation.to_world(*near.clamp).vector() : Vec3();
+      near.clamp ? bodies[near.body].orientation().to_world(*near.clamp).vector() : Vec3();
   return View{bodies[near.body], bodies[far.body], span, polar(span.d), clamp};
 }
 
@@ -85,13 +85,6 @@ void LateralParts::bend(const View& view, Scaled3& lambda, Effect effect, Subste
     for (std::size_t i = 0; i < 3; ++i) p[i] -= lambda[i] / softening;
   }
   apply(triad, p, lambda, effect, step);
-}
-
-void LateralParts::act(Effect effect, std::span<SolverBody> bodies, Substep& step) const {
-  for (const Part part : {kSideways, kClampA, kClampB, kTangentA, kTangentB, kAngular}) {
-    Scaled3 lambda;
-    solve(part, lambda, effect, bodies, step);
-  }
 }
 
 void LateralParts::solve(Part part, Scaled3& lambda, Effect effect, std::span<SolverBody> bodies,
@@ -124,8 +117,8 @@ void LateralParts::solve(Part part, Scaled3& lambda, Effect effect, std::span<So
   }
 }
 
-void LateralParts::add_surplus_force(std::span<SolverBody> bodies, Substep& step,
-                                     Effect effect) const {
+void LateralParts::add_surplus_force(Effect effect, std::span<SolverBody> bodies,
+                                     Substep& step) const {
   if (!tangent_force_) return;
   for (std::size_t end = 0; end < 2; ++end) {
     step.computing("sideways motion");

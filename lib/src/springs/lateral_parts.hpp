@@ -13,26 +13,21 @@ namespace hooke::detail {
 /// their dampers.
 class LateralParts {
  public:
-  /// In the order that act() takes them.
   enum Part : std::uint8_t { kSideways, kClampA, kClampB, kTangentA, kTangentB, kAngular };
   static constexpr std::size_t kPartCount = 6;
+  static constexpr std::array kEveryPart{kSideways, kClampA,   kClampB,
+                                         kTangentA, kTangentB, kAngular};
 
   static bool needed(const SpringJoint& joint);
-  static std::optional<LateralParts> of(const SpringJoint& joint) {
-    return needed(joint) ? std::optional(LateralParts(joint)) : std::nullopt;
-  }
   explicit LateralParts(const SpringJoint& joint);
 
-  /// With Effect::pose each part is solved implicitly, at the poses that the one before it left.
-  /// With Effect::deferred each adds its force at the current state.
-  void act(Effect effect, std::span<SolverBody> bodies, Substep& step) const;
-  /// One of them, if the spring has it, going on from its impulse so far.
+  /// One part, if the spring has it, going on from its impulse so far. It is solved implicitly, or
+  /// with Effect::deferred adds its force at the current state.
   void solve(Part part, Scaled3& lambda, Effect effect, std::span<SolverBody> bodies,
              Substep& step) const;
 
   /// What a tangent force factor adds to the clamps' own force.
-  void add_surplus_force(std::span<SolverBody> bodies, Substep& step,
-                         Effect effect = Effect::deferred) const;
+  void add_surplus_force(Effect effect, std::span<SolverBody> bodies, Substep& step) const;
 
  private:
   struct End {

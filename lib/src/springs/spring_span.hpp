@@ -12,8 +12,8 @@ struct SpringSpan {
 
   SpringSpan(const SolverBody& a, const Vec3& local_anchor_a, const SolverBody& b,
              const Vec3& local_anchor_b)
-      : arm_a(a.orientation.to_world(local_anchor_a)),
-        arm_b(b.orientation.to_world(local_anchor_b)),
+      : arm_a(a.orientation().to_world(local_anchor_a)),
+        arm_b(b.orientation().to_world(local_anchor_b)),
         d(b.position - a.position + (arm_b - arm_a)) {}
 };
 

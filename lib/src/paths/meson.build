@@ -1,0 +1,26 @@
+# The kernels, once for each kind of processor. They are optimised in every build: unoptimised, they
+# are too slow to use, and would leave shared inline functions with instructions that not every
+# processor has.
+bmi = ['-mbmi', '-mbmi2', '-mlzcnt']
+paths = {'scalar': ['scalar.cpp', []]}
+if has_x86_paths
+  paths += {
+    'bmi': ['scalar.cpp', [bmi, '-DHOOKE_COMPILING_FOR_BMI']],
+    'avx2': ['avx2.cpp', [bmi, '-mavx2']],
+    'avx512': ['avx512.cpp', [bmi, '-mavx512f', '-mavx512cd', '-mavx512dq', '-mavx512ifma']],
+  }
+endif
+
+# GCC would pack scalar words into vectors only to take them apart, and build each vector constant
+# in a loop from a scalar.
+tuning = cpp.get_supported_arguments('-fno-tree-slp-vectorize',
+                                     '-mtune-ctrl=^inter_unit_moves_to_vec')
+
+path_objects = []
+foreach name, path : paths
+  path_objects += static_library('hooke_' + name, path[0],
+    cpp_args: [hooke_args, tuning, path[1]],
+    override_options: hooke_options + ['optimization=2'],
+    pic: true,
+    dependencies: hooke_private_dep).extract_all_objects(recursive: false)
+endforeach

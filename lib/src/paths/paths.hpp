@@ -1,0 +1,19 @@
+#pragma once
+
+// Each file here compiles every kernel for one kind of processor. Those for x86-64 have compiler
+// flags of their own, so they must define nothing that the linker could share with other files.
+
+#include "kernels/jobs.hpp"
+
+namespace hooke::detail {
+
+extern const Kernels kPortableKernels;
+extern const Kernels kScalarKernels;
+
+#ifdef HOOKE_X86_PATHS
+extern const Kernels kBmiKernels;  ///< scalar, with the shifts and products that came with AVX2
+extern const Kernels kAvx2Kernels;
+extern const Kernels kAvx512Kernels;
+#endif
+
+}  // namespace hooke::detail

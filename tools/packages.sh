@@ -24,6 +24,15 @@ lint_packages=(
   git clang-format clang-tidy shellcheck mypy
 )
 
+# For examples/rapier. A Node.js from elsewhere serves as well, and Debian's npm would clash with it.
+if ! command -v node >/dev/null; then
+  test_packages+=(nodejs npm)
+  lint_packages+=(nodejs npm)
+elif ! command -v npm >/dev/null; then
+  test_packages+=(npm)
+  lint_packages+=(npm)
+fi
+
 # Prints those of the packages that are not installed, one a line.
 not_installed() {
   local installed package
@@ -52,7 +61,7 @@ install_packages() {
     # With no terminal, sudo could not ask for a password.
     if ! command -v sudo >/dev/null || ! { sudo -n true 2>/dev/null || { [[ -t 0 ]] && sudo -v; }; }; then
       say "these packages are needed, and sudo is not available. As root, run:"
-      say "  apt-get install ${missing[*]}"
+      say "  apt-get update && apt-get install --no-install-recommends ${missing[*]}"
       exit 2
     fi
   fi
@@ -86,7 +95,6 @@ install_engines() {
 # What examples/rapier needs, for its tests and its type check.
 install_node_packages() {
   [[ -z ${HOOKE_NO_INSTALL:-} ]] || return 0
-  command -v node >/dev/null || install_packages nodejs npm
   local example=$root/examples/rapier
   [[ $example/package.json -nt $example/node_modules/.package-lock.json ]] || return 0
   say "installing the npm packages of examples/rapier"

@@ -124,7 +124,6 @@ struct Case {
 
 struct Provenance {
   std::string version;
-  unsigned solver_revision = 1;  ///< which is that of a file that does not say
   std::string commit;
   std::string compiler;
   std::string processor;
@@ -132,6 +131,7 @@ struct Provenance {
   std::string solver;
   bool thorough = false;
   std::string path;  ///< the library's instructions; empty if this command ran no solver
+  unsigned solver_revision = 1;  ///< which is that of a file that does not say
 };
 
 /// A behaviour that the manual promises.

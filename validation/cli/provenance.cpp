@@ -10,10 +10,10 @@ extern const char* const kCommit;
 
 reports::Provenance provenance() {
   return {.version = HOOKE_VERSION,
-          .solver_revision = hooke::solver_revision(),
           .commit = kCommit,
           .compiler = HOOKE_COMPILER,
-          .processor = processor_name()};
+          .processor = processor_name(),
+          .solver_revision = hooke::solver_revision()};
 }
 
 std::string command_line(int count, const char* const* words) {

@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 
+#include "scene/methods.hpp"
 #include "solvers/adapter.hpp"
 
 namespace validation {
@@ -161,7 +162,7 @@ LateralLoad lateral_load(const Scene& scene, const Spring& spring) {
 }
 
 std::vector<std::string> clamp_warnings(const Scene& scene) {
-  if (scene.solver.method == Method::explicit_forces) return {};
+  if (is_explicit(scene.solver.method)) return {};
   std::vector<std::string> warnings;
   const auto warn = [&](const FoundClamp& clamp, const char* key, const std::string& what,
                         const Precise& excess) {

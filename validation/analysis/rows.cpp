@@ -129,13 +129,13 @@ std::optional<ScalarSpring> spring_of(const Driven& driven, const Precise& h) {
   switch (driven.drive.model) {
     case RowModel::force_spring:
     case RowModel::force_based:
-      return ScalarSpring{driven.moved_w, k, c, true};
+      return ScalarSpring{driven.moved_w, k, c};
     case RowModel::acceleration_spring:
-      return ScalarSpring{driven.moved_w, k / w, c / w, true};
+      return ScalarSpring{driven.moved_w, k / w, c / w};
     case RowModel::acceleration_based:
-      return ScalarSpring{driven.moved_w, k / w, c / w, false};
+      return ScalarSpring{driven.moved_w, k / w, c / w, Method::explicit_forces};
     case RowModel::velocity_based:
-      return ScalarSpring{driven.moved_w, k / (w * h * h), c / (w * h), false};
+      return ScalarSpring{driven.moved_w, k / (w * h * h), c / (w * h), Method::explicit_forces};
     case RowModel::hard:
     case RowModel::disabled:
       break;
@@ -146,7 +146,7 @@ std::optional<ScalarSpring> spring_of(const Driven& driven, const Precise& h) {
 std::optional<std::string> instability(const Driven& driven, const Settings& solver) {
   const Precise h = solver.substep();
   const std::optional<ScalarSpring> spring = spring_of(driven, h);
-  if (!spring || spring->implicit) return std::nullopt;
+  if (!spring || spring->method != Method::explicit_forces) return std::nullopt;
   const Precise elastic = spring->stiffness * square(h) * spring->inverse_mass;
   const Precise viscous = spring->damping * h * spring->inverse_mass;
   if (elastic + 2 * viscous < 4) return std::nullopt;

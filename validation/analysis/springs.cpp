@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "analysis/clamps.hpp"
+#include "analysis/rk4_limit.hpp"
 #include "solvers/adapter.hpp"
 
 namespace validation {
@@ -69,7 +70,8 @@ std::vector<Load> loads_of(const Scene& scene) {
 }
 
 std::vector<std::string> network_warnings(const Scene& scene) {
-  if (scene.solver.method == Method::symmetric) return {};
+  if (scene.solver.method == Method::symmetric || scene.solver.method == Method::sdirk2) return {};
+  if (scene.solver.method == Method::rk4) return rk4_warnings(scene);
   const bool is_explicit = scene.solver.method == Method::explicit_forces;
   // Symplectic Euler is stable while k h² w + 2 c h w < 4; summing over a body's springs is safe.
   const auto excess = [&](const Load& load) {
@@ -102,7 +104,37 @@ std::vector<std::string> network_warnings(const Scene& scene) {
                   spring_name, load.stiffest.general(3), body_name))};
 }
 
+/// A substep multiplies undamped motion by e^(−decay + i turn).
+struct Exponent {
+  Precise decay;
+  Precise turn;
+};
+
+Exponent exponent_of(const Precise& real, const Precise& imaginary) {
+  return {-log(square(real) + square(imaginary)) / 2, atan2(imaginary, real)};
+}
+
+// Each method's factor R(z), at z = i ω h = i y.
+Exponent undamped_exponent(Method method, const Precise& y) {
+  const auto backward_euler = [](const Precise& x) {  // 1/(1 − i x)
+    return Exponent{log(1 + square(x)) / 2, atan2(x, 1)};
+  };
+  if (method == Method::rk4)
+    return exponent_of(1 - y * y / 2 + square(y * y) / 24, y - y * y * y / 6);
+  if (method != Method::sdirk2) return backward_euler(y);
+  // (1 + (1 − 2γ) z) / (1 − γ z)²
+  const Precise gamma = 1 - sqrt(Precise(0.5));
+  const Exponent stage = backward_euler(gamma * y);
+  const Exponent above = exponent_of(1, (1 - 2 * gamma) * y);
+  return {2 * stage.decay + above.decay, 2 * stage.turn + above.turn};
+}
+
 }  // namespace
+
+std::string_view added_damping_formula(Method method) {
+  if (method == Method::rk4) return "(ω h)⁵/144";
+  return method == Method::sdirk2 ? "(ω h)³/272" : "ω h/2";
+}
 
 SpringFigures figures_of(const ScalarSpring& spring, const Precise& h) {
   const Precise& w = spring.inverse_mass;
@@ -111,11 +143,9 @@ SpringFigures figures_of(const ScalarSpring& spring, const Precise& h) {
                         .kept_each_period = 1,
                         .stiffness_number = (spring.stiffness * h + spring.damping) * h * w};
   if (spring.damping != 0) figures.damping_ratio = spring.damping * w / (2 * figures.omega);
-  if (figures.omega == 0 || !spring.implicit) return figures;
+  if (figures.omega == 0 || spring.method == Method::explicit_forces) return figures;
 
-  // Backward Euler multiplies the undamped motion by 1/(1 − i ω h) each substep.
-  const Precise decay = log(1 + square(figures.omega * h)) / 2;
-  const Precise turn = atan2(figures.omega * h, 1);
+  const auto [decay, turn] = undamped_exponent(spring.method, figures.omega * h);
   figures.added_damping_ratio = decay / sqrt(square(decay) + square(turn));
   figures.kept_each_period = exp(-2 * Precise::pi() * decay / (figures.omega * h));
   return figures;
@@ -128,9 +158,8 @@ Precise substep_excess(const Precise& elastic, const Precise& viscous) {
 std::optional<SpringFigures> figures_of(const Scene& scene, const Spring& spring) {
   const Precise w = inverse_mass_of(scene, spring);
   if (w == 0) return std::nullopt;
-  return figures_of(
-      {w, spring.stiffness, spring.damping, scene.solver.method != Method::explicit_forces},
-      scene.solver.substep());
+  return figures_of({w, spring.stiffness, spring.damping, scene.solver.method},
+                    scene.solver.substep());
 }
 
 std::vector<std::string> stability_warnings(const Scene& scene) {

@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "scene/scene.hpp"
@@ -15,8 +16,8 @@ struct SpringFigures {
   Precise effective_mass;  ///< kg, with the rotation that off-centre anchors allow
   Precise omega;           ///< rad/s, undamped
   Precise damping_ratio;   ///< infinite for a damper with no stiffness
-  /// The damping ratio that the method gives it when it has none: about ω h / 2 for the implicit
-  /// methods, and none for `explicit`.
+  /// The damping ratio that the method gives it when it has none: see added_damping_formula(). It
+  /// is negative past the stability limit of `rk4`.
   Precise added_damping_ratio;
   /// The share of its amplitude that it keeps over one period for that reason alone.
   Precise kept_each_period;
@@ -29,10 +30,13 @@ struct ScalarSpring {
   Precise inverse_mass;  ///< above zero
   Precise stiffness;
   Precise damping;
-  bool implicit = true;  ///< stepped by backward Euler; else by symplectic Euler
+  Method method = Method::xpbd;  ///< that steps it, or would step it alike
 };
 
 SpringFigures figures_of(const ScalarSpring& spring, const Precise& h);
+
+/// SpringFigures::added_damping_ratio for a short substep, as `ω h/2`.
+std::string_view added_damping_formula(Method method);
 
 /// How many times too long a substep is for symplectic Euler, from its k h² w and c h w.
 Precise substep_excess(const Precise& elastic, const Precise& viscous);
@@ -40,8 +44,8 @@ Precise substep_excess(const Precise& elastic, const Precise& viscous);
 /// Nothing for a spring that can move neither end.
 std::optional<SpringFigures> figures_of(const Scene& scene, const Spring& spring);
 
-/// Of stiff networks under `xpbd`, of springs past the stability limit of `explicit`, and of clamps
-/// that are too stiff for the substep.
+/// Of stiff networks under `xpbd`, of springs past the stability limit of `explicit` or `rk4`, and
+/// of clamps that are too stiff for the substep.
 std::vector<std::string> stability_warnings(const Scene& scene);
 
 }  // namespace validation

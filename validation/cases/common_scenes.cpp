@@ -125,7 +125,45 @@ Scene snapping() {
   return scene;
 }
 
+// It hangs in a plane from its top row, unstretched, and each row starts faster sideways than the
+// one above. The masses differ, so that the rows' springs have work to do.
+Scene net(const Number& stiffness, const Number& damping, const Number& duration) {
+  constexpr std::size_t kSide = 8;
+  const Number spacing = "0.25";
+  Scene scene{.solver = {.duration = duration, .gravity = kGravity}};
+  const auto tie = [&](std::size_t a, std::size_t b) {
+    scene.springs.push_back({.body_a = a,
+                             .body_b = b,
+                             .rest_length = spacing,
+                             .stiffness = stiffness,
+                             .damping = damping});
+  };
+  for (std::size_t row = 0; row < kSide; ++row) {
+    for (std::size_t column = 0; column < kSide; ++column) {
+      const std::size_t knot =
+          scene.add({.name = "knot" + std::to_string(row) + std::to_string(column),
+                     .kind = row == 0 ? BodyKind::fixed : BodyKind::dynamic,
+                     .mass = Number(1 + (row + 2 * column) % 3) / 10,
+                     .position = {spacing * column, -spacing * row, 0},
+                     .velocity = {Number(row * row) / 40, 0, 0}});
+      if (row == 0) continue;
+      tie(knot - kSide, knot);
+      if (column > 0) tie(knot - 1, knot);
+    }
+  }
+  return scene;
+}
+
 }  // namespace
+
+std::vector<CommonScene> net_scenes() {
+  CommonScene stiff =
+      named("stiff-net", "The same net swings on springs of 1e6 N/m.", net("1e6", 10, "0.5"));
+  stiff.is_stiff = true;
+  return {named("smooth-net", "A net of 8 by 8 knots sags and swings on springs of 200 N/m.",
+                net(200, "0.1", 1)),
+          std::move(stiff)};
+}
 
 std::vector<CommonScene> benchmark_scenes() {
   return {named("undamped", "The standard spring: 1 kg on 100 N/m, released from 0.1 m.",

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "cases/common_scenes.hpp"
 #include "cli/commands.hpp"
 #include "cli/execution_flags.hpp"
@@ -10,6 +12,7 @@
 #include "escape.hpp"
 #include "output_file.hpp"
 #include "report_files.hpp"
+#include "scene/names.hpp"
 #include "terminal.hpp"
 
 namespace validation {
@@ -17,6 +20,7 @@ namespace {
 
 struct Options {
   std::vector<std::string> scenes;
+  std::vector<std::string> built_in;
   std::vector<std::string> solvers;
   TimeLimit time_limit;
   Overrides overrides;
@@ -25,16 +29,41 @@ struct Options {
   bool csv = false;
 };
 
+// All of them, if none is named.
+std::vector<CommonScene> built_in_scenes(const std::vector<std::string>& names) {
+  std::vector<CommonScene> all = benchmark_scenes();
+  for (CommonScene& net : net_scenes()) all.push_back(std::move(net));
+  if (names.empty()) return all;
+  std::vector<std::string_view> known;
+  known.reserve(all.size());
+  for (const CommonScene& common : all) known.emplace_back(common.scene.name);
+  std::vector<CommonScene> chosen;
+  for (const std::string& name : names) {
+    const auto found = std::ranges::find(known, name);
+    if (found == known.end())
+      throw InputError(fmt::format("--built-in: unknown scene {}; {}", in_quotes(name),
+                                   suggestion(name, known)));
+    chosen.push_back(all[static_cast<std::size_t>(found - known.begin())]);
+  }
+  return chosen;
+}
+
 std::vector<Heat> heats_for(const Options& options) {
   std::vector<Heat> heats;
   for (Scene& scene : load_scenes(options.scenes, options.overrides)) {
     const std::string description = fmt::format("The scene in {}.", scene.solver.source.file);
     heats.push_back({std::move(scene), description});
   }
-  if (!heats.empty()) return heats;
-  for (CommonScene& common : benchmark_scenes()) {
+  if (!heats.empty() && options.built_in.empty()) return heats;
+  for (CommonScene& common : built_in_scenes(options.built_in)) {
+    const auto has_its_name = [&](const Heat& heat) {
+      return heat.scene.name == common.scene.name;
+    };
+    if (std::ranges::any_of(heats, has_its_name))
+      throw InputError(
+          fmt::format("--built-in: two scenes are called {}", in_quotes(common.scene.name)));
     options.overrides.apply(common.scene);
-    heats.push_back({std::move(common.scene), std::move(common.description)});
+    heats.push_back({std::move(common.scene), std::move(common.description), common.is_stiff});
   }
   return heats;
 }
@@ -74,8 +103,11 @@ ExitStatus compare(const Options& options, const std::string& command_line) {
 
 Action declare(Flags& flags) {
   const auto options = std::make_shared<Options>();
-  flags.add({.name = "SCENE", .help = "Scene files; with none, six built-in scenes"},
+  flags.add({.name = "SCENE", .help = "Scene files; with none, eight built-in scenes"},
             options->scenes);
+  flags.add(
+      {"--built-in", "NAME", "One of the built-in scenes, such as stiff-net; may be repeated"},
+      options->built_in);
   flags.add({"--solver", "NAME",
              "A solver, as for `validate`, or SOLVER:METHOD; may be repeated\n(default: fixed "
              "with each method, float, and every engine built in)"},

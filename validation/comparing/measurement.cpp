@@ -107,7 +107,7 @@ void measure_all(const Solver& solver, const Scene& scene, const Yardstick& yard
   measure_energy(run, yardstick, found);
 }
 
-void catching(Measurement& found, const std::function<void()>& measure_some) {
+void catching(Measurement& found, Outcome of_blow_up, const std::function<void()>& measure_some) {
   const auto stop = [&](Outcome outcome, const std::exception& cause) {
     found.outcome = outcome;
     found.reason = cause.what();
@@ -118,15 +118,17 @@ void catching(Measurement& found, const std::function<void()>& measure_some) {
     stop(Outcome::unsupported, cause);
   } catch (const InputError& cause) {  // a number that this solver cannot hold
     stop(Outcome::unsupported, cause);
-  } catch (const SolverFailure& cause) {
+  } catch (const ProgramFailure& cause) {
     stop(Outcome::failed, cause);
+  } catch (const SolverFailure& cause) {
+    stop(of_blow_up, cause);
   }
 }
 
 }  // namespace
 
-Yardstick::Yardstick(Scene measured)
-    : scene(std::move(measured)), stride(affordable_stride(scene)) {
+Yardstick::Yardstick(Scene measured, bool stiff)
+    : scene(std::move(measured)), is_stiff(stiff), stride(affordable_stride(scene)) {
   try {
     const Run run = run_of(kQuickExactSolver, scene, stride);
     const Mechanics& mechanics = run.mechanics();
@@ -142,17 +144,19 @@ Yardstick::Yardstick(Scene measured)
 
 Measurement measure(const Entrant& entrant, const Yardstick& yardstick) {
   Measurement found;
-  catching(found, [&] {
+  catching(found, yardstick.is_stiff ? Outcome::unstable : Outcome::failed, [&] {
     measure_all(*entrant.solver, entrant.prepare(yardstick.scene), yardstick, found);
   });
   return found;
 }
 
 void measure_cost(const Entrant& entrant, const Yardstick& yardstick, Measurement& measurement) {
-  if (measurement.outcome != Outcome::measured) return;
-  catching(measurement, [&] {
-    measurement.seconds_a_substep =
-        seconds_a_substep(*entrant.solver, entrant.prepare(yardstick.scene));
+  const bool ran = measurement.outcome == Outcome::measured;
+  if (!ran && (measurement.outcome == Outcome::unsupported || measurement.work.empty())) return;
+  const int substeps = ran ? yardstick.scene.solver.substeps : measurement.work.back().substeps;
+  catching(measurement, Outcome::failed, [&] {
+    measurement.seconds_a_substep = seconds_a_substep(
+        *entrant.solver, with_substeps(entrant.prepare(yardstick.scene), substeps));
   });
 }
 

@@ -13,9 +13,10 @@ namespace validation {
 
 /// A scene, and what every solver's run of it is measured against.
 struct Yardstick {
-  explicit Yardstick(Scene measured);
+  Yardstick(Scene measured, bool stiff);
 
   Scene scene;
+  bool is_stiff;  ///< on purpose, so that a blow-up is no failure
   std::int64_t stride = 1;
   std::optional<Trajectory> exact;
   std::string why_no_exact;
@@ -32,7 +33,8 @@ struct WorkPoint {
 
 /// A figure is absent where it has no meaning, or was not reached.
 struct Measurement {
-  enum class Outcome { measured, unsupported, failed };
+  /// `unstable` is a blow-up on a scene that is meant to be too stiff for some solvers.
+  enum class Outcome { measured, unsupported, failed, unstable };
 
   Outcome outcome = Outcome::measured;
   std::string reason;  ///< unless measured
@@ -51,7 +53,7 @@ struct Measurement {
 /// All but the cost. A solver's failure or refusal is the outcome, and is not thrown.
 Measurement measure(const Entrant& entrant, const Yardstick& yardstick);
 
-/// Adds the cost; see seconds_a_substep().
+/// Adds the cost; see seconds_a_substep(). A solver that blew up is timed at more substeps.
 void measure_cost(const Entrant& entrant, const Yardstick& yardstick, Measurement& measurement);
 
 }  // namespace validation

@@ -1,5 +1,6 @@
 comparing_lib = static_library('comparing',
   'entrant.cpp',
+  'frontier.cpp',
   'measurement.cpp',
   'scoreboard.cpp',
   'stress.cpp',

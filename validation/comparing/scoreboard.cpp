@@ -19,7 +19,7 @@ using Outcome = Measurement::Outcome;
 constexpr std::size_t kColours = 8;  // that a plot has, before they repeat
 
 std::string_view name_of(Outcome outcome) {
-  constexpr std::array<std::string_view, 3> kNames{"measured", "unsupported", "failed"};
+  constexpr std::array<std::string_view, 4> kNames{"measured", "unsupported", "failed", "unstable"};
   return kNames.at(static_cast<std::size_t>(outcome));
 }
 
@@ -79,7 +79,7 @@ reports::Table table_of(const std::vector<Entrant>& entrants, const Heat& heat) 
 
 void add_checks(const Entrant& entrant, const Measurement& found, Findings& findings) {
   const Claim runs{entrant.id() + "-runs", entrant.name + " runs the scene."};
-  if (found.outcome == Outcome::unsupported) {
+  if (found.outcome == Outcome::unsupported || found.outcome == Outcome::unstable) {
     findings.unsupported(runs, found.reason);
     return;
   }
@@ -146,13 +146,19 @@ void Scoreboard::run(unsigned threads, const Progress& progress) {
   std::vector<Job> solving;
   std::vector<Job> measuring;
   std::vector<Job> timing;
+  std::vector<Job> duelling;
   for (std::size_t h = 0; h < heats.size(); ++h) {
     const std::string& name = heats[h].scene.name;
     heats[h].measurements.resize(entrants.size());
     solving.push_back({.id = name + ": exact", .run = [&, h](reports::Results&) {
-                         yardsticks[h] = std::make_unique<const Yardstick>(heats[h].scene);
+                         yardsticks[h] =
+                             std::make_unique<const Yardstick>(heats[h].scene, heats[h].is_stiff);
                          heats[h].why_no_exact = yardsticks[h]->why_no_exact;
                        }});
+    duelling.push_back({.id = name + ": at equal cost", .run = [&, h](reports::Results&) {
+                          heats[h].duels =
+                              hold_duels(entrants, heats[h].measurements, *yardsticks[h]);
+                        }});
     for (std::size_t e = 0; e < entrants.size(); ++e) {
       const std::string id = name + ": " + entrants[e].name;
       measuring.push_back({.id = id, .run = [&, h, e](reports::Results&) {
@@ -166,6 +172,7 @@ void Scoreboard::run(unsigned threads, const Progress& progress) {
   run_jobs(solving, {}, threads, progress);
   run_jobs(measuring, {}, threads, progress);
   run_jobs(timing, {}, 1, progress);
+  run_jobs(duelling, {}, threads, progress);
 }
 
 reports::Table Scoreboard::table() const {
@@ -214,6 +221,10 @@ std::vector<std::string> Scoreboard::remarks() const {
                                   name_of(found.outcome), found.reason));
     }
   }
+  for (const Heat& heat : heats) {
+    if (!heat.duels.empty())
+      lines.push_back(fmt::format("{}: {}", heat.scene.name, verdict_on(heat.duels, entrants)));
+  }
   return lines;
 }
 
@@ -227,6 +238,10 @@ reports::Results Scoreboard::results() const {
     findings.description().tables.push_back(table_of(entrants, heat));
     findings.description().tables.back().title =
         fmt::format("With substeps = {}", heat.scene.solver.substeps);
+    if (!heat.duels.empty()) {
+      findings.description().tables.push_back(table_of(heat.duels, entrants));
+      findings.note(verdict_on(heat.duels, entrants));
+    }
     if (heat.why_no_exact.empty())
       findings.cite("The exact solution of the force law.");
     else

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "comparing/frontier.hpp"
 #include "comparing/measurement.hpp"
 #include "judging/jobs.hpp"
 
@@ -12,7 +13,9 @@ namespace validation {
 struct Heat {
   Scene scene;
   std::string description;
+  bool is_stiff = false;                  ///< on purpose, so that a blow-up is no failure
   std::vector<Measurement> measurements;  ///< one for each entrant, once it has been run
+  std::vector<Duel> duels;
   std::string why_no_exact;
 };
 
@@ -28,7 +31,7 @@ struct Scoreboard {
   [[nodiscard]] reports::Table table() const;
   /// The same, in SI units and with more digits.
   [[nodiscard]] std::string csv() const;
-  /// Why each row that lacks its figures does, a line each.
+  /// Why each row that lacks its figures does, and each scene's verdict on its duels; a line each.
   [[nodiscard]] std::vector<std::string> remarks() const;
   /// A case for each scene, with its table and its plots. No cost is a check, so none is gated.
   [[nodiscard]] reports::Results results() const;

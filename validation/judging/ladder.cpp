@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "analysis/cost.hpp"
 #include "judging/study.hpp"
+#include "scene/methods.hpp"
 
 namespace validation {
 
@@ -18,26 +21,58 @@ Ladder::Ladder(Scene scene, const Plan& plan) : scene_(std::move(scene)), plan_(
   } catch (const Unsupported& reason) {
     why_no_exact_ = reason.what();
   }
+  order_ = order_shown();
 }
+
+void Ladder::stop_after(std::size_t frames) {
+  frames_ = std::min(frames_, frames);
+  order_ = order_shown();
+}
+
+int Ladder::expected_order() const {
+  const Settings& solver = scene_.solver;
+  const Frame& last = own().frames[frames_ - 1];
+  const auto waits = [&](const Kick& kick) {
+    return kick.time < last.index * solver.dt &&
+           kick.substep(solver) * solver.substep() != kick.time;
+  };
+  const bool has_events = last.events.count > 0 || finest().frames[frames_ - 1].events.count > 0;
+  return has_events || std::any_of(scene_.kicks.begin(), scene_.kicks.end(), waits)
+             ? 1
+             : order_of(solver.method);
+}
+
+// Motion that the substep does not resolve converges more slowly than the method's order, and
+// extrapolating at that order would understate its error. So the finest three runs must show it.
+int Ladder::order_shown() const {
+  const int expected = expected_order();
+  if (expected == 1) return 1;
+  const auto level = [&](std::size_t from_finest) {
+    const Run* run = &finest() - from_finest;
+    return Level{run->h(), largest(gaps(run[0], run[1]), frames_).size};
+  };
+  return observed_order(level(2), level(1)) < expected - 0.5 ? 1 : expected;
+}
+
+Precise Ladder::share_seen(const Precise& ratio) const { return 1 - pow(ratio, -order_); }
 
 std::string Ladder::method() const {
   if (exact_) return "the scheme against the exact solution of the force law";
-  return fmt::format("extrapolated at order 1 from runs at up to {} substeps, as there is {}",
-                     finest().scene->solver.substeps, why_no_exact_);
+  return fmt::format("extrapolated at order {} from runs at up to {} substeps, as there is {}",
+                     order_, finest().scene->solver.substeps, why_no_exact_);
 }
 
 std::vector<Gap> Ladder::errors() const {
   std::vector<Gap> all = gaps(own(), best());
   all.resize(frames_);
-  const Precise share_seen = exact_ ? Precise(1) : 1 - finest().h() / own().h();
-  for (Gap& gap : all) gap.size /= share_seen;
+  const Precise share = exact_ ? Precise(1) : share_seen(own().h() / finest().h());
+  for (Gap& gap : all) gap.size /= share;
   return all;
 }
 
-// At order 1, halving the substep removes half of the error.
 Precise Ladder::error_of(const Trajectory& run, const Trajectory* doubled) const {
   return exact_ ? largest(gaps(run, *exact_), frames_).size
-                : 2 * largest(gaps(run, *doubled), frames_).size;
+                : largest(gaps(run, *doubled), frames_).size / share_seen(2);
 }
 
 std::vector<Level> Ladder::levels() const {
@@ -46,9 +81,9 @@ std::vector<Level> Ladder::levels() const {
   std::vector<Level> all;
   for (std::size_t i = 0; i + (exact_ ? 0 : 1) < runs_.size(); ++i) {
     const Run& run = runs_[i];
-    all.push_back(
-        {run.h(), uneven ? largest(gaps(run, finest()), frames_).size / (1 - finest().h() / run.h())
-                         : error_of(run, runs_.data() + i + 1)});
+    all.push_back({run.h(), uneven ? largest(gaps(run, finest()), frames_).size /
+                                         share_seen(run.h() / finest().h())
+                                   : error_of(run, runs_.data() + i + 1)});
   }
   return all;
 }
@@ -90,7 +125,7 @@ Ladder::Needed Ladder::substeps_for(const Precise& target) const {
     learn(scene_.solver.substeps << i, known[i].error);
 
   while (enough == 0) {
-    const Precise predicted = ceil(too_few * last_error / target);
+    const Precise predicted = ceil(too_few * pow(last_error / target, Precise(1) / order_));
     const Precise next = max(ceil(1.05 * predicted), 2 * too_few);
     if (!can_afford(next)) return {.substeps = predicted};
     const auto substeps = static_cast<int>(next.to_double());

@@ -29,8 +29,11 @@ class Ladder {
   /// What errors are measured against, in words.
   [[nodiscard]] std::string method() const;
 
+  /// The method's order; but 1 if a break, or a kick between substeps, waits for the end of one.
+  [[nodiscard]] int expected_order() const;
+
   /// Makes everything below look at the first frames only.
-  void stop_after(std::size_t frames) { frames_ = std::min(frames_, frames); }
+  void stop_after(std::size_t frames);
   [[nodiscard]] std::size_t frames() const { return frames_; }
 
   /// The error of own(), frame by frame.
@@ -43,13 +46,16 @@ class Ladder {
 
   struct Needed {
     Precise substeps;
-    bool was_run = false;  ///< else extrapolated at order 1
+    bool was_run = false;  ///< else extrapolated
   };
 
   /// The fewest substeps, to about 2%, whose error is at most `target`.
   [[nodiscard]] Needed substeps_for(const Precise& target) const;
 
  private:
+  [[nodiscard]] int order_shown() const;
+  /// The share of a run's error that its gap to one of `ratio` times the substeps shows.
+  [[nodiscard]] Precise share_seen(const Precise& ratio) const;
   [[nodiscard]] Precise error_of(const Trajectory& run, const Trajectory* doubled) const;
   [[nodiscard]] Precise error_at(int substeps) const;
 
@@ -59,6 +65,7 @@ class Ladder {
   std::optional<Trajectory> exact_;
   std::string why_no_exact_;
   std::size_t frames_ = 0;
+  int order_ = 1;  ///< at which errors are extrapolated
 };
 
 }  // namespace validation

@@ -10,24 +10,32 @@
 #include "judging/refinement.hpp"
 #include "judging/trail.hpp"
 #include "scene/check_scene.hpp"
+#include "scene/methods.hpp"
 #include "scene/write_scene.hpp"
 
 namespace validation {
 namespace {
 
-// With errors C h (1 ± ε) at steps h and r h, the order is off by up to this.
+// With errors C hᵖ (1 ± ε) at the two finest steps, the order is off by up to this. ε is the next
+// term of the series, and the error's own effect on the motion once it has built up.
 Bound order_tolerance(const Convergence& convergence, const std::vector<Level>& levels) {
-  const Level& fine = levels.back();
-  const Precise ratio = levels.at(levels.size() - 2).step / fine.step;
+  const int order = order_of(convergence.scene.solver.method);
   const Precise duration = convergence.builds_up ? convergence.scene.solver.duration : 0;
-  const Precise epsilon = convergence.omega * fine.step * (1 + convergence.omega * duration / 2);
-  const Precise tolerance = log((1 - epsilon) / (1 - ratio * epsilon)) / log(ratio);
+  const auto epsilon = [&](const Precise& h) {
+    return convergence.omega * h +
+           pow(convergence.omega * h, order) * convergence.omega * duration / 2;
+  };
+  const Precise& fine = levels.back().step;
+  const Precise& coarse = levels.at(levels.size() - 2).step;
+  const Precise tolerance = log((1 - epsilon(fine)) / (1 - epsilon(coarse))) / log(coarse / fine);
   if (!(tolerance > 0 && tolerance < 0.3))
-    throw std::logic_error("the ladder is too coarse to tell order 1 from any other");
+    throw std::logic_error("the ladder is too coarse to tell one order from another");
+  const char* built_up = order == 1 ? "ω h (1 + ω T/2)" : "ω h + (ω h)ᵖ ω T/2";
   return {.value = tolerance,
-          .basis = fmt::format(
-              "a first-order error is C h (1 + ε), with ε up to {} = {} at the finest h",
-              convergence.builds_up ? "ω h (1 + ω T/2)" : "ω h", epsilon.general(2))};
+          .basis =
+              fmt::format("{} (1 + ε), with ε up to {} = {} at the finest h",
+                          order == 1 ? "a first-order error is C h" : "an error of order p is C hᵖ",
+                          convergence.builds_up ? built_up : "ω h", epsilon(fine).general(2))};
 }
 
 // The exact solution may take seconds, so this asks first whether it will be of any use.
@@ -126,7 +134,8 @@ void Study::plot_errors_apart(const Pair& coarsest, const Trajectory& best, bool
   rounding.resize(frames_before_branching(coarsest.subject, coarsest.witness));
   std::vector<Gap> discretisation = gaps(coarsest.witness, best);
   if (!is_exact) {
-    for (Gap& gap : discretisation) gap.size /= 1 - Precise(substeps) / finest;
+    const int order = order_of(best.scene->solver.method);
+    for (Gap& gap : discretisation) gap.size /= 1 - pow(Precise(substeps) / finest, order);
   }
   const std::string at_substeps =
       " at " + reports::counted(static_cast<std::size_t>(substeps), "substep");
@@ -169,8 +178,9 @@ std::vector<Level> Study::converges(const Convergence& convergence) {
     levels.push_back(
         {run.h(), convergence.error ? convergence.error(run) : largest(gaps(run, exact)).size});
   }
-  order({claim.name + "-order", claim.sentence}, levels, 1, order_tolerance(convergence, levels),
-        "substep (s)", convergence.unit.empty() ? "error" : "error (" + convergence.unit + ")");
+  order({claim.name + "-order", claim.sentence}, levels, order_of(convergence.scene.solver.method),
+        order_tolerance(convergence, levels), "substep (s)",
+        convergence.unit.empty() ? "error" : "error (" + convergence.unit + ")");
   info(error_claim, levels.back().error,
        {.unit = convergence.unit,
         .basis = fmt::format("what is left at {} substeps{}; its order is what is checked",

@@ -13,7 +13,7 @@
 
 namespace validation {
 
-/// A claim that something tends to its theoretical value, at order 1 in the substep.
+/// A claim that something tends to its theoretical value, at the order of the scene's method.
 struct Convergence {
   Claim claim;  ///< gives the checks `NAME-order`, and `NAME-error` at the finest level
   Scene scene;
@@ -21,8 +21,8 @@ struct Convergence {
   /// A run's distance from theory. Leave it empty for the largest gap to the `exact` solver.
   std::function<Precise(const Run&)> error;
   std::string unit = "m";
-  /// The fastest rate, in rad/s, that shows in the error. It sets how near 1 the order must be: the
-  /// error is C h (1 + ε), and for backward Euler ε is of size ω h (1 + ω T/2) over a time T.
+  /// The fastest rate, in rad/s, that shows in the error. It sets how near the order must be: at
+  /// order p the error is C hᵖ (1 + ε), with ε of size ω h + (ω h)ᵖ ω T/2 over a time T.
   Precise omega;
   /// For an error that does not build up with time, such as a frequency's: then ε is of size ω h.
   bool builds_up = true;

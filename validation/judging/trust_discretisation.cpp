@@ -4,6 +4,7 @@
 #include "judging/exhibits.hpp"
 #include "judging/sensitivity.hpp"
 #include "judging/trust_parts.hpp"
+#include "scene/methods.hpp"
 
 namespace validation {
 namespace {
@@ -55,17 +56,27 @@ void stop_at_chaos(Ladder& ladder, const Ladder::Plan& plan, Findings& findings)
 }
 
 void report_order(const Ladder& ladder, Findings& findings) {
-  const Claim claim{"order",
-                    "The error shrinks at order 1 as substeps grow; the measure is the shortfall."};
-  const std::vector<Level> levels = ladder.levels();
+  const int expected = ladder.expected_order();
+  if (expected < order_of(ladder.own().scene->solver.method))
+    findings.note(
+        "a break, or a kick between substeps, waits for the end of a substep, which is an error of "
+        "order 1 under any method");
+  const Claim claim{
+      "order",
+      fmt::format("The error shrinks at order {} as substeps grow; the measure is the shortfall.",
+                  expected)};
+  // A high order can reach the noise before the ladder ends.
+  std::vector<Level> levels = ladder.levels();
+  while (expected > 1 && levels.size() > 2 && levels.back().error <= ladder.noise())
+    levels.pop_back();
   const Level& fine = levels.back();
   if (fine.error <= ladder.noise()) {
     findings.unsupported(claim, "the error is too small to have an order");
     return;
   }
   const Precise order = observed_order(levels[levels.size() - 2], fine);
-  reports::Check& check =
-      findings.info(claim, order.is_finite() ? max(1 - order, 0) : 1, {.basis = ladder.method()});
+  reports::Check& check = findings.info(
+      claim, order.is_finite() ? max(expected - order, 0) : expected, {.basis = ladder.method()});
   check.value = order.general(10);
   check.detail = "observed order " + order.fixed(2) + ", from errors of";
   for (const Level& level : levels) {
@@ -78,7 +89,7 @@ void report_order(const Ladder& ladder, Findings& findings) {
     findings.warn(
         "the error does not yet shrink in step with the substep, so the figures for it are rough; "
         "try more substeps");
-  findings.plot(convergence_plot("Convergence", levels, 1, "substep (s)", "error (m)"));
+  findings.plot(convergence_plot("Convergence", levels, expected, "substep (s)", "error (m)"));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "analysis/clamps.hpp"
 #include "analysis/rows.hpp"
 #include "judging/trust_parts.hpp"
+#include "scene/methods.hpp"
 #include "solvers/adapter.hpp"
 
 namespace validation {
@@ -12,8 +13,7 @@ namespace {
 
 void describe_clamps(const Inquiry& inquiry, const Spring& spring, const std::string& name,
                      Findings& findings) {
-  const bool softens =
-      inquiry.solver.follows_scheme && inquiry.scene.solver.method != Method::explicit_forces;
+  const bool softens = inquiry.solver.follows_scheme && !is_explicit(inquiry.scene.solver.method);
   for (const ClampFigures& clamp : clamp_figures(inquiry.scene, spring)) {
     const std::string subject = clamp.key + " of " + name;
     findings.fact(subject, "frequency", clamp.omega / (2 * Precise::pi()), "Hz");
@@ -36,7 +36,7 @@ void describe_springs(const Inquiry& inquiry, Findings& findings) {
     findings.fact(name, "damping ratio", figures.damping_ratio, "");
     if (!inquiry.solver.follows_scheme) return;
     findings.fact(name, "added by the integrator", figures.added_damping_ratio, "");
-    if (worst && figures.added_damping_ratio <= worst->added_damping_ratio) return;
+    if (worst && abs(figures.added_damping_ratio) <= abs(worst->added_damping_ratio)) return;
     worst = figures;
     worst_name = name;
   };
@@ -56,9 +56,16 @@ void describe_springs(const Inquiry& inquiry, Findings& findings) {
 
   reports::Check& check =
       findings.info({"added-damping", "The integrator adds little to any spring's damping ratio."},
-                    worst->added_damping_ratio,
-                    {.basis = "backward Euler's exponent for each spring on its own: about ω h/2"});
+                    abs(worst->added_damping_ratio),
+                    {.basis = fmt::format(
+                         "{} exponent for each spring on its own: about {}",
+                         order_of(scene.solver.method) == 1 ? "backward Euler's" : "the method's",
+                         added_damping_formula(scene.solver.method))});
   if (worst->added_damping_ratio == 0) return;
+  if (worst->added_damping_ratio < 0) {
+    check.detail = fmt::format("it is negative: the integrator alone makes {} grow", worst_name);
+    return;
+  }
   check.detail = fmt::format("the integrator alone leaves {} {}% of its amplitude a period",
                              worst_name, (100 * worst->kept_each_period).fixed(1));
 }

@@ -1,0 +1,18 @@
+#pragma once
+
+// How short a substep method rk4 needs to be stable. docs/higher-order.md states the limit.
+
+#include <string>
+#include <vector>
+
+#include "scene/scene.hpp"
+
+namespace validation {
+
+/// The fewest substeps that are sure to be stable near the starting poses; at least 1.
+Precise rk4_substeps_needed(const Scene& scene);
+
+/// Of a scene that has fewer.
+std::vector<std::string> rk4_warnings(const Scene& scene);
+
+}  // namespace validation

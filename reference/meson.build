@@ -22,6 +22,7 @@ reference_dep = declare_dependency(
 reference_tests = executable('reference_tests',
   'tests/closed_forms_test.cpp',
   'tests/deformables_test.cpp',
+  'tests/higher_order_test.cpp',
   'tests/joints_test.cpp',
   'tests/model_test.cpp',
   'tests/solution_test.cpp',

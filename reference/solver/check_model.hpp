@@ -16,6 +16,9 @@ class ModelCheck {
   static void run(const Model<Real>& model) {
     ModelCheck check(model.bodies.size());
     check.check(model.settings);
+    check.require(!is_higher_order(model.settings.method) ||
+                      (model.joints.empty() && model.hinges.empty() && model.deformables.empty()),
+                  "sdirk2 and rk4 solve no joints, hinges or deformables");
     check.each("body", model.bodies);
     check.each("spring", model.springs);
     check.each("joint", model.joints);

@@ -12,13 +12,12 @@ struct ClampImpulse {
   Vector<Real> far_angular;
 };
 
-/// p = −h κ C / (1 + 4 h² κ tr W), with W = J M⁻¹ Jᵀ. The trace bounds W from above, so a long
-/// substep softens the clamp and cannot overshoot.
-template <class Real>
-void solve_clamp(const Clamp<Real>& clamp, const Real& kappa, const Real& h) {
+/// Applies Jᵀp for p = `rule(C, tr W)`, with W = J M⁻¹ Jᵀ, and returns p. At d = 0 there is none.
+template <class Real, class Rule>
+Vector<Real> push_clamp(const Clamp<Real>& clamp, const Real& h, const Rule& rule) {
   const Span<Real> span = clamp.span();
   const auto axis = span.axis();
-  if (kappa == 0 || !axis) return;
+  if (!axis) return {};
   RigidBody<Real>& near = *span.from.body;
   RigidBody<Real>& far = *span.to.body;
   const Vector<Real> a = clamp.direction.in_world();
@@ -38,12 +37,23 @@ void solve_clamp(const Clamp<Real>& clamp, const Real& kappa, const Real& h) {
              dot(row.far_angular, far.spin_from(row.far_angular));
   }
 
-  const ClampImpulse<Real> impulse =
-      impulse_of(-h * kappa / (1 + 4 * h * h * kappa * trace) * (a - axis->direction));
+  const Vector<Real> p = rule(a - axis->direction, trace);
+  const ClampImpulse<Real> impulse = impulse_of(p);
   near.push(-impulse.linear, h);
   near.twist(impulse.near_angular, h);
   far.push(impulse.linear, h);
   far.twist(impulse.far_angular, h);
+  return p;
+}
+
+/// p = −h κ C / (1 + 4 h² κ tr W). The trace bounds W from above, so a long substep softens the
+/// clamp and cannot overshoot.
+template <class Real>
+void solve_clamp(const Clamp<Real>& clamp, const Real& kappa, const Real& h) {
+  if (kappa == 0) return;
+  push_clamp(clamp, h, [&](const Vector<Real>& error, const Real& trace) {
+    return -h * kappa / (1 + 4 * h * h * kappa * trace) * error;
+  });
 }
 
 }  // namespace reference

@@ -6,16 +6,23 @@
 
 namespace reference {
 
-/// (I + h c P W P) p = −h c P u, with P = I − n nᵀ.
+/// The p of (I + α P W P) p = b, with P = I − n nᵀ and b across n.
 template <class Real>
-void damp_across(const Span<Real>& span, const Vector<Real>& n, const Real& c, const Real& h) {
+Vector<Real> solve_across(const Span<Real>& span, const Vector<Real>& n, const Real& alpha,
+                          const Vector<Real>& b) {
   // p has no part along n, so the matrix may hold anything there. Holding w keeps it well
-  // conditioned however large c is.
+  // conditioned however large α is.
   const Real w = span.from.body->inverse_mass + span.to.body->inverse_mass;
   const auto projected = [&](const Vector<Real>& p) {
     return across(span.response(across(p, n)), n) + w * dot(p, n) * n;
   };
-  span.push(solve_implicit(h * c, projected, -h * c * across(span.velocity(), n)), h);
+  return solve_implicit(alpha, projected, b);
+}
+
+/// (I + h c P W P) p = −h c P u
+template <class Real>
+void damp_across(const Span<Real>& span, const Vector<Real>& n, const Real& c, const Real& h) {
+  span.push(solve_across<Real>(span, n, h * c, -h * c * across(span.velocity(), n)), h);
 }
 
 /// What an isotropic damper adds to the axial one, on a spring with a rest length.

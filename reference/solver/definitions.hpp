@@ -57,9 +57,13 @@ class Simulation<Real>::Scheme {
   int substep() {
     apply_kicks();
     joints_.prepare();
-    springs_.add_forces();
-    predict();
-    springs_.solve();
+    if (is_higher_order(world_.settings.method)) {
+      springs_.advance(world_);
+    } else {
+      springs_.add_forces();
+      predict();
+      springs_.solve();
+    }
     const int bounces = joints_.solve();
     solve_elements();
     const int contacts = solve_contacts();

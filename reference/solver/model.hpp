@@ -18,6 +18,11 @@ namespace reference {
 
 enum class Method { xpbd, symmetric, explicit_forces, sdirk2, rk4 };
 
+/// These solve rigid bodies and springs, and nothing else.
+constexpr bool is_higher_order(Method method) {
+  return method == Method::sdirk2 || method == Method::rk4;
+}
+
 template <class Real>
 struct Settings {
   Real dt = Real(1) / 60;  ///< a frame

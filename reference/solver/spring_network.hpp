@@ -5,6 +5,8 @@
 #include "solver/axial_spring.hpp"
 #include "solver/clamp.hpp"
 #include "solver/dampers.hpp"
+#include "solver/runge_kutta.hpp"
+#include "solver/sdirk.hpp"
 #include "solver/spring_law.hpp"
 #include "solver/world.hpp"
 
@@ -44,6 +46,12 @@ class SpringNetwork {
   void solve() {
     if (method_ == Method::xpbd) solve_xpbd();
     if (method_ == Method::symmetric) solve_symmetric();
+  }
+
+  /// Under a higher-order method, in place of the prediction and both of the above.
+  void advance(World<Real>& world) {
+    impulses_ = method_ == Method::rk4 ? rk4_substep(world, h_) : sdirk2_substep(world, order_, h_);
+    for (AxialLoad<Real>& force : impulses_) force = h_ * force;
   }
 
   /// At the end of the substep. Returns how many springs broke.

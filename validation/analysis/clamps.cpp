@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 
+#include "analysis/sdirk2_limits.hpp"
 #include "scene/methods.hpp"
 #include "solvers/adapter.hpp"
 
@@ -124,7 +125,8 @@ std::string cure(const Settings& solver, const Precise& excess) {
 std::vector<ClampFigures> clamp_figures(const Scene& scene, const Spring& spring) {
   std::vector<ClampFigures> all;
   for_each_clamp(scene, spring, [&](const char* key, const View& view, const Vector& direction) {
-    const Precise h = scene.solver.substep();
+    const Precise h =
+        scene.solver.substep() * (scene.solver.method == Method::sdirk2 ? sdirk2_gamma() : 1);
     const Precise kappa = spring.clamp_torque;
     const InverseMass w = view.bending(direction);
     const Precise largest = view.largest_across(w);

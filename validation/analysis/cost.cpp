@@ -1,5 +1,7 @@
 #include "analysis/cost.hpp"
 
+#include "scene/methods.hpp"
+
 namespace validation {
 namespace {
 
@@ -11,10 +13,12 @@ double work_a_substep(const Scene& scene) {
   };
   const double iterations = 1.0 * scene.solver.iterations + scene.solver.velocity_iterations;
   double work = 0;
-  for (const Body& body : scene.bodies) work += body.turns() ? 4 : 0.3;
+  const Method method = scene.solver.method;
+  const double passes = solves_springs_only(method) ? 6 : 1;  // over every body and part
+  for (const Body& body : scene.bodies) work += passes * (body.turns() ? 4 : 0.3);
   for (const Spring& spring : scene.springs) {
-    work += weight(spring) * ((scene.solver.method == Method::symmetric ? 3 : 1) +
-                              (spring.clamp_a || spring.clamp_b ? 10 : 0));
+    work += passes * weight(spring) *
+            ((method == Method::symmetric ? 3 : 1) + (spring.clamp_a || spring.clamp_b ? 10 : 0));
   }
   for (const Row& row : scene.rows) work += weight(row) * (1 + iterations / 2);
   for (const Hinge& hinge : scene.hinges) work += weight(hinge) * (6 + 3 * iterations);

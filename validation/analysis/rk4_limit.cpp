@@ -3,119 +3,124 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 
-#include "analysis/clamps.hpp"
 #include "solvers/adapter.hpp"
 
 namespace validation {
 namespace {
 
-// A mode e^(λt) is stable while |1 + z + z²/2 + z³/6 + z⁴/24| ≤ 1, with z = λ h. These are how far
-// that region reaches along the imaginary axis, along the real one, and at the least between them.
-constexpr double kUndampedReach = 2.828427;
-constexpr double kRealReach = 2.785293;
-constexpr double kLeastReach = 2.615587;
+// A mode e^(μt) is stable while |1 + z + z²/2 + z³/6 + z⁴/24| ≤ 1, with z = μ h. That region holds
+// the left half of a disc of the first radius, and the real axis down to minus the second.
+constexpr double kRingingReach = 2.6;
+constexpr double kRealReach = 2.78;
 
-/// What acts on one body, as h² times a squared rate and as h times a rate. By Cauchy and Schwarz,
-/// no mode of the network has more of either than the largest of these sums.
+/// K and C: what acts on a body, as a squared rate and as a rate.
 struct Load {
   Precise elastic;
   Precise viscous;
-  std::size_t parts = 0;  ///< with just one, the two sums are those of a single mode
-  Precise heaviest;
-  std::size_t heaviest_spring = 0;
 
-  /// How many times too long the substep is.
-  [[nodiscard]] Precise excess() const {
-    const Precise ringing = sqrt(elastic) / (viscous == 0 ? kUndampedReach : kLeastReach);
-    if (parts > 1) return max(ringing, viscous / kRealReach);
-    const Precise spread = square(viscous) - 4 * elastic;
-    return spread < 0 ? ringing : (viscous + sqrt(spread)) / 2 / kRealReach;
+  Load& operator+=(const Load& other) {
+    elastic += other.elastic;
+    viscous += other.viscous;
+    return *this;
+  }
+  [[nodiscard]] Precise substeps_a_second() const {
+    return max(sqrt(elastic) / kRingingReach, viscous / kRealReach);
   }
 };
 
-/// |r|/I_min
-Precise leverage(const Body& body, const Vector& anchor) {
-  if (!body.is_dynamic() || !body.inertia) return 0;
-  return norm(precise(anchor)) / std::min({body.inertia->x, body.inertia->y, body.inertia->z});
+PreciseVector point_of(const Body& body, const Vector& anchor) {
+  return precise(body.position) + rotate(precise(body.orientation), precise(anchor));
 }
 
-// A body may turn, so each anchor counts at its lightest. Tension on one is a torsion spring.
-Load load_of(const Scene& scene, const Spring& spring) {
-  Precise w;
-  Precise leverages;
-  PreciseVector d;
-  const auto add_end = [&](const Body& body, const Vector& anchor, int sign) {
-    w += body.inverse_mass() + leverage(body, anchor) * norm(precise(anchor));
-    leverages += leverage(body, anchor);
-    d += Precise(sign) *
-         (precise(body.position) + rotate(precise(body.orientation), precise(anchor)));
-  };
-  add_end(scene.bodies[spring.body_a], spring.anchor_a, -1);
-  add_end(scene.bodies[spring.body_b], spring.anchor_b, 1);
-  const Precise h = scene.solver.substep();
-  const LateralLoad lateral = lateral_load(scene, spring);
-  const bool is_one_mode = leverages == 0 && lateral.elastic + lateral.viscous == 0;
-  return {
-      .elastic = h * h * spring.stiffness * (w + abs(norm(d) - spring.rest_length) * leverages) +
-                 lateral.elastic,
-      .viscous = h * spring.damping * w + lateral.viscous,
-      .parts = is_one_mode ? 1U : 2U};
+// The body may turn, so its anchor counts at its lightest.
+Load load_on(const Body& body, const Vector& anchor, const Spring& spring, const Precise& length,
+             bool is_clamped, bool is_far_end) {
+  if (!body.is_dynamic()) return {};
+  const Precise w = body.inverse_mass();
+  const Precise turning =
+      body.inertia ? 1 / std::min({body.inertia->x, body.inertia->y, body.inertia->z}) : 0;
+  const Precise arm = norm(precise(anchor));
+  const Precise reach = w + square(arm) * turning;
+  Load load{spring.stiffness * (reach + abs(length - spring.rest_length) * arm * turning),
+            spring.damping * reach + spring.clamp_angular_damping * turning};
+  if (length == 0) return load;
+  const Precise kappa = max(spring.clamp_torque, spring.clamp_force.value_or(0) * length);
+  if (is_clamped) {
+    const Precise swing = w + square(arm + length) * turning;
+    load += {kappa * swing / square(length), spring.clamp_damping * swing};
+  }
+  if (is_far_end) load += {kappa * reach / square(length), spring.clamp_damping * reach};
+  return load;
 }
 
-struct Worst {
-  std::size_t body = kWorld;
-  Load load;
-  bool is_spin = false;  ///< its own spin counts for more than any one spring
-};
-
-Worst worst_body(const Scene& scene) {
+std::vector<Load> loads_of(const Scene& scene) {
   std::vector<Load> loads(scene.bodies.size());
-  for (std::size_t i = 0; i < scene.springs.size(); ++i) {
-    const Load own = load_of(scene, scene.springs[i]);
-    for (const std::size_t body : {scene.springs[i].body_a, scene.springs[i].body_b}) {
-      Load& load = loads[body];
-      load.elastic += own.elastic;
-      load.viscous += own.viscous;
-      load.parts += own.parts;
-      if (own.excess() <= load.heaviest) continue;
-      load.heaviest = own.excess();
-      load.heaviest_spring = i;
-    }
+  for (const Spring& spring : scene.springs) {
+    const Body& a = scene.bodies[spring.body_a];
+    const Body& b = scene.bodies[spring.body_b];
+    const Precise length = norm(point_of(b, spring.anchor_b) - point_of(a, spring.anchor_a));
+    const bool at_a = spring.clamp_a.has_value();
+    const bool at_b = spring.clamp_b.has_value();
+    loads[spring.body_a] += load_on(a, spring.anchor_a, spring, length, at_a, at_b);
+    loads[spring.body_b] += load_on(b, spring.anchor_b, spring, length, at_b, at_a);
   }
-  Worst worst;
-  for (std::size_t i = 0; i < loads.size(); ++i) {
-    if (!scene.bodies[i].is_dynamic()) continue;
-    Load& load = loads[i];
-    const Precise turn = norm(precise(scene.bodies[i].angular_velocity)) * scene.solver.substep();
-    load.elastic += square(turn);
-    if (turn > 0) ++load.parts;
-    if (load.excess() > worst.load.excess())
-      worst = {i, load, turn / kUndampedReach > load.heaviest};
-  }
-  return worst;
+  return loads;
 }
 
-Precise substeps_for(const Scene& scene, const Worst& worst) {
-  return max(ceil(worst.load.excess() * scene.solver.substeps), 1);
+/// The spring or spin that needs the shortest substep.
+struct Fastest {
+  Precise substeps_a_second;
+  std::size_t index = 0;
+  bool is_spin = false;  ///< of the body with that index
+};
+
+Fastest fastest_in(const Scene& scene) {
+  Fastest fastest;
+  const auto consider = [&](const Fastest& other) {
+    if (other.substeps_a_second > fastest.substeps_a_second) fastest = other;
+  };
+  const std::vector<Load> loads = loads_of(scene);
+  // Springs on one body can tie, and then the stiffest of them is the one to name.
+  std::vector<std::size_t> springs(scene.springs.size());
+  for (std::size_t i = 0; i < springs.size(); ++i) springs[i] = i;
+  std::ranges::stable_sort(springs, std::greater(), [&](std::size_t i) -> const Number& {
+    return scene.springs[i].stiffness;
+  });
+  for (const std::size_t i : springs) {
+    Load both = loads[scene.springs[i].body_a];
+    both += loads[scene.springs[i].body_b];
+    consider({both.substeps_a_second(), i});
+  }
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i)
+    consider({norm(precise(scene.bodies[i].angular_velocity)) / kRingingReach, i, true});
+  return fastest;
+}
+
+Precise substeps_for(const Scene& scene, const Fastest& fastest) {
+  return max(ceil(fastest.substeps_a_second * scene.solver.dt), 1);
 }
 
 }  // namespace
 
-Precise rk4_substeps_needed(const Scene& scene) { return substeps_for(scene, worst_body(scene)); }
+Precise rk4_substeps_needed(const Scene& scene) { return substeps_for(scene, fastest_in(scene)); }
 
 std::vector<std::string> rk4_warnings(const Scene& scene) {
-  const Worst worst = worst_body(scene);
-  if (worst.load.excess() <= 1) return {};
-  const Body& body = scene.bodies[worst.body];
-  const std::string rest =
-      fmt::format("{} may be unstable under method rk4; use at least {} substeps",
-                  label("body", body.name, worst.body), substeps_for(scene, worst).general(12));
-  if (worst.is_spin) return {body.source.message("angular_velocity", "the spin of " + rest)};
-  const Spring& spring = scene.springs[worst.load.heaviest_spring];
-  return {spring.source.message(
-      "stiffness", fmt::format("{} on {}, or method sdirk2",
-                               label("spring", spring.name, worst.load.heaviest_spring), rest))};
+  const Fastest fastest = fastest_in(scene);
+  const Precise needed = substeps_for(scene, fastest);
+  if (needed <= scene.solver.substeps) return {};
+  const std::string advice =
+      fmt::format("may be unstable under method rk4; use at least {} substeps, or method sdirk2",
+                  needed.general(12));
+  const std::size_t i = fastest.index;
+  if (fastest.is_spin) {
+    const Body& body = scene.bodies[i];
+    return {body.source.message(
+        "angular_velocity", fmt::format("the spin of {} {}", label("body", body.name, i), advice))};
+  }
+  const Spring& spring = scene.springs[i];
+  return {spring.source.message("stiffness", label("spring", spring.name, i) + " " + advice)};
 }
 
 }  // namespace validation

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "analysis/comparison.hpp"
 
@@ -81,6 +82,25 @@ Scales scales_of(const Trajectory& run) {
   return scales;
 }
 
+// What is rounded in the first stage of sdirk2 is carried on (1 − γ)/γ = 1 + √2 times over.
+constexpr double kBothStages = 2 + std::numbers::sqrt2;
+
+double roundings_by(Method method, const Spring& spring) {
+  const int lateral =
+      (spring.clamp_a || spring.clamp_b ? 5 : 0) + (spring.isotropic_damper ? 1 : 0);
+  if (method == Method::rk4) return 4 * (1 + lateral);
+  if (method == Method::sdirk2)
+    return kBothStages * 2 * (1 + (spring.damping != 0 ? 1 : 0) + lateral);
+  return (method == Method::symmetric ? 3 : 1) + lateral;
+}
+
+// Frame damping, and Predict or what stands for it: the four states of rk4; under sdirk2 a
+// prediction and a move in each stage, the extrapolation and two tumbles.
+double roundings_of_any_body(Method method) {
+  if (method == Method::rk4) return 1 + 4;
+  return method == Method::sdirk2 ? 1 + 2 * kBothStages + 3 : 2;
+}
+
 // Predict and frame damping, and each solve that touches it, round a body or a particle once.
 double most_roundings_a_substep(const Scene& scene) {
   const Settings& solver = scene.solver;
@@ -90,9 +110,7 @@ double most_roundings_a_substep(const Scene& scene) {
       solves[body] += scene.bodies[body].is_dynamic() ? count : 0;
   };
   for (const Spring& spring : scene.springs) {
-    const int lateral =
-        (spring.clamp_a || spring.clamp_b ? 5 : 0) + (spring.isotropic_damper ? 1 : 0);
-    add(spring, (solver.method == Method::symmetric ? 3 : 1) + lateral);
+    add(spring, roundings_by(solver.method, spring));
   }
   const double iterations = 1.0 * solver.iterations + solver.velocity_iterations;
   for (const Row& row : scene.rows) add(row, iterations);
@@ -111,7 +129,7 @@ double most_roundings_a_substep(const Scene& scene) {
     }
     for (const double count : tetrahedra) most = std::max(most, count + contacts);
   }
-  return 2 + most;
+  return std::ceil(roundings_of_any_body(solver.method) + most);
 }
 
 // The largest reciprocal of a mass, moment, density or modulus: one step in an input, times this,

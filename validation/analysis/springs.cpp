@@ -4,6 +4,7 @@
 
 #include "analysis/clamps.hpp"
 #include "analysis/rk4_limit.hpp"
+#include "analysis/sdirk2_limits.hpp"
 #include "solvers/adapter.hpp"
 
 namespace validation {
@@ -70,7 +71,8 @@ std::vector<Load> loads_of(const Scene& scene) {
 }
 
 std::vector<std::string> network_warnings(const Scene& scene) {
-  if (scene.solver.method == Method::symmetric || scene.solver.method == Method::sdirk2) return {};
+  if (scene.solver.method == Method::symmetric) return {};
+  if (scene.solver.method == Method::sdirk2) return sdirk2_warnings(scene);
   if (scene.solver.method == Method::rk4) return rk4_warnings(scene);
   const bool is_explicit = scene.solver.method == Method::explicit_forces;
   // Symplectic Euler is stable while k h² w + 2 c h w < 4; summing over a body's springs is safe.
@@ -123,7 +125,7 @@ Exponent undamped_exponent(Method method, const Precise& y) {
     return exponent_of(1 - y * y / 2 + square(y * y) / 24, y - y * y * y / 6);
   if (method != Method::sdirk2) return backward_euler(y);
   // (1 + (1 − 2γ) z) / (1 − γ z)²
-  const Precise gamma = 1 - sqrt(Precise(0.5));
+  const Precise gamma = sdirk2_gamma();
   const Exponent stage = backward_euler(gamma * y);
   const Exponent above = exponent_of(1, (1 - 2 * gamma) * y);
   return {2 * stage.decay + above.decay, 2 * stage.turn + above.turn};

@@ -35,5 +35,9 @@ Family hinge_cases();
 Family own_row_cases();
 Family spring_model_cases();
 Family spring_coefficient_cases();
+Family sdirk2_cases();
+Family sdirk2_stiff_cases();
+Family rk4_cases();
+Family rk4_limit_cases();
 
 }  // namespace validation

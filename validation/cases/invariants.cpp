@@ -91,7 +91,11 @@ Scene mirrored(Scene scene) {
     mirror_axis(body.angular_velocity);
     mirror_axis(body.orientation);
   }
-  for (Spring& spring : scene.springs) mirror(spring.anchor_a, spring.anchor_b);
+  for (Spring& spring : scene.springs) {
+    mirror(spring.anchor_a, spring.anchor_b);
+    if (spring.clamp_a) mirror(*spring.clamp_a);
+    if (spring.clamp_b) mirror(*spring.clamp_b);
+  }
   for (Kick& kick : scene.kicks) mirror(kick.impulse, kick.anchor);
   for (Deformable& body : scene.deformables) {
     mirror(body.position, body.velocity);
@@ -164,12 +168,60 @@ void momentum(Study& study) {
   }
 }
 
+// The medley's rigid part, clamped, with nothing outside it to take up momentum.
+void under_higher_order(Study& study, Method method) {
+  Scene scene = with_method(medley(), method);
+  scene.deformables.clear();
+  scene.springs[0] = damped_clamps().springs[0];
+  scene.bodies[3].kind = BodyKind::dynamic;
+  scene.bodies[3].mass = 7;
+  scene.solver.substeps = 2;
+  const Run run = study.run(scene);
+  const Mechanics& mechanics = run.mechanics();
+  const PreciseVector given =
+      mechanics.total_mass() * run.frames.back().time * precise(scene.solver.gravity) +
+      precise(scene.kicks[0].impulse);
+  study.at_most(
+      {"momentum", "Momentum changes only by gravity and the kick."},
+      norm(mechanics.momentum(run.frames.back()) - mechanics.momentum(run.frames.front()) - given),
+      run.momentum_rounding());
+  const auto exact = [](const std::string& reason) {
+    return Bound{.unit = "m", .basis = "exact: " + reason, .kind = Kind::behaviour};
+  };
+  study.at_most({"mirror", "A mirrored scene gives exactly the mirrored motion."},
+                largest_state_difference(run, study.run_alone(mirrored(scene)), mirrored_frame),
+                exact("every rounding treats the two signs alike"));
+
+  Scene recut = with_substeps(scene, 1);
+  recut.solver.dt = scene.solver.substep();
+  recut.solver.iterations = 9;
+  study.at_most(
+      {"equal-h", "Only the substep's length counts: not the frames, nor the iterations."},
+      state_difference(run.frames.back(), study.run_alone(recut).frames.back()),
+      same_bits(study, run, "the arithmetic is the same"));
+
+  study.require_fixed("only fixed point has the same step everywhere");
+  const Vector by{"1e15", "-1e15", "1e15"};
+  study.at_most(
+      {"far-away", "Moved by 1e15 m along each axis, every bit of the motion is the same."},
+      largest_state_difference(run, study.run_alone(moved(scene, by)),
+                               [&](const Frame& frame) {
+                                 return with_positions(
+                                     frame, [&](PreciseVector& x) { x = x - precise(by); });
+                               }),
+      exact("forces see only differences, and those are exact"));
+}
+
 }  // namespace
 
 Family invariant_cases() {
   return {{"far-away", "Where a scene is changes no bit of its motion.", far_away},
           {"mirror", "A mirrored scene gives mirrored bits.", in_a_mirror},
-          {"momentum", "Internal forces conserve momentum.", momentum}};
+          {"momentum", "Internal forces conserve momentum.", momentum},
+          {"sdirk2", "The same holds under sdirk2.",
+           [](Study& study) { under_higher_order(study, Method::sdirk2); }},
+          {"rk4", "The same holds under rk4.",
+           [](Study& study) { under_higher_order(study, Method::rk4); }}};
 }
 
 }  // namespace validation

@@ -12,27 +12,20 @@
 namespace validation {
 namespace {
 
-// The problem and its answer at t = 10 are those of the driver of Cash's MEBDF integrator.
 void spring_pendulum(Study& study) {
-  Scene scene{.solver = {.duration = 10, .gravity = {0, -1, 0}}};
-  const std::size_t bob = scene.add({.name = "bob", .mass = 1, .position = {1, 0, 0}});
-  scene.springs.push_back({.body_b = bob, .rest_length = 1, .stiffness = "1e6"});
-  const PreciseVector published = precise(Vector{"-0.811576367657", "-0.584249351678", 0});
-  const auto error = [&](const Trajectory& run) {
-    return norm(run.frames.back().bodies[bob].position - published);
-  };
+  const Scene scene = stiff_pendulum();
   // The spring's own ringing is a micrometre in size, so it is the swing that shows in the error.
   // The rod's force turns at up to 2√2 rad/s. The integrator's loss goes as the square of a swing's
   // energy, where an oscillator's is linear in it, and that doubles the term in ω².
   study.converges({.claim = {"position", "At t = 10 s it tends to the published position."},
                    .scene = scene,
                    .substeps = {8, 16, 32, 64},
-                   .error = error,
+                   .error = stiff_pendulum_error,
                    .omega = 4,
                    .floor = 1e-8});
   if (!study.solver().follows_scheme) return;
   study.at_most({"exact", "The converged solution of the force law is the published one."},
-                error(record(kQuickExactSolver, scene, 600)),
+                stiff_pendulum_error(record(kQuickExactSolver, scene, 600)),
                 {1e-8, "m", "the published answer's own accuracy"});
 }
 

@@ -29,6 +29,30 @@ Scene tumbling_pair(const Number& rest_length) {
   return scene;
 }
 
+Scene stiff_pendulum() {
+  Scene scene{.solver = {.duration = 10, .gravity = {0, -1, 0}}};
+  const std::size_t bob = scene.add({.name = "bob", .mass = 1, .position = {1, 0, 0}});
+  scene.springs.push_back({.body_b = bob, .rest_length = 1, .stiffness = "1e6"});
+  return scene;
+}
+
+Precise stiff_pendulum_error(const Trajectory& run) {
+  const PreciseVector published = precise(Vector{"-0.811576367657", "-0.584249351678", 0});
+  return norm(run.frames.back().bodies[1].position - published);
+}
+
+Scene damped_clamps() {
+  Scene scene = tumbling_pair(1);
+  Spring& tie = scene.springs[0];
+  tie.isotropic_damper = true;
+  tie.clamp_a = {2, 0, -1};
+  tie.clamp_b = {-3, 1, 1};
+  tie.clamp_torque = 2;
+  tie.clamp_damping = "0.2";
+  tie.clamp_angular_damping = "0.1";
+  return scene;
+}
+
 Deformable soft_cube() {
   return {.name = "cube",
           .mesh = box_mesh({"0.5", "0.5", "0.5"}, {1, 1, 1}),

@@ -1,6 +1,6 @@
 #pragma once
 
-// Scenes that several families use. None has a spring to `world`, so each can be moved as a whole.
+// Scenes that several families use. Only the pendulum has a spring to `world`.
 
 #include "judging/study.hpp"
 
@@ -8,6 +8,14 @@ namespace validation {
 
 /// Two unequal boxes, turned and spinning, on a stretched spring between off-centre anchors.
 Scene tumbling_pair(const Number& rest_length);
+
+/// The problem in the driver of Cash's MEBDF integrator, and a run's distance at its end, t = 10 s,
+/// from the answer there, which is good to 1e-8 m.
+Scene stiff_pendulum();
+Precise stiff_pendulum_error(const Trajectory& run);
+
+/// The tumbling pair, clamped at both ends, with every kind of damper.
+Scene damped_clamps();
 
 /// A soft cube of 1 kg and side 0.5 m, of one cell, about the origin.
 Deformable soft_cube();

@@ -3,17 +3,13 @@
 #include <fmt/core.h>
 
 #include "analysis/springs.hpp"
-#include "cases/dice.hpp"
 #include "cases/families.hpp"
 #include "cases/oscillator_checks.hpp"
+#include "cases/random_networks.hpp"
 #include "cases/scenes.hpp"
 
 namespace validation {
 namespace {
-
-Samples kinetic_energy(const Run& run) {
-  return run.each([&](const Frame& frame) { return run.mechanics().kinetic_energy(frame); });
-}
 
 void stiff_on_a_line(Study& study) {
   const Oscillator stiff{.stiffness = "1e12", .velocity = 1};
@@ -115,53 +111,6 @@ void hub(Study& study) {
   }
 }
 
-// A connected network of 3 to 8 particles, with every spring at its rest length.
-Scene random_network(Dice& dice, bool has_lengths) {
-  Scene scene{.solver = {.duration = "0.25", .method = Method::symmetric}};
-  const std::size_t count = 3 + dice.below(6);
-  for (std::size_t i = 1; i <= count; ++i) {
-    scene.add({.name = fmt::format("p{}", i),
-               .mass = dice.magnitude(-1, 2),
-               .position = has_lengths ? dice.vector(1) : Vector(),
-               .velocity = dice.vector(1)});
-  }
-  for (std::size_t i = 0; i < 2 * count; ++i) {
-    const std::size_t b = 2 + i % (count - 1);
-    const std::size_t a = 1 + dice.below(b - 1);
-    const Number length =
-        Number::from_precise(norm(precise(scene.bodies[b].position - scene.bodies[a].position)));
-    scene.springs.push_back({.body_a = a,
-                             .body_b = b,
-                             .rest_length = length,
-                             .stiffness = dice.magnitude(4, 10),
-                             .damping = dice.below(2) == 0 ? 0 : dice.magnitude(0, 6)});
-  }
-  return scene;
-}
-
-void random_networks(Study& study) {
-  const int count = study.thorough() ? 2000 : 100;
-  for (const bool has_lengths : {false, true}) {
-    Dice dice(has_lengths ? 1 : 2);
-    Precise worst;
-    Bound bound;
-    for (int i = 0; i < count; ++i) {
-      const Scene scene = random_network(dice, has_lengths);
-      const Run run = i < 5 ? study.run(scene) : study.run_alone(scene);
-      const Samples energy = kinetic_energy(run);
-      const Precise share = highest(std::span(energy).subspan(1)) / energy.front();
-      if (share <= worst) continue;
-      worst = share;
-      bound = run.energy_rounding(energy.front()).times(1 / energy.front(), "");
-    }
-    study.not_above({has_lengths ? "with-lengths" : "length-zero",
-                     fmt::format("In none of {} networks {} does kinetic energy pass its start, "
-                                 "when it was all the energy.",
-                                 count, has_lengths ? "with rest lengths" : "of rest length zero")},
-                    worst, 1, bound);
-  }
-}
-
 void symmetric_alone(Study& study) {
   const Oscillator spring{.damping = 4, .velocity = "-0.5"};
   Scene scene = spring.scene({.method = Method::symmetric});
@@ -228,14 +177,14 @@ void breaking(Study& study) {
 }  // namespace
 
 Family stiff_spring_cases() {
-  return {
-      {"stiff", "One spring is stable at any stiffness and damping.", stiff_on_a_line},
-      {"stiff-off-centre", "So it is on an off-centre anchor.", stiff_off_centre},
-      {"hub", "A light hub among heavy bodies gains energy under xpbd, and not under symmetric.",
-       hub},
-      {"random-networks", "Random stiff networks gain no energy under symmetric.", random_networks},
-      {"symmetric", "For one spring, symmetric is the same as xpbd.", symmetric_alone},
-      {"breaking", "A spring breaks at its break force.", breaking}};
+  return {{"stiff", "One spring is stable at any stiffness and damping.", stiff_on_a_line},
+          {"stiff-off-centre", "So it is on an off-centre anchor.", stiff_off_centre},
+          {"hub",
+           "A light hub among heavy bodies gains energy under xpbd, and not under symmetric.", hub},
+          {"random-networks", "Random stiff networks gain no energy under symmetric.",
+           [](Study& study) { no_network_gains(study, Method::symmetric); }},
+          {"symmetric", "For one spring, symmetric is the same as xpbd.", symmetric_alone},
+          {"breaking", "A spring breaks at its break force.", breaking}};
 }
 
 }  // namespace validation

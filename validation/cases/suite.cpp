@@ -41,6 +41,10 @@ constexpr Part kParts[] = {
     {"rows", own_row_cases},
     {"spring-models", spring_model_cases},
     {"spring-models", spring_coefficient_cases},
+    {"sdirk2", sdirk2_cases},
+    {"sdirk2", sdirk2_stiff_cases},
+    {"rk4", rk4_cases},
+    {"rk4", rk4_limit_cases},
     {"any-solver", any_solver_cases},
 };
 

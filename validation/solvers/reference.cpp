@@ -11,8 +11,6 @@ namespace {
 
 template <class Real>
 reference::Simulation<Real> simulation_of(const Scene& scene) {
-  if (scene.solver.method == Method::sdirk2 || scene.solver.method == Method::rk4)
-    throw Unsupported("the reference lacks this method");
   try {
     return reference::Simulation<Real>(to_model<Real>(scene));
   } catch (const std::invalid_argument& error) {

@@ -7,6 +7,7 @@
 #include <complex>
 
 #include "cases/theory.hpp"
+#include "comparing/frontier.hpp"
 #include "scene/write_scene.hpp"
 #include "tests/program.hpp"
 
@@ -58,6 +59,65 @@ TEST_F(Compare, MeasuresSymplecticEuler) {
   EXPECT_GT(figure("far_error_m"), 0);
 }
 
+TEST_F(Compare, MeasuresTheHigherOrders) {
+  ASSERT_EQ(hooke("compare spring.toml --solver fixed:sdirk2 --solver fixed:rk4").status, 0);
+  EXPECT_NEAR(figure("order"), 2, kOmegaH);
+  EXPECT_NEAR(std::stod(column("order").at(1)), 4, kOmegaH);
+  EXPECT_THAT(column("unstable_stiffness_n_per_m").at(0), "inf");
+  const double limit = 8.0 * 480 * 480;  // ω h = 2√2
+  EXPECT_NEAR(std::stod(column("unstable_stiffness_n_per_m").at(1)), limit, 0.01 * limit);
+}
+
+TEST_F(Compare, ChoosesBuiltInScenesByName) {
+  ASSERT_EQ(hooke("compare spring.toml --built-in chain --solver double").status, 0);
+  EXPECT_THAT(column("scene"), ElementsAre("spring", "chain"));
+  const Outcome misspelt = hooke("compare --built-in stif-net");
+  EXPECT_EQ(misspelt.status, 2);
+  EXPECT_THAT(misspelt.err, HasSubstr("did you mean 'stiff-net'?"));
+  EXPECT_EQ(hooke("compare --built-in chain --built-in chain").status, 2);
+}
+
+TEST(Yardstick, ABlowUpOnASceneThatIsMeantToBeStiffIsNoFailure) {
+  const Yardstick yardstick(Oscillator{.stiffness = "1e7"}.scene({.duration = "0.25"}), true);
+  const Entrant entrant = find_entrants({"fixed:explicit"}, kDefaultTimeLimit).at(0);
+  Measurement found = measure(entrant, yardstick);
+  measure_cost(entrant, yardstick, found);
+  EXPECT_EQ(found.outcome, Measurement::Outcome::unstable);
+  EXPECT_GT(found.seconds_a_substep, 0);  // so its finer runs are on the plot
+}
+
+const Solver kRival{.name = "rival", .is_engine = true};
+const std::vector<Entrant> kRivals{{.name = "ours", .solver = &kFixedSolver},
+                                   {.name = "rival", .solver = &kRival}};
+
+TEST(Duels, AreLostToLessErrorAtNoMoreCost) {
+  const std::vector<Measurement> found{
+      {.seconds_a_substep = 2, .work = {{1, 0.1}, {4, 1e-3}, {16, 1e-9}}},
+      {.seconds_a_substep = 1,
+       .work = {{1, 0.5}, {2, 0.2}, {3, 7}, {7, 0.01}, {8, 0.01}, {32, 1e-12}}}};
+  const std::vector<Duel> duels = duels_of(kRivals, found, 1, 1e-8);
+  EXPECT_EQ(verdict_on(duels, kRivals),
+            "2 of the engines' 5 points beat Hooke's at their cost; by substeps: rival at 1, 7");
+  EXPECT_THAT(verdict_on(duels_of(kRivals, found, 1, 0), kRivals), testing::EndsWith("1, 7, 32"));
+  EXPECT_THAT(verdict_on(std::span(duels).last(2), kRivals),
+              testing::StartsWith("none of the engines' 2"));
+  EXPECT_THAT(table_of(duels, kRivals).rows.at(2),
+              ElementsAre("rival", "7", "7000000.0", "1.00e-02", "ours", "1", "2000000.0",
+                          "1.00e-01", "the engine"));
+}
+
+// Backward Euler errs by 17.81 mm at 8 substeps, and by more at 7.
+TEST(Duels, AreFoughtAtEqualCost) {
+  const Yardstick yardstick(standard_spring(0).scene(), false);
+  for (const double cost : {7.9, 8.1}) {
+    std::vector<Measurement> found{{.seconds_a_substep = 1, .work = {{1, 0.079}}},
+                                   {.seconds_a_substep = cost, .work = {{1, 0.018}}}};
+    const Duel duel = hold_duels(kRivals, found, yardstick).at(0);
+    EXPECT_EQ(duel.ours.value().substeps, static_cast<int>(cost));
+    EXPECT_EQ(duel.is_lost, cost < 8);
+  }
+}
+
 TEST_F(Compare, FindsTheLimitBelowASceneThatBlowsUp) {
   write("stiff.toml", to_toml(Oscillator{.stiffness = "1e8"}.scene()));
   EXPECT_EQ(hooke("compare stiff.toml --solver fixed:explicit --solver fixed").status, 1);
@@ -78,11 +138,11 @@ TEST_F(Compare, OneSolversFailureLeavesTheOthers) {
 
 TEST_F(Compare, GivesNoFigureThatHasNoMeaning) {
   ASSERT_EQ(hooke("compare --solver double --substeps 2").status, 0);
-  EXPECT_THAT(column("scene"),
-              ElementsAre("undamped", "damped", "critical", "pendulum", "chain", "tumbling"));
+  EXPECT_THAT(column("scene"), ElementsAre("undamped", "damped", "critical", "pendulum", "chain",
+                                           "tumbling", "smooth-net", "stiff-net"));
   EXPECT_THAT(column("substeps"), testing::Each("2"));
   const auto some = testing::Ne("");
-  EXPECT_THAT(column("added_damping_ratio"), ElementsAre(some, some, "", "", "", ""));
+  EXPECT_THAT(column("added_damping_ratio"), ElementsAre(some, some, "", "", "", "", "", ""));
 }
 
 TEST_F(Compare, MovesEveryKindOfThingFarAway) {

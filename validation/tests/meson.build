@@ -19,6 +19,7 @@ validation_tests = executable('validation_tests',
   'exec_test.cpp',
   'execution_test.cpp',
   'judging_test.cpp',
+  'methods_test.cpp',
   'program.cpp',
   'report_test.cpp',
   'simulate_test.cpp',
@@ -28,7 +29,7 @@ validation_tests = executable('validation_tests',
   'validate_test.cpp',
   'rows_test.cpp',
   override_options: quick_build,
-  dependencies: [audit_dep, cases_dep, sweeping_dep, gtest_dep, json_dep])
+  dependencies: [audit_dep, cases_dep, comparing_dep, sweeping_dep, gtest_dep, json_dep])
 test('validation', validation_tests, protocol: 'gtest', env: test_environment, depends: hooke_program,
   timeout: 900, priority: 1)
 

@@ -1,0 +1,52 @@
+#include "analysis/sdirk2_limits.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/springs.hpp"
+#include "solvers/adapter.hpp"
+
+namespace validation {
+
+std::vector<std::string> sdirk2_warnings(const Scene& scene) {
+  std::vector<std::size_t> springs_on(scene.bodies.size());
+  for (const Spring& spring : scene.springs) {
+    for (const std::size_t body : {spring.body_a, spring.body_b})
+      springs_on[body] += scene.bodies[body].is_dynamic() ? 1 : 0;
+  }
+  const auto has_leverage = [&](std::size_t body, const Vector& anchor) {
+    return scene.bodies[body].is_dynamic() && scene.bodies[body].turns() && anchor != Vector{};
+  };
+
+  const Precise tau = sdirk2_gamma() * scene.solver.substep();
+  Precise most = 1;  // τ ω
+  std::size_t stiffest = 0;
+  bool locks_a_turning_body = false;
+  for (std::size_t i = 0; i < scene.springs.size(); ++i) {
+    const Spring& spring = scene.springs[i];
+    if (std::max(springs_on[spring.body_a], springs_on[spring.body_b]) < 2) continue;
+    const Precise stiffness = tau * figures_of(scene, spring).value_or(SpringFigures()).omega;
+    locks_a_turning_body |= stiffness > 1 && spring.rest_length == 0 &&
+                            (has_leverage(spring.body_a, spring.anchor_a) ||
+                             has_leverage(spring.body_b, spring.anchor_b));
+    if (stiffness <= most) continue;
+    most = stiffness;
+    stiffest = i;
+  }
+  if (most <= 1) return {};
+
+  const Spring& spring = scene.springs[stiffest];
+  return {spring.source.message(
+      "stiffness",
+      fmt::format(
+          "stiff network: {} has τ² k w = {} and shares a body with other springs, so method "
+          "sdirk2 leaves the network softer than it is{}; {} substeps bring that figure down to 1",
+          label("spring", spring.name, stiffest), square(most).general(3),
+          locks_a_turning_body
+              ? ", and bodies that turn on springs of rest length zero can gain energy"
+              : "",
+          ceil(most * scene.solver.substeps).general(12)))};
+}
+
+}  // namespace validation

@@ -1,0 +1,19 @@
+#pragma once
+
+// Where method sdirk2 needs care. docs/higher-order.md states the limits.
+
+#include <string>
+#include <vector>
+
+#include "scene/scene.hpp"
+
+namespace validation {
+
+/// The length τ of a stage, as a share of the substep.
+inline Precise sdirk2_gamma() { return 1 - sqrt(Precise(0.5)); }
+
+/// Of a network with a spring that has τ² k w > 1: it softens, and one with turning bodies on
+/// springs of rest length zero can gain energy.
+std::vector<std::string> sdirk2_warnings(const Scene& scene);
+
+}  // namespace validation

@@ -1,0 +1,159 @@
+// Family `sdirk2`: springs far too stiff for their substep.
+
+#include <fmt/core.h>
+
+#include "analysis/links.hpp"
+#include "analysis/springs.hpp"
+#include "cases/families.hpp"
+#include "cases/random_networks.hpp"
+#include "cases/recurrence.hpp"
+#include "cases/scenes.hpp"
+
+namespace validation {
+namespace {
+
+bool is_warned(const Scene& scene, std::string_view of) {
+  const std::vector<std::string> warnings = stability_warnings(scene);
+  return !warnings.empty() && warnings[0].find(of) != std::string::npos;
+}
+
+void one_stiff_spring(Study& study) {
+  const Settings settings{.duration = "0.1", .substeps = 1, .method = Method::sdirk2};
+  const Oscillator stiff{.stiffness = "1e12", .velocity = 1};
+  const Oscillator viscous{.damping = "1e9", .velocity = 1};
+  follows_recurrence(
+      study, {"stiffness", "With k = 1e12 the motion is still the recurrence, which dies at once."},
+      stiff, study.run(stiff.scene(settings)));
+  follows_recurrence(
+      study, {"damping", "With c = 1e9 the motion is still the recurrence, which all but stops."},
+      viscous, study.run(viscous.scene(settings)));
+}
+
+void pendulum(Study& study) {
+  const Scene scene = with_substeps(with_method(stiff_pendulum(), Method::sdirk2), 64);
+  const Run run = study.run_both(scene, 60, 0).witness;
+  study.near({"position", "At 64 substeps it ends 3e-7 m from the published position."},
+             stiff_pendulum_error(run), Number("3e-7"),
+             Bound{0.5e-7, "m", "half of the last digit of a figure found independently"} +
+                 Bound{.value = 1e-8, .basis = "the published answer's own accuracy"});
+}
+
+// Ten links of 1 m, let go level. The last mass is 1e5 times each of the others.
+void heavy_chain(Study& study) {
+  constexpr std::size_t kLinks = 10;
+  Scene scene{.solver = {.duration = "0.25", .method = Method::sdirk2, .gravity = {0, -10, 0}}};
+  for (std::size_t i = 1; i <= kLinks; ++i) {
+    scene.add({.name = fmt::format("link{}", i),
+               .mass = i == kLinks ? 100000 : 1,
+               .position = {i, 0, 0}});
+    scene.springs.push_back({.body_a = i - 1, .body_b = i, .rest_length = 1, .stiffness = "1e8"});
+  }
+  study.run(scene);
+  scene.solver.duration = 10;
+  for (const int substeps : {1, 8, 64}) {
+    const Run run = study.run_alone(with_substeps(scene, substeps), 5);
+    const Samples energy = run.column("energy");
+    const Samples length = run.each([&](const Frame& frame) {
+      Precise sum;
+      for (const Spring& spring : scene.springs) sum += norm(separation(spring, frame));
+      return sum;
+    });
+    study.not_above(
+        {fmt::format("energy-at-{}", substeps),
+         fmt::format("At {} substeps, in 10 s, its energy never passes its start.", substeps)},
+        highest(std::span(energy).subspan(1)), energy.front(),
+        run.energy_rounding(highest(kinetic_energy(run))));
+    study.info({fmt::format("stretch-at-{}", substeps), "It stretches by up to this much."},
+               highest(length) - kLinks,
+               {.unit = "m",
+                .basis = "thrice the weight, at the bottom of a swing, would stretch it by 0.3 m"});
+  }
+  study.holds({"warned", "The scene is warned that it softens, unless it has 70 substeps."},
+              is_warned(with_substeps(scene, 69), "softer") &&
+                  stability_warnings(with_substeps(scene, 70)).empty(),
+              "τ² k w is 1 at 69.04 substeps");
+}
+
+// A random network whose bodies are spinning boxes, tied off their centres.
+Scene turning_network(Dice& dice, bool has_lengths) {
+  Scene scene = random_network(dice, has_lengths, Method::sdirk2);
+  for (Body& body : std::span(scene.bodies).subspan(1)) {
+    body.inertia = box_inertia(body.mass, Vector{1, 1, 1} + dice.vector("0.5"));
+    body.angular_velocity = dice.vector(2);
+  }
+  for (Spring& spring : scene.springs) spring.anchor_a = spring.anchor_b = dice.vector("0.5");
+  return scene;
+}
+
+void turning_networks(Study& study) {
+  const int count = study.thorough() ? 300 : 30;
+  for (const bool has_lengths : {false, true}) {
+    Dice dice(has_lengths ? 3 : 4);
+    std::size_t gained = 0;
+    std::size_t unwarned = 0;
+    for (int i = 0; i < count; ++i) {
+      const Scene scene = turning_network(dice, has_lengths);
+      const Run run = study.run_alone(scene);
+      const Samples energy = kinetic_energy(run);
+      if (highest(energy) <= energy.front() + run.energy_rounding(energy.front()).value) continue;
+      ++gained;
+      unwarned += is_warned(scene, "gain energy") ? 0 : 1;
+    }
+    if (has_lengths) {
+      study.never(
+          {"with-lengths",
+           fmt::format("None of {} networks with rest lengths gains kinetic energy.", count)},
+          gained, "kinetic energy is at first all there is");
+      continue;
+    }
+    study
+        .never({"length-zero",
+                "With rest length zero, each network that gains kinetic energy is warned that it "
+                "can."},
+               unwarned, "the stated limit: springs with τ² k w > 1 that lock a turning body")
+        .detail = fmt::format("{} of {} gain", gained, count);
+  }
+}
+
+void stiff_clamps(Study& study) {
+  for (const char* kappa : {"1e3", "1e6", "1e9"}) {
+    Scene scene = with_method(damped_clamps(), Method::sdirk2);
+    scene.springs[0].clamp_torque = kappa;
+    const Run run = study.run_alone(scene);
+    const Samples energy = run.column("energy");
+    study.not_above({fmt::format("at-{}", kappa),
+                     fmt::format("With κ = {} the energy never passes its start.", kappa)},
+                    highest(std::span(energy).subspan(1)), energy.front(),
+                    run.energy_rounding(energy.front()));
+  }
+}
+
+void fast_spin(Study& study) {
+  Scene scene{.solver = {.duration = "0.25", .substeps = 1, .method = Method::sdirk2}};
+  scene.add({.name = "box",
+             .mass = 1,
+             .angular_velocity = {100, 200, -50},
+             .inertia = box_inertia(1, {1, 2, 3})});
+  const Run run = study.run_alone(scene);
+  const Samples energy = kinetic_energy(run);
+  // The stages turn the body about its own spin, which changes no energy either.
+  study.at_most({"energy", "At 4 radians a substep, its kinetic energy stays as it was."},
+                highest(energy) - lowest(energy), run.energy_rounding(energy.front()));
+}
+
+}  // namespace
+
+Family sdirk2_stiff_cases() {
+  return {
+      {"stiff", "One spring is stable at any stiffness and damping.", one_stiff_spring},
+      {"stiff-pendulum", "A stiff pendulum comes near its published answer.", pendulum},
+      {"heavy-chain", "A chain with k = 1e8 and a mass ratio of 1e5 stays bounded.", heavy_chain},
+      {"random-networks", "Random stiff, damped networks of particles gain no energy.",
+       [](Study& study) { no_network_gains(study, Method::sdirk2); }},
+      {"turning-networks", "Networks of turning bodies gain energy only where Hooke warns of it.",
+       turning_networks},
+      {"stiff-clamps", "A clamp stays bounded at any stiffness.", stiff_clamps},
+      {"fast-spin", "A free body keeps its energy at any spin.", fast_spin}};
+}
+
+}  // namespace validation

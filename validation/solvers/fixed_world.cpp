@@ -11,9 +11,8 @@ namespace {
 
 hooke::WorldSettings convert(const Settings& settings, const FixedNumbers& fix) {
   constexpr std::array kMethods{hooke::Method::xpbd, hooke::Method::symmetric,
-                                hooke::Method::explicit_forces};
-  if (static_cast<std::size_t>(settings.method) >= kMethods.size())
-    throw Unsupported("the library lacks this method");
+                                hooke::Method::explicit_forces, hooke::Method::sdirk2,
+                                hooke::Method::rk4};
   return {.gravity = fix("gravity", settings.gravity),
           .substeps = settings.substeps,
           .iterations = settings.iterations,

@@ -36,11 +36,6 @@ struct End {
     for (std::size_t axis = 0; axis < 3; ++axis) w += square(local[axis]) / (*body.inertia)[axis];
     return w;
   }
-
-  [[nodiscard]] Precise largest_inverse_inertia() const {
-    if (!body.is_dynamic() || !body.inertia) return 0;
-    return 1 / std::min({body.inertia->x, body.inertia->y, body.inertia->z});
-  }
 };
 
 /// p ↦ p·W p, for one part of a spring.
@@ -122,6 +117,11 @@ std::string cure(const Settings& solver, const Precise& excess) {
 
 }  // namespace
 
+Precise largest_inverse_inertia(const Body& body) {
+  if (!body.is_dynamic() || !body.inertia) return 0;
+  return 1 / std::min({body.inertia->x, body.inertia->y, body.inertia->z});
+}
+
 std::vector<ClampFigures> clamp_figures(const Scene& scene, const Spring& spring) {
   std::vector<ClampFigures> all;
   for_each_clamp(scene, spring, [&](const char* key, const View& view, const Vector& direction) {
@@ -156,8 +156,9 @@ LateralLoad lateral_load(const Scene& scene, const Spring& spring) {
     load.viscous += h * spring.clamp_damping * view.largest_across(view.sliding(view.d));
   });
   const View view = view_from_a(scene, spring);
-  load.viscous += h * spring.clamp_angular_damping *
-                  (view.near.largest_inverse_inertia() + view.far.largest_inverse_inertia());
+  load.viscous +=
+      h * spring.clamp_angular_damping *
+      (largest_inverse_inertia(view.near.body) + largest_inverse_inertia(view.far.body));
   if (spring.isotropic_damper && spring.rest_length > 0 && view.length > 0)
     load.viscous += h * spring.damping * view.largest_across(view.sliding());
   return load;

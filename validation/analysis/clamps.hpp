@@ -10,11 +10,15 @@
 
 namespace validation {
 
+/// 1/I_min; 0 for a body that no torque turns.
+Precise largest_inverse_inertia(const Body& body);
+
 /// One clamp taken on its own.
 struct ClampFigures {
   std::string key;  ///< `clamp_a` or `clamp_b`
   Precise omega;    ///< rad/s, undamped, in the plane where it bends fastest
-  /// 4 h² κ tr W. The implicit methods divide κ by 1 plus this.
+  /// 4 h² κ tr W, with a stage's τ for h under sdirk2. The implicit methods divide κ by 1 plus
+  /// this.
   Precise softening;
   /// h² times the squared rate that the difference of `clamp_force` from κ/|d| can give.
   Precise surplus_load;

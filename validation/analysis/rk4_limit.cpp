@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "analysis/clamps.hpp"
 #include "solvers/adapter.hpp"
 
 namespace validation {
@@ -39,8 +40,7 @@ Load load_on(const Body& body, const Vector& anchor, const Spring& spring, const
              bool is_clamped, bool is_far_end) {
   if (!body.is_dynamic()) return {};
   const Precise w = body.inverse_mass();
-  const Precise turning =
-      body.inertia ? 1 / std::min({body.inertia->x, body.inertia->y, body.inertia->z}) : 0;
+  const Precise turning = largest_inverse_inertia(body);
   const Precise arm = norm(precise(anchor));
   const Precise reach = w + square(arm) * turning;
   Load load{spring.stiffness * (reach + abs(length - spring.rest_length) * arm * turning),

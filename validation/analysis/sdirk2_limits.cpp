@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "analysis/springs.hpp"
+#include "analysis/clamps.hpp"
 #include "solvers/adapter.hpp"
 
 namespace validation {
@@ -15,21 +15,21 @@ std::vector<std::string> sdirk2_warnings(const Scene& scene) {
     for (const std::size_t body : {spring.body_a, spring.body_b})
       springs_on[body] += scene.bodies[body].is_dynamic() ? 1 : 0;
   }
-  const auto has_leverage = [&](std::size_t body, const Vector& anchor) {
-    return scene.bodies[body].is_dynamic() && scene.bodies[body].turns() && anchor != Vector{};
-  };
 
   const Precise tau = sdirk2_gamma() * scene.solver.substep();
-  Precise most = 1;  // τ ω
+  Precise most = 1;  // τ² k w
   std::size_t stiffest = 0;
   bool locks_a_turning_body = false;
   for (std::size_t i = 0; i < scene.springs.size(); ++i) {
     const Spring& spring = scene.springs[i];
     if (std::max(springs_on[spring.body_a], springs_on[spring.body_b]) < 2) continue;
-    const Precise stiffness = tau * figures_of(scene, spring).value_or(SpringFigures()).omega;
-    locks_a_turning_body |= stiffness > 1 && spring.rest_length == 0 &&
-                            (has_leverage(spring.body_a, spring.anchor_a) ||
-                             has_leverage(spring.body_b, spring.anchor_b));
+    const Body& a = scene.bodies[spring.body_a];
+    const Body& b = scene.bodies[spring.body_b];
+    const Precise turning = square(norm(precise(spring.anchor_a))) * largest_inverse_inertia(a) +
+                            square(norm(precise(spring.anchor_b))) * largest_inverse_inertia(b);
+    const Precise stiffness =
+        square(tau) * spring.stiffness * (turning + a.inverse_mass() + b.inverse_mass());
+    locks_a_turning_body |= stiffness > 1 && turning > 0;
     if (stiffness <= most) continue;
     most = stiffness;
     stiffest = i;
@@ -42,11 +42,9 @@ std::vector<std::string> sdirk2_warnings(const Scene& scene) {
       fmt::format(
           "stiff network: {} has τ² k w = {} and shares a body with other springs, so method "
           "sdirk2 leaves the network softer than it is{}; {} substeps bring that figure down to 1",
-          label("spring", spring.name, stiffest), square(most).general(3),
-          locks_a_turning_body
-              ? ", and bodies that turn on springs of rest length zero can gain energy"
-              : "",
-          ceil(most * scene.solver.substeps).general(12)))};
+          label("spring", spring.name, stiffest), most.general(3),
+          locks_a_turning_body ? ", and bodies that turn can gain energy" : "",
+          ceil(sqrt(most) * scene.solver.substeps).general(12)))};
 }
 
 }  // namespace validation

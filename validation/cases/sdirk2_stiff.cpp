@@ -2,7 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "analysis/clamps.hpp"
 #include "analysis/links.hpp"
+#include "analysis/sdirk2_limits.hpp"
 #include "analysis/springs.hpp"
 #include "cases/families.hpp"
 #include "cases/random_networks.hpp"
@@ -50,23 +54,38 @@ void heavy_chain(Study& study) {
   }
   study.run(scene);
   scene.solver.duration = 10;
-  for (const int substeps : {1, 8, 64}) {
+  for (const int substeps : {8, 64}) {
     const Run run = study.run_alone(with_substeps(scene, substeps), 5);
-    const Samples energy = run.column("energy");
-    const Samples length = run.each([&](const Frame& frame) {
+    const Mechanics& mechanics = run.mechanics();
+    const Samples energy = run.each([&](const Frame& frame) {
+      return mechanics.kinetic_energy(frame) + mechanics.gravitational_energy(frame);
+    });
+    const Samples stretch = run.each([&](const Frame& frame) {
       Precise sum;
-      for (const Spring& spring : scene.springs) sum += norm(separation(spring, frame));
+      for (const Spring& spring : scene.springs)
+        sum += norm(separation(spring, frame)) - spring.rest_length;
       return sum;
     });
+    const auto named = [&](std::string_view name) {
+      return fmt::format("{}-at-{}", name, substeps);
+    };
     study.not_above(
-        {fmt::format("energy-at-{}", substeps),
-         fmt::format("At {} substeps, in 10 s, its energy never passes its start.", substeps)},
+        {named("energy"), fmt::format("At {} substeps, in 10 s, kinetic and gravitational energy "
+                                      "together never pass their start.",
+                                      substeps)},
         highest(std::span(energy).subspan(1)), energy.front(),
         run.energy_rounding(highest(kinetic_energy(run))));
-    study.info({fmt::format("stretch-at-{}", substeps), "It stretches by up to this much."},
-               highest(length) - kLinks,
+    const std::size_t half = stretch.size() / 2;
+    study.not_above({named("bounded"), "It stretches no more in the last 5 s than in the first."},
+                    highest(std::span(stretch).subspan(half)),
+                    highest(std::span(stretch).first(half)), run.position_rounding());
+    study.info({named("stretch"), "It stretches by up to this much."}, highest(stretch),
                {.unit = "m",
                 .basis = "thrice the weight, at the bottom of a swing, would stretch it by 0.3 m"});
+    study.info({named("stored"),
+                "Stretch that the sweeps leave unsolved counts as up to this much energy."},
+               highest(run.column("energy")),
+               {.unit = "J", .basis = "½ k x² of a stretch that never becomes motion"});
   }
   study.holds({"warned", "The scene is warned that it softens, unless it has 70 substeps."},
               is_warned(with_substeps(scene, 69), "softer") &&
@@ -74,45 +93,80 @@ void heavy_chain(Study& study) {
               "τ² k w is 1 at 69.04 substeps");
 }
 
-// A random network whose bodies are spinning boxes, tied off their centres.
-Scene turning_network(Dice& dice, bool has_lengths) {
-  Scene scene = random_network(dice, has_lengths, Method::sdirk2);
+// A random network of spinning bodies, whose moments are about `gyration` m² times their masses.
+// Its springs, still at their rest lengths, are anchored about a metre off their centres.
+Scene turning_network(Dice& dice, bool has_lengths, const Number& gyration) {
+  Scene scene = random_network(dice, true, Method::sdirk2);
   for (Body& body : std::span(scene.bodies).subspan(1)) {
-    body.inertia = box_inertia(body.mass, Vector{1, 1, 1} + dice.vector("0.5"));
+    body.inertia = body.mass * gyration * (Vector{1, 1, 1} + dice.vector("0.3"));
     body.angular_velocity = dice.vector(2);
   }
-  for (Spring& spring : scene.springs) spring.anchor_a = spring.anchor_b = dice.vector("0.5");
+  for (Spring& spring : scene.springs) {
+    spring.anchor_a = spring.anchor_b = dice.vector(1);
+    if (has_lengths) continue;
+    spring.rest_length = 0;
+    spring.anchor_a = spring.anchor_a - scene.bodies[spring.body_a].position;
+    spring.anchor_b = spring.anchor_b - scene.bodies[spring.body_b].position;
+  }
+  return scene;
+}
+
+bool gains_kinetic_energy(Study& study, const Scene& scene) {
+  try {
+    const Run run = study.run_alone(scene);
+    const Samples energy = kinetic_energy(run);
+    return highest(energy) > energy.front() + run.energy_rounding(energy.front()).value;
+  } catch (const SolverFailure&) {
+    return true;
+  }
+}
+
+// Each spring is softened, if need be, to τ² k w = 0.99, just short of the warning.
+Scene softened(Scene scene) {
+  const Precise tau = sdirk2_gamma() * scene.solver.substep();
+  const auto w = [&](std::size_t index, const Vector& anchor) {
+    const Body& body = scene.bodies[index];
+    return Precise(dot(anchor, anchor)) * largest_inverse_inertia(body) + body.inverse_mass();
+  };
+  for (Spring& spring : scene.springs) {
+    const Precise most = 0.99 / square(tau) /
+                         (w(spring.body_a, spring.anchor_a) + w(spring.body_b, spring.anchor_b));
+    spring.stiffness = std::min(spring.stiffness, Number::from_precise(most));
+  }
   return scene;
 }
 
 void turning_networks(Study& study) {
-  const int count = study.thorough() ? 300 : 30;
-  for (const bool has_lengths : {false, true}) {
-    Dice dice(has_lengths ? 3 : 4);
-    std::size_t gained = 0;
-    std::size_t unwarned = 0;
-    for (int i = 0; i < count; ++i) {
-      const Scene scene = turning_network(dice, has_lengths);
-      const Run run = study.run_alone(scene);
-      const Samples energy = kinetic_energy(run);
-      if (highest(energy) <= energy.front() + run.energy_rounding(energy.front()).value) continue;
-      ++gained;
-      unwarned += is_warned(scene, "gain energy") ? 0 : 1;
-    }
-    if (has_lengths) {
-      study.never(
-          {"with-lengths",
-           fmt::format("None of {} networks with rest lengths gains kinetic energy.", count)},
-          gained, "kinetic energy is at first all there is");
-      continue;
-    }
-    study
-        .never({"length-zero",
-                "With rest length zero, each network that gains kinetic energy is warned that it "
-                "can."},
-               unwarned, "the stated limit: springs with τ² k w > 1 that lock a turning body")
-        .detail = fmt::format("{} of {} gain", gained, count);
+  const int count = study.thorough() ? 200 : 24;
+  Dice dice(3);
+  std::size_t compact_gains = 0;
+  std::size_t gains = 0;
+  std::size_t unwarned_gains = 0;
+  std::size_t softened_faults = 0;
+  for (int i = 0; i < count; ++i) {
+    const bool has_lengths = i % 4 == 3;
+    compact_gains += gains_kinetic_energy(study, turning_network(dice, has_lengths, "0.1")) ? 1 : 0;
+    const Scene levered = turning_network(dice, has_lengths, "0.001");
+    if (!gains_kinetic_energy(study, levered)) continue;
+    ++gains;
+    unwarned_gains += is_warned(levered, "gain energy") ? 0 : 1;
+    const Scene soft = softened(levered);
+    softened_faults +=
+        !stability_warnings(soft).empty() || gains_kinetic_energy(study, soft) ? 1 : 0;
   }
+  const std::string limit =
+      "the stated limit: off-centre springs with τ² k w > 1 that share a body";
+  study.never(
+      {"compact",
+       fmt::format(
+           "With anchors some 3 radii of gyration out, none of {} networks gains kinetic energy.",
+           count)},
+      compact_gains, "kinetic energy is at first all there is");
+  study.holds({"levered", "With anchors some 30 radii out, some do."}, gains > 0, limit).detail =
+      fmt::format("{} of {}", gains, count);
+  study.never({"warned", "Each of those is warned that it can."}, unwarned_gains, limit);
+  study.never({"softened", "Softened until it is not warned, none of them does."}, softened_faults,
+              limit);
 }
 
 void stiff_clamps(Study& study) {

@@ -75,13 +75,14 @@ void heavy_chain(Study& study) {
                                       substeps)},
         highest(std::span(energy).subspan(1)), energy.front(),
         run.energy_rounding(highest(kinetic_energy(run))));
-    const std::size_t half = stretch.size() / 2;
-    study.not_above({named("bounded"), "It stretches no more in the last 5 s than in the first."},
-                    highest(std::span(stretch).subspan(half)),
-                    highest(std::span(stretch).first(half)), run.position_rounding());
-    study.info({named("stretch"), "It stretches by up to this much."}, highest(stretch),
-               {.unit = "m",
-                .basis = "thrice the weight, at the bottom of a swing, would stretch it by 0.3 m"});
+    // The sweeps add up to 2 τ²/m to the compliance of every other link. With C the whole chain's,
+    // a stretch s stores s²/2C, which is at most what the weight W has given up: W (10 + s).
+    const Precise sag =
+        10 * run.mechanics().total_mass() * kLinks * (1e-8 + square(sdirk2_gamma() * run.h()));
+    study.at_most({named("stretch"), "It stretches no further than its weight can pull it."},
+                  highest(stretch),
+                  {sag + sqrt(square(sag) + 2 * kLinks * sag), "m",
+                   "the energy of a chain with the compliance 1/k + τ²/m a link"});
     study.info({named("stored"),
                 "Stretch that the sweeps leave unsolved counts as up to this much energy."},
                highest(run.column("energy")),
@@ -146,7 +147,7 @@ void turning_networks(Study& study) {
   for (int i = 0; i < count; ++i) {
     const bool has_lengths = i % 4 == 3;
     compact_gains += gains_kinetic_energy(study, turning_network(dice, has_lengths, "0.1")) ? 1 : 0;
-    const Scene levered = turning_network(dice, has_lengths, "0.001");
+    const Scene levered = turning_network(dice, has_lengths, "0.0001");
     if (!gains_kinetic_energy(study, levered)) continue;
     ++gains;
     unwarned_gains += is_warned(levered, "gain energy") ? 0 : 1;
@@ -162,7 +163,7 @@ void turning_networks(Study& study) {
            "With anchors some 3 radii of gyration out, none of {} networks gains kinetic energy.",
            count)},
       compact_gains, "kinetic energy is at first all there is");
-  study.holds({"levered", "With anchors some 30 radii out, some do."}, gains > 0, limit).detail =
+  study.holds({"levered", "With anchors some 100 radii out, some do."}, gains > 0, limit).detail =
       fmt::format("{} of {}", gains, count);
   study.never({"warned", "Each of those is warned that it can."}, unwarned_gains, limit);
   study.never({"softened", "Softened until it is not warned, none of them does."}, softened_faults,

@@ -20,7 +20,7 @@ trap 'jobs -p | xargs -r kill 2>/dev/null || true' EXIT
 # Where emscripten's modules are, which a Node that is not Debian's does not know.
 export NODE_PATH=${NODE_PATH:+$NODE_PATH:}/usr/share/nodejs
 
-# As one translation unit, the library builds in a third of the time.
+# As one translation unit, the library has the standard headers read only once.
 options=(-Dharness=false -Dunity=on -Dunity_size=1000)
 
 # build FILE FOLDER: Meson reads a machine file's options only once, so a changed one starts anew.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "busy_world.hpp"
 #include "random.hpp"
 #include "scene.hpp"
 
@@ -144,19 +145,26 @@ Scene net_scene(const std::string& name, Method method) {
   return {name, 16, build, meddle_and_step};
 }
 
-// Enough springs and tetrahedra for a step to use its threads.
+// Enough springs and tetrahedra for a step to use its threads: a frame by each method that
+// takes both.
 Scene large_scene() {
   const auto build = [] {
-    World world({.gravity = {0, -9.81_fx, 0}, .substeps = 2});
-    Net(world, {.columns = 48, .rows = 48, .turning_rows = 4}).build();
-    DeformableBody block = DeformableBody::new_box({}, {4, 4, 4}, {10, 10, 10}, 1000);
+    World world({.gravity = {0, -9.81_fx, 0}, .substeps = 1});
+    Net(world, {.columns = 66, .rows = 66, .turning_rows = 16}).build();
+    DeformableBody block = DeformableBody::new_box({}, {4, 4, 4}, {13, 13, 13}, 1000);
     tests::Random random;
     for (Vec3& velocity : block.velocities) velocity = random.vector(1);
     world.add_deformable(std::move(block));
     world.add_collider({.shape = SdfPlane{}, .position = {0, -2, 0}, .friction = 0.5_fx});
     return world;
   };
-  return {"large", 3, build};
+  const auto advance = [](World& world, int frame) {
+    WorldSettings settings = world.settings();
+    settings.method = tests::kMethods.at(frame - 1);
+    world.set_settings(settings);
+    return step_and_report(world, {1, 240});
+  };
+  return {"large", tests::kMethods.size(), build, advance};
 }
 
 }  // namespace determinism

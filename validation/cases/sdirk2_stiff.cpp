@@ -114,9 +114,8 @@ Scene turning_network(Dice& dice, bool has_lengths, const Number& gyration) {
 
 bool gains_kinetic_energy(Study& study, const Scene& scene) {
   try {
-    const Run run = study.run_alone(scene);
-    const Samples energy = kinetic_energy(run);
-    return highest(energy) > energy.front() + run.energy_rounding(energy.front()).value;
+    const Samples energy = kinetic_energy(study.run_alone(scene));
+    return highest(energy) > energy.front();
   } catch (const SolverFailure&) {
     return true;
   }

@@ -54,7 +54,7 @@ std::vector<Duel> duels_of(std::span<const Entrant> entrants,
           (!duel.ours || offer.error < duel.ours->error))
         duel.ours = offer;
     }
-    duel.is_lost = !duel.ours || duel.ours->error > std::max(theirs.error, floor);
+    duel.is_lost = !duel.ours || duel.ours->error > theirs.error + floor;
     duels.push_back(duel);
   }
   return duels;

@@ -27,8 +27,8 @@ struct Duel {
 };
 
 /// A duel for each point of an engine whose error is under `size`, the motion's; past that it says
-/// nothing of the motion. Errors under `floor`, which the exact solution cannot tell apart, are
-/// equal. None unless the library has a point too. The lists run alike.
+/// nothing of the motion. Errors within `floor`, the exact solution's uncertainty, of each other
+/// are equal. None unless the library has a point too. The lists run alike.
 std::vector<Duel> duels_of(std::span<const Entrant> entrants,
                            std::span<const Measurement> measurements, double size, double floor);
 

@@ -66,6 +66,7 @@ std::vector<Duel> hold_duels(std::span<const Entrant> entrants, std::span<Measur
   const double size = motion_size(*yardstick.exact).to_double();
   const double floor = yardstick.exact->frames.back().uncertainty.position;
   const auto duels = [&] { return duels_of(entrants, measurements, size, floor); };
+  // NOLINTNEXTLINE(modernize-loop-convert): each point that is added changes the duels.
   for (std::size_t d = 0, count = duels().size(); d < count; ++d) {
     for (std::size_t i = 0; i < entrants.size(); ++i) {
       const Duel duel = duels()[d];

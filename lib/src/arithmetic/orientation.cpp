@@ -26,7 +26,7 @@ UnitQuat widely_turned(const UnitQuat& q, const Vec3& half_angle) {
                      from_unit(y) + along({-z, w, x}), from_unit(z) + along({y, -x, w})});
 }
 
-[[gnu::flatten]] Orientation::Orientation(const UnitQuat& q)
+HOOKE_FLATTEN Orientation::Orientation(const UnitQuat& q)
     : words(integers_of(Rotation<Portable>::of(words_of(q)).words())) {}
 
 Orientation Orientation::normalising(const Quat& q) { return Orientation(normalised(q)); }
@@ -36,7 +36,7 @@ Orientation Orientation::restoring(const Quat& q) {
   return Orientation({part(q.w), part(q.x), part(q.y), part(q.z)});
 }
 
-[[gnu::flatten]] void Orientation::turn(const Vec3& half_angle) {
+HOOKE_FLATTEN void Orientation::turn(const Vec3& half_angle) {
   if (half_angle.is_zero()) return;
   Guard<Portable> guard;
   const Words<Portable, 4> q{words[0], words[1], words[2], words[3]};

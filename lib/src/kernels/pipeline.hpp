@@ -8,6 +8,7 @@
 
 #include <algorithm>
 
+#include "lanes/change.hpp"
 #include "lanes/memory.hpp"
 
 namespace hooke::detail {
@@ -20,6 +21,8 @@ template <class L, class Job>
 struct Batch {
   typename Job::Item* first;
   Guard<L> guard;
+  /// What cannot move is shared with other lanes and threads, so its lanes write here instead.
+  Vec3 spare;
 
   [[nodiscard]] auto items() const { return Each<L, typename Job::Item>::from(first); }
 };
@@ -27,8 +30,8 @@ struct Batch {
 /// Does whole batches until it has a doubt, and says how many items that was. No two items may
 /// share anything that moves.
 template <class L, class Job>
-[[gnu::flatten]] std::size_t run_batches(typename Job::Item* items, std::size_t count,
-                                         const Job& shared_job, Substep& step) {
+HOOKE_FLATTEN std::size_t run_batches(typename Job::Item* items, std::size_t count,
+                                      const Job& shared_job, Substep& step) {
   using Solver = Kernel<L, Job>;
   constexpr std::size_t kOverlapped = L::kWholeRange ? 1 : 4;
   const Job job = shared_job;  // which the compiler now knows that no store can change
@@ -39,6 +42,7 @@ template <class L, class Job>
     for (std::size_t i = 0; i < size; ++i) {
       group[i].first = items + done + i * L::kWidth;
       group[i].guard.start(step);
+      group[i].guard.doubt_if(is_extreme(job.h));
     }
     Solver::stages([&](const auto& stage) {
       for (std::size_t i = 0; i < size; ++i) stage(group[i], job);

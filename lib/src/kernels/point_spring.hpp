@@ -78,10 +78,14 @@ class Kernel<L, PointSpringJob<1>> : public PointSpringBatch<L, 1> {
   static void stages(const auto& each) {
     each([](Kernel& k, const Job& job) { k.line_.measure(k.span(job), k.guard); });
     each([](Kernel& k, const Job&) { k.line_.invert(); });
-    each([](Kernel& k, const Job&) { k.find_stretch(); });
-    each([](Kernel& k, const Job& job) { k.find_speed(job); });
-    each([](Kernel& k, const Job& job) { k.solve(job); });
-    each([](Kernel& k, const Job& job) { k.divide(job); });
+    each([](Kernel& k, const Job& job) {
+      k.find_stretch();
+      k.find_speed(job);
+    });
+    each([](Kernel& k, const Job& job) {
+      k.solve(job);
+      k.divide();
+    });
   }
 
   void write(const Job& job) {
@@ -103,9 +107,9 @@ class Kernel<L, PointSpringJob<1>> : public PointSpringBatch<L, 1> {
         job, 0, [&] { return stretch_; }, [&] { return speed_; }));
   }
 
-  void divide(const Job& job) {
+  void divide() {
     pushes_ = tabulate<2>([&](std::size_t end) {
-      return Push<L>(this->share(end, change_), spread<L>(job.h), line_.direction(), this->guard);
+      return Multiplier<L>(this->share(end, change_), line_.direction(), this->guard);
     });
   }
 
@@ -113,7 +117,7 @@ class Kernel<L, PointSpringJob<1>> : public PointSpringBatch<L, 1> {
   Real<L> stretch_;
   Real<L> speed_;
   Real<L> change_;
-  std::array<Push<L>, 2> pushes_;
+  std::array<Multiplier<L>, 2> pushes_;
 };
 
 /// With none: three solves, along the world's axes.
@@ -125,7 +129,7 @@ class Kernel<L, PointSpringJob<3>> : public PointSpringBatch<L, 3> {
   static void stages(const auto& each) {
     each([](Kernel& k, const Job& job) { k.measure(job); });
     each([](Kernel& k, const Job& job) { k.solve(job); });
-    each([](Kernel& k, const Job& job) { k.divide(job); });
+    each([](Kernel& k, const Job&) { k.divide(); });
   }
 
   void write(const Job& job) {
@@ -147,9 +151,9 @@ class Kernel<L, PointSpringJob<3>> : public PointSpringBatch<L, 3> {
     change_ = block_of(parts_);
   }
 
-  void divide(const Job& job) {
+  void divide() {
     pushes_ = tabulate<2>([&](std::size_t end) {
-      return Push<L>(this->share(end, Real<L>::one()), spread<L>(job.h), change_, this->guard);
+      return Multiplier<L>(this->share(end, Real<L>::one()), change_, this->guard);
     });
   }
 
@@ -157,7 +161,7 @@ class Kernel<L, PointSpringJob<3>> : public PointSpringBatch<L, 3> {
   Block<L, 3> u_;
   std::array<Real<L>, 3> parts_;
   Block<L, 3> change_;
-  std::array<Push<L>, 2> pushes_;
+  std::array<Multiplier<L>, 2> pushes_;
 };
 
 }  // namespace hooke::detail

@@ -1,48 +1,23 @@
 #pragma once
 
-// How an impulse reaches the state: v += Δv, and x += h Δv.
-
 #include "lanes/change.hpp"
 #include "lanes/memory.hpp"
 
 namespace hooke::detail {
 
-/// The size of a change in velocity along some direction, and of the change in position.
-template <class L>
-struct Push {
-  Multiplier<L> speed;
-  Multiplier<L> distance;
-
-  Push() = default;
-
-  /// Δv is `change` times `along`.
-  template <std::size_t N>
-  Push(const Real<L>& change, const Real<L>& h, const Block<L, N>& along, Guard<L>& guard)
-      : speed(change, along, guard), distance(change * h, along, guard) {}
-};
-
-/// Room for a T that is only ever written.
-template <class T>
-union Spare {
-  Spare() {}
-  ~Spare() {}
-  Spare(const Spare&) = delete;
-  Spare& operator=(const Spare&) = delete;
-  T value;
-};
-
-/// Adds x times three of a Block's numbers to a vector of state that the kernel has admitted.
-/// What cannot move is shared with other lanes and threads, so it is never written.
+/// How an impulse reaches state that the kernel has admitted: v += Δv, and x += h Δv if it moves
+/// poses. Δv is x times three of a Block's numbers, from `first`.
 template <class L, std::size_t N>
-void add_to(const Each<L, Vec3>& state, const std::array<bool, L::kWidth>& moves,
-            const Multiplier<L>& x, const Block<L, N>& along, std::size_t first = 0) {
-  Spare<Vec3> spare;
-  Each<L, Vec3> to = state;
-  if (L::kWidth == 1 && !moves[0]) return;
-  for_each_index<L::kWidth>([&](std::size_t lane) {
-    if (!moves[lane]) to.at[lane] = &spare.value;
+void push(Each<L, Vec3> velocity, Each<L, Vec3> position, Scaled h, Effect effect,
+          const Multiplier<L>& x, const Block<L, N>& along, std::size_t first, Guard<L>& guard) {
+  guard.computing("velocity");
+  with_product(x, along, first, [=, &guard](auto sizes, Words<L, 3> signs) {
+    for_each_index<3>([&](std::size_t i) { add_signed(velocity[i], sizes[i], signs[i]); });
+    if (effect != Effect::pose) return;
+    guard.computing("position");
+    for_each_index<3>(
+        [&](std::size_t i) { add_signed(position[i], travel(h, sizes[i]), signs[i]); });
   });
-  store(to, plus_product(load(state), x, along, first));
 }
 
 }  // namespace hooke::detail

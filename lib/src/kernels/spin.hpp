@@ -6,8 +6,8 @@
 //   Δω = (b + a (c·b) + I⁻¹ (a × b)) / (1 + a·c)
 //   b  = I⁻¹ (a × ω + hτ)            c = I a / det I
 
-#include "kernels/flight.hpp"
-#include "lanes/change.hpp"
+#include "kernels/jobs.hpp"
+#include "kernels/pipeline.hpp"
 #include "lanes/rotation.hpp"
 
 namespace hooke::detail {
@@ -80,14 +80,17 @@ class Kernel<L, SpinJob> : public Batch<L, SpinJob> {
   void change_spin(const SpinJob& /*job*/) {
     const Block<L, 3> change =
         block_of(rotation_.to_world(local_change_.mantissas()), local_change_.exponent + 1);
-    spin_ = plus_product(spin_, Multiplier<L>(scale_, change, this->guard), change);
+    with_product(Multiplier<L>(scale_, change, this->guard), change, 0,
+                 [&](auto sizes, Words<L, 3> signs) { spin_ = plus_signed(spin_, sizes, signs); });
   }
 
   void turn(const SpinJob& job) {
     this->guard.computing("orientation");
-    rotation_.q = turned(rotation_.q,
-                         plus_travel(spread<L>(Vec3()), job.h.times_two_to(-1), spin_, this->guard),
-                         this->guard);
+    const auto half_angle = [&](std::size_t i) {
+      const Word<L> sign = sign_of(spin_[i].high);
+      return with_sign(travel(job.h.times_two_to(-1), with_sign(spin_[i], sign)), sign);
+    };
+    rotation_.q = turned(rotation_.q, tabulate<3>(half_angle), this->guard);
   }
 
   WideVec<L> spin_;

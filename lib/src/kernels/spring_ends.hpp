@@ -16,40 +16,42 @@ struct SpringBatch : Batch<L, Job> {
   /// From a's centre to b's.
   WideVec<L> between_centres(const Job& job) {
     this->guard.computing("length");
-    return relative(job, &SolverBody::position);
+    return relative(job, kPosition);
   }
 
   /// Its rate, if the pass has a damper. push() relies on this having been called.
   Block<L, 3> rate_of_centres(const Job& job) {
     this->guard.computing("velocity");
-    if (job.pass.effect == Effect::deferred || !job.pass.damping) {
-      for (std::size_t end = 0; end < 2; ++end) this->guard.admit(load(accelerated(job, end)));
-    }
+    const auto admit = [&](const auto& part) {
+      for (std::size_t end = 0; end < 2; ++end) this->guard.admit(load(bodies(job, end).map(part)));
+    };
+    if (job.pass.effect == Effect::deferred) admit(kPending);
+    if (!job.pass.damping) admit(kVelocity);
     if (!job.pass.damping) return {{0, 0, 0}, {0, 0, 0}, kStep};
-    return block_of(relative(job, &SolverBody::velocity), this->guard);
+    return block_of(relative(job, kVelocity), this->guard);
   }
 
-  void push(const Job& job, std::size_t end, const Push<L>& by, const Block<L, 3>& along) {
-    const Each<L, SolverBody> body = bodies(job, end);
-    const auto moves = tabulate<L::kWidth>([&](std::size_t i) { return body.at[i]->movable; });
-    this->guard.computing("velocity");
-    add_to(accelerated(job, end), moves, by.speed, along);
-    if (job.pass.effect != Effect::pose) return;
-    this->guard.computing("position");
-    add_to(body[&SolverBody::position], moves, by.distance, along);
+  void push(const Job& job, std::size_t end, const Multiplier<L>& by, const Block<L, 3>& along) {
+    const auto if_movable = [&](const auto& part) {
+      return bodies(job, end).map(
+          [&](SolverBody& body) -> Vec3& { return body.movable ? part(body) : this->spare; });
+    };
+    const Effect effect = job.pass.effect;
+    detail::push(effect == Effect::deferred ? if_movable(kPending) : if_movable(kVelocity),
+                 if_movable(kPosition), job.h, effect, by, along, 0, this->guard);
   }
 
  private:
   // Only a is admitted. b is near it, or else the size of the difference raises a doubt.
-  WideVec<L> relative(const Job& job, Vec3 SolverBody::*quantity) {
-    return load(bodies(job, 1)[quantity]) - load(bodies(job, 0)[quantity], this->guard);
+  WideVec<L> relative(const Job& job, const auto& part) {
+    return load(bodies(job, 1).map(part)) - load(bodies(job, 0).map(part), this->guard);
   }
 
-  [[nodiscard]] Each<L, Vec3> accelerated(const Job& job, std::size_t end) const {
-    if (job.pass.effect != Effect::deferred) return bodies(job, end)[&SolverBody::velocity];
-    return bodies(job, end).map(
-        [](SolverBody & body) -> auto& { return body.own().pending.linear; });
-  }
+  static constexpr auto kPosition = [](SolverBody& body) -> Vec3& { return body.position; };
+  static constexpr auto kVelocity = [](SolverBody& body) -> Vec3& { return body.velocity; };
+  static constexpr auto kPending = [](SolverBody& body) -> Vec3& {
+    return body.own().pending.linear;
+  };
 };
 
 }  // namespace hooke::detail

@@ -15,6 +15,13 @@
 
 namespace hooke::detail {
 
+/// Room for a T that is only ever written.
+template <class T>
+union Unread {
+  Unread() {}
+  T value;
+};
+
 template <class L>
 class Kernel<L, SwingingSpringJob> : public SpringBatch<L, SwingingSpringJob> {
   using Job = SwingingSpringJob;
@@ -48,13 +55,13 @@ class Kernel<L, SwingingSpringJob> : public SpringBatch<L, SwingingSpringJob> {
  private:
   struct End {
     Rotation<L> rotation;
-    Words<L, 3> anchor;  // in the body's frame
-    Words<L, 3> arm;     // in the world's
-    Word<L> exponent;    // of both
-    Block<L, 3> spin;    // I⁻¹ (r × n)
-    Real<L> w;           // (r × n)·spin
-    Real<L> speed;       // ω·(r × n)
-    Push<L> push;
+    Words<L, 3> arm;    // r
+    Words<L, 3> lever;  // r × n
+    Word<L> exponent;   // of both
+    Block<L, 3> spin;   // I⁻¹ (r × n)
+    Real<L> w;          // (r × n)·spin
+    Real<L> speed;      // ω·(r × n)
+    Multiplier<L> push;
     WideVec<L> new_spin;
   };
 
@@ -83,9 +90,8 @@ class Kernel<L, SwingingSpringJob> : public SpringBatch<L, SwingingSpringJob> {
     own.rotation = Rotation<L>::from_words(
         load_words(details(job, end)[&BodyDetail::orientation][&Orientation::words]));
     const Words<L, 4> anchor = load_words(this->items()[&Spring::anchors][end]);
-    own.anchor = {anchor[0], anchor[1], anchor[2]};
     own.exponent = anchor[3];
-    own.arm = own.rotation.to_world(own.anchor);
+    own.arm = own.rotation.to_world({anchor[0], anchor[1], anchor[2]});
   }
 
   void measure(const Job& job) {
@@ -107,7 +113,8 @@ class Kernel<L, SwingingSpringJob> : public SpringBatch<L, SwingingSpringJob> {
 
   void find_response(const Job& job, std::size_t end) {
     End& own = ends_[end];
-    const Words<L, 3> lever = cross<kUnitBits>(own.anchor, own.rotation.to_local(n_));
+    own.lever = cross<kUnitBits>(own.arm, n_);
+    const Words<L, 3> lever = own.rotation.to_local(own.lever);
     const auto inverse_moments = details(job, end)[&BodyDetail::inverse_moments];
     const Block<L, 3> spin = block_of(tabulate<3>(
         [&](std::size_t i) { return load(inverse_moments[i]) * real_of(lever[i], own.exponent); }));
@@ -120,8 +127,8 @@ class Kernel<L, SwingingSpringJob> : public SpringBatch<L, SwingingSpringJob> {
     End& own = ends_[end];
     const Block<L, 3> omega =
         block_of(load(details(job, end)[&BodyDetail::angular_velocity]), this->guard);
-    own.speed = real_of(dot(cross<kUnitBits>(own.arm, n_), omega.mantissas()), this->guard,
-                        own.exponent + omega.exponent + 1);
+    own.speed =
+        real_of(dot(own.lever, omega.mantissas()), this->guard, own.exponent + omega.exponent + 1);
   }
 
   void solve(const Job& job) {
@@ -146,26 +153,30 @@ class Kernel<L, SwingingSpringJob> : public SpringBatch<L, SwingingSpringJob> {
 
   void divide(const Job& job, std::size_t end) {
     End& own = ends_[end];
-    const Real<L> h = spread<L>(job.h);
     const Real<L> p = end == 0 ? -impulse_ : impulse_;
-    own.push = {p * load(this->items()[&Spring::inverse_masses][end]), h, line_.direction(),
+    own.push = {p * load(this->items()[&Spring::inverse_masses][end]), line_.direction(),
                 this->guard};
-    const Push<L> twist(p, h.times_two_to(-1), own.spin, this->guard);
+
     this->guard.computing("angular velocity");
-    own.new_spin =
-        plus_product(load(spun(job, details(job, end)), this->guard), twist.speed, own.spin);
+    own.new_spin = load(spun(job, details(job, end)), this->guard);
+    WideVec<L> half_angle;
+    const auto twist = [&](auto sizes, Words<L, 3> signs) {
+      own.new_spin = plus_signed(own.new_spin, sizes, signs);
+      const auto angle = [&](std::size_t i) { return travel(job.h.times_two_to(-1), sizes[i]); };
+      half_angle = plus_signed(spread<L>(Vec3()), tabulate<3>(angle), signs);
+    };
+    with_product(Multiplier<L>(p, own.spin, this->guard), own.spin, 0, twist);
     if (job.pass.effect != Effect::pose) return;
     this->guard.computing("orientation");
-    own.rotation.q = turned(own.rotation.q,
-                            plus_product(spread<L>(Vec3()), twist.distance, own.spin), this->guard);
+    own.rotation.q = turned(own.rotation.q, half_angle, this->guard);
   }
 
   void write(const Job& job, std::size_t end) {
     const End& own = ends_[end];
     this->push(job, end, own.push, line_.direction());
-    Spare<BodyDetail> spare;
+    Unread<BodyDetail> nowhere;
     const Each<L, BodyDetail> detail = this->bodies(job, end).map([&](SolverBody & body) -> auto& {
-      return body.turnable ? body.own() : spare.value;
+      return body.turnable ? body.own() : nowhere.value;
     });
     store(spun(job, detail), own.new_spin);
     if (job.pass.effect != Effect::pose) return;

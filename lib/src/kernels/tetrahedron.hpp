@@ -39,12 +39,13 @@ class Kernel<L, ElementJob> : public Batch<L, ElementJob> {
   void write(const Job& job) {
     if (!any(strained_)) return;
     for (std::size_t corner = 0; corner < 4; ++corner) {
-      const auto moves =
-          tabulate<L::kWidth>([&](std::size_t lane) { return this->first[lane].movable[corner]; });
-      this->guard.computing("velocity");
-      add_to(velocities(job, corner), moves, pushes_[corner].speed, forces_, 3 * corner);
-      this->guard.computing("position");
-      add_to(positions(job, corner), moves, pushes_[corner].distance, forces_, 3 * corner);
+      const auto if_movable = [&](Vec3* all) {
+        return this->items().map([&](const Element& each) -> Vec3& {
+          return each.movable[corner] ? all[each.corners[corner]] : this->spare;
+        });
+      };
+      push(if_movable(job.motion.velocities), if_movable(job.motion.positions), job.h, Effect::pose,
+           pushes_[corner], forces_, 3 * corner, this->guard);
     }
   }
 
@@ -131,8 +132,7 @@ class Kernel<L, ElementJob> : public Batch<L, ElementJob> {
 
     for (std::size_t corner = 0; corner < 4; ++corner) {
       this->guard.admit(load(velocities(job, corner)));
-      pushes_[corner] = {load(this->items()[&Element::gains][corner]), spread<L>(job.h), forces_,
-                         this->guard};
+      pushes_[corner] = {load(this->items()[&Element::gains][corner]), forces_, this->guard};
     }
   }
 
@@ -147,7 +147,7 @@ class Kernel<L, ElementJob> : public Batch<L, ElementJob> {
   Real<L> c_c_;
   Real<L> b_;
   Block<L, 12> forces_;
-  std::array<Push<L>, 4> pushes_;
+  std::array<Multiplier<L>, 4> pushes_;
 };
 
 }  // namespace hooke::detail

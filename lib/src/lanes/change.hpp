@@ -2,6 +2,7 @@
 
 // From coefficients to a change in the state, with one rounding: to nearest, ties away from zero.
 
+#include "lanes/one_lane.hpp"
 #include "lanes/real.hpp"
 
 namespace hooke::detail {
@@ -14,6 +15,36 @@ DoubleWord<L> plus(DoubleWord<L> start, const Real<L>& x, Guard<L>& guard) {
   guard.doubt_if(exceeds(up, 56));
   const DoubleWord<L> size{rounded_shift(x.size, up - excess), 0};
   return plus_signed(start, checked_shift(size, up), x.sign);
+}
+
+/// Outside 1e-19 s to 0.25 s. Only the portable path may then use travel(), with h or its half.
+inline bool is_extreme(Scaled h) { return h.exponent() > -65 || h.exponent() < -126; }
+
+/// h times a speed, in steps, from all of its bits: the same as Scaled's own product.
+template <class L>
+DoubleWord<L> travel(Scaled h, DoubleWord<L> speed) {
+  if constexpr (L::kWholeRange) {
+    // The size of the lowest number reads as that number.
+    const Fix128 distance = abs(h * fix_of(speed));
+    return {distance.fraction(), distance.whole()};
+  } else {
+    const Word<L> shift = -h.exponent() - 65;
+    const Word<L> mantissa = h.mantissa();
+    // The upper half of a product with a 63-bit number is under 2⁶³, so adding a half cannot carry.
+    const Word<L> lower = product(speed.low, mantissa).high + (Word<L>(1) << shift);
+    return halved_and_shifted(product(speed.high, mantissa) + DoubleWord<L>{lower, 0}, shift);
+  }
+}
+
+/// The same for a speed under 2⁶³ steps.
+template <class L>
+auto travel(Scaled h, Word<L> speed) {
+  if constexpr (L::kWholeRange) {
+    return travel(h, DoubleWord<L>{speed, 0});
+  } else {
+    const Word<L> shift = -h.exponent() - 64;
+    return (upper_product(speed, Word<L>(h.mantissa())) + (Word<L>(1) << (shift - 1))) >> shift;
+  }
 }
 
 /// A Real, ready to multiply the numbers of a Block by.
@@ -45,18 +76,23 @@ struct Multiplier {
   }
 };
 
-/// `start` plus x times three of a Block's numbers, from `first`.
+/// Calls `use(sizes, signs)` with x times three of a Block's numbers, from `first`. The sizes are
+/// Words or DoubleWords.
 template <class L, std::size_t N>
-WideVec<L> plus_product(const WideVec<L>& start, const Multiplier<L>& x, const Block<L, N>& v,
-                        std::size_t first = 0) {
-  const auto plus = [&](const auto& size_of) {
-    return tabulate<3>([&](std::size_t i) {
-      return plus_signed(start[i], size_of(v.sizes[first + i]), x.sign ^ v.signs[first + i]);
-    });
-  };
-  if (!any(exceeds(1, x.down))) [[likely]]
-    return plus([&](Word<L> size) { return x.narrow_times(size); });
-  return plus([&](Word<L> size) { return x.times(size); });
+void with_product(const Multiplier<L>& x, const Block<L, N>& v, std::size_t first,
+                  const auto& use) {
+  const auto signs = tabulate<3>([&](std::size_t i) { return x.sign ^ v.signs[first + i]; });
+  if (!any(exceeds(1, x.down))) [[likely]] {
+    use(tabulate<3>([&](std::size_t i) { return x.narrow_times(v.sizes[first + i]); }), signs);
+  } else {
+    use(tabulate<3>([&](std::size_t i) { return x.times(v.sizes[first + i]); }), signs);
+  }
+}
+
+template <class L, class Size>
+WideVec<L> plus_signed(const WideVec<L>& start, const std::array<Size, 3>& sizes,
+                       const Words<L, 3>& signs) {
+  return tabulate<3>([&](std::size_t i) { return plus_signed(start[i], sizes[i], signs[i]); });
 }
 
 }  // namespace hooke::detail

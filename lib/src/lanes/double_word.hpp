@@ -58,12 +58,6 @@ Words<L, 3> cross(const Words<L, 3>& a, const Words<L, 3>& b) {
   });
 }
 
-/// x · 2^bits, for a signed x and 0 to 63 bits.
-template <class L>
-DoubleWord<L> widened(Word<L> x, Word<L> bits) {
-  return {x << bits, signed_shift(x, larger(bits - 1, 0) ^ 63)};
-}
-
 /// size / 2^(bits + 1), rounded down, for 0 to 63 bits.
 template <class L>
 DoubleWord<L> halved_and_shifted(DoubleWord<L> size, Word<L> bits) {

@@ -15,7 +15,7 @@ struct OneLane {
 
   static u64 left(u64 a, u64 bits) { return a << (bits & 63); }
   static u64 right(u64 a, u64 bits) { return a >> (bits & 63); }
-  static u64 right_or_zero(u64 a, u64 bits) { return right(a, bits) & mask(bits < 64); }
+  static u64 right_or_zero(u64 a, u64 bits) { return bits < 64 ? a >> bits : 0; }
   static u64 signed_right(u64 a, u64 bits) { return static_cast<u64>(as_signed(a) >> (bits & 63)); }
 
   static u64 sign(u64 a) { return signed_right(a, 63); }
@@ -35,6 +35,7 @@ struct OneLane {
   static u64 rounded_product(u64 a, u64 b) {
     const DoubleWord<L> both =
         L::product(Word<L>(Shift < 64 ? 2 * a : a), Word<L>(Shift < 63 ? 2 * b : b));
+    if (Shift == 61) return 2 * both.high.raw + (((both.low.raw >> 62) + 1) >> 1);
     return both.high.raw + (both.low.raw >> 63);
   }
 

@@ -63,50 +63,38 @@ struct Block {
   }
 };
 
-/// The shifts that bring the top bit of the largest of some 128-bit sizes to 2⁶². One is zero.
-template <class L>
-struct Alignment {
-  Word<L> down;
-  Word<L> up;
-
-  Alignment() = default;
-
-  /// `bits` is the bitwise or of the sizes, and must be under 2¹²⁶.
-  explicit Alignment(DoubleWord<L> bits) {
-    const Word<L> excess = bits.bits_from(63);
-    const Word<L> fits = is_zero(excess);
-    const Word<L> zeros = leading_zeros(excess | (bits.low & fits) | 1);
-    down = (64 - zeros) & ~fits;
-    up = (zeros - 1) & fits;
-  }
-
-  /// Rounds towards zero.
-  Word<L> operator()(DoubleWord<L> size) const { return size.bits_from(down) << up; }
-};
-
-/// Signed 128-bit numbers, taken apart.
+/// Signed 128-bit numbers, taken apart and shifted until the largest's top bit is 2⁶².
 template <class L, std::size_t N>
-struct Magnitudes {
-  std::array<DoubleWord<L>, N> sizes;
+struct Aligned {
+  Words<L, N> sizes;  ///< rounded towards zero
   Words<L, N> signs;
-  Alignment<L> alignment;
+  Words<L, N> lows;  ///< the low words of the sizes, before that
+  Word<L> down = 0;  ///< the shift; this or the next is zero
+  Word<L> up = 0;
 
-  Magnitudes(const std::array<DoubleWord<L>, N>& values, Guard<L>& guard) {
+  Aligned(const std::array<DoubleWord<L>, N>& values, Guard<L>& guard) {
+    std::array<DoubleWord<L>, N> whole;
     DoubleWord<L> bits{0, 0};
     for_each_index<N>([&](std::size_t i) {
       signs[i] = sign_of(values[i].high);
-      sizes[i] = with_sign(values[i], signs[i]);
-      bits = {bits.low | sizes[i].low, bits.high | sizes[i].high};
+      whole[i] = with_sign(values[i], signs[i]);
+      sizes[i] = lows[i] = whole[i].low;
+      bits = {bits.low | whole[i].low, bits.high | whole[i].high};
     });
-    guard.overflow_if(bits.high >> 62);
-    alignment = Alignment<L>(bits);
+    // Neighbours are mostly alike, so one of the two shifts can mostly be left out.
+    const Word<L> excess = bits.bits_from(63);
+    if (any(excess | bits.high)) {
+      guard.overflow_if(bits.high >> 62);
+      down = 64 - leading_zeros(excess);
+      for_each_index<N>([&](std::size_t i) { sizes[i] = whole[i].bits_from(down); });
+      if (!any(is_zero(excess))) return;
+    }
+    up = (leading_zeros(bits.low | 1) - 1) & is_zero(excess);
+    for_each_index<N>([&](std::size_t i) { sizes[i] = sizes[i] << up; });
   }
 
-  /// The leading 63 bits, of values in units of 2^unit.
-  [[nodiscard]] Block<L, N> block(Word<L> unit) const {
-    return {tabulate<N>([&](std::size_t i) { return alignment(sizes[i]); }), signs,
-            unit + alignment.down - alignment.up};
-  }
+  /// Of values in units of 2^unit.
+  [[nodiscard]] Block<L, N> block(Word<L> unit) const { return {sizes, signs, unit + down - up}; }
 };
 
 /// A Fix128's step is 2 to this power.
@@ -115,7 +103,7 @@ inline constexpr int kStep = -64;
 template <class L, std::size_t N>
 Block<L, N> block_of(const std::array<DoubleWord<L>, N>& values, Guard<L>& guard,
                      Word<L> unit = kStep) {
-  return Magnitudes<L, N>(values, guard).block(unit);
+  return Aligned<L, N>(values, guard).block(unit);
 }
 
 template <class L>

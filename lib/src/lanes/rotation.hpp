@@ -15,15 +15,17 @@ struct Rotation {
 
   /// R = 1 + 2w [v]× + 2 [v]×².
   static Rotation of(const Words<L, 4>& q) {
-    const auto twice = [](Word<L> a, Word<L> b, Word<L> c, Word<L> d) {
-      return rounded<kUnitBits - 1>(dot<L, 2>({a, c}, {b, d}));
+    const auto twice = [&](std::size_t i, std::size_t j) {
+      const auto size = [&](std::size_t k) { return with_sign(q[k], sign_of(q[k])); };
+      return with_sign(rounded_product<kUnitBits - 1>(size(i), size(j)), sign_of(q[i] ^ q[j]));
     };
-    const auto diagonal = [&](Word<L> a, Word<L> b) { return kUnit - twice(a, a, b, b); };
-    const auto [w, x, y, z] = q;
+    const Words<L, 3> square{twice(1, 1), twice(2, 2), twice(3, 3)};
+    const Words<L, 3> even{twice(2, 3), twice(3, 1), twice(1, 2)};
+    const Words<L, 3> odd{twice(0, 1), twice(0, 2), twice(0, 3)};
     return {q,
-            {{{diagonal(y, z), twice(x, y, -w, z), twice(x, z, w, y)},
-              {twice(x, y, w, z), diagonal(x, z), twice(y, z, -w, x)},
-              {twice(x, z, -w, y), twice(y, z, w, x), diagonal(x, y)}}}};
+            {{{kUnit - square[1] - square[2], even[2] - odd[2], even[1] + odd[1]},
+              {even[2] + odd[2], kUnit - square[2] - square[0], even[0] - odd[0]},
+              {even[1] - odd[1], even[0] + odd[0], kUnit - square[0] - square[1]}}}};
   }
 
   static Rotation from_words(const Words<L, Orientation::kWordCount>& words) {
@@ -39,7 +41,7 @@ struct Rotation {
     });
   }
 
-  // Of vectors whose components are up to 2⁶².
+  // Of vectors whose length is up to √3 · 2⁶².
   [[nodiscard]] Words<L, 3> to_world(const Words<L, 3>& v) const {
     return tabulate<3>([&](std::size_t i) { return rounded<kUnitBits>(dot(rows[i], v)); });
   }

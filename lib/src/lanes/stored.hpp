@@ -13,10 +13,12 @@ struct Coefficient {
   constexpr Coefficient(Scaled x = {})
       : words{x.mantissa() < 0 ? -x.mantissa() | INT64_MIN : x.mantissa(), x.exponent()} {}
 
-  [[nodiscard]] constexpr Scaled scaled() const {
-    const i64 size = words[0] & INT64_MAX;
-    return Scaled::of(words[0] < 0 ? -size : size, static_cast<int>(words[1]));
+  [[nodiscard]] constexpr i64 mantissa() const {
+    const i64 sign = words[0] >> 63;
+    return ((words[0] & INT64_MAX) ^ sign) - sign;
   }
+  [[nodiscard]] constexpr int exponent() const { return static_cast<int>(words[1]); }
+  [[nodiscard]] constexpr Scaled scaled() const { return Scaled::of(mantissa(), exponent()); }
 };
 
 }  // namespace hooke::detail

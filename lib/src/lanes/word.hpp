@@ -11,6 +11,13 @@
 
 #include "hooke/detail/wide.hpp"
 
+// Inlines all that a function calls. With 128-bit integers made of classes, that takes minutes.
+#if HOOKE_NATIVE_INT128
+#define HOOKE_FLATTEN [[gnu::flatten]]
+#else
+#define HOOKE_FLATTEN
+#endif
+
 namespace hooke::detail {
 
 /// Arithmetic wraps round. A *mask*, and a *sign*, is all ones or zero.
@@ -66,8 +73,8 @@ struct Word {
 template <class L, std::size_t N>
 using Words = std::array<Word<L>, N>;
 
-/// a b / 2^Shift to nearest, ties up, for Shift from 62 to 64 and sizes under 2⁶³. Unless Shift is
-/// 62, b may be up to 2³⁰ more.
+/// a b / 2^Shift to nearest, ties up, for Shift from 61 to 64 and sizes under 2⁶³. From 63 up, b
+/// may be up to 2³⁰ more.
 template <int Shift, class L>
 Word<L> rounded_product(Word<L> a, Word<L> b) {
   return Word<L>::of(L::template rounded_product<Shift>(a.raw, b.raw));

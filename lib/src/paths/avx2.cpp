@@ -28,7 +28,8 @@ struct Avx2 : VectorLanes<Avx2, Four> {
     const __m256i exponents = _mm256_srli_epi32(_mm256_castps_si256(_mm256_cvtepi32_ps(safe)), 23);
     // 158 less the exponent is the count, or 158 for a half that is zero, or 0 if its top is set.
     const Raw halves = out(_mm256_subs_epu16(_mm256_set1_epi32(158), exponents));
-    return out(_mm256_min_epu32(in(halves >> 32), in(halves + 32)));
+    const __m256i capped = _mm256_min_epu32(in(halves + 32), in(Raw{} + 64));
+    return out(_mm256_min_epu32(in(halves >> 32), capped));
   }
 
   static Raw look_up(const u64* table, Raw index) {

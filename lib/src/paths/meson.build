@@ -11,10 +11,12 @@ if has_x86_paths
   }
 endif
 
-# GCC would pack scalar words into vectors only to take them apart, and build each vector constant
-# in a loop from a scalar.
-tuning = cpp.get_supported_arguments('-fno-tree-slp-vectorize',
-                                     '-mtune-ctrl=^inter_unit_moves_to_vec')
+# Left to itself, GCC packs scalar words into vectors only to take them apart, builds each vector
+# constant from a scalar inside the loop, copies structures of vectors in halves, and keeps the
+# lambdas' captures in memory.
+tuning = not has_x86_paths ? [] : cpp.get_supported_arguments('-fno-tree-slp-vectorize',
+                                     '-mtune-ctrl=^inter_unit_moves_to_vec',
+                                     '--param=early-inlining-insns=3000', '-mmove-max=512', '-mstore-max=512')
 
 path_objects = []
 foreach name, path : paths

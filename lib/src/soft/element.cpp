@@ -17,7 +17,7 @@ struct Shape {
   int area_exponent;
   Scaled determinant;
 
-  [[gnu::flatten]] Shape(const Tetrahedron& corners, std::span<const Vec3> positions) {
+  HOOKE_FLATTEN Shape(const Tetrahedron& corners, std::span<const Vec3> positions) {
     Guard<Portable> guard;
     const auto found = Edges<Portable>::of(
         [&](std::size_t corner) { return spread<Portable>(positions[corners[corner]]); }, guard);

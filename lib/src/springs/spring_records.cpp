@@ -59,6 +59,18 @@ PointSpring<Axes>::PointSpring(std::uint32_t index, const SpringJoint& joint,
   force_exponent = per_change.exponent();
 }
 
+template <std::size_t Axes>
+Fix128 PointSpring<Axes>::force(const SplitSpring<Axes>* split) const {
+  if (Axes == 1 && split == nullptr)
+    return to_fix(-i128{change[0].mantissa()} * scales[1], change[0].exponent() + force_exponent);
+  std::array<Scaled, Axes> parts;
+  for (std::size_t axis = 0; axis < Axes; ++axis) {
+    const Scaled elastic = split == nullptr ? Scaled() : split->elastic_change[axis].scaled();
+    parts[axis] = Scaled::of(scales[1], force_exponent) * (change[axis].scaled() + elastic);
+  }
+  return reported_force(parts);
+}
+
 template struct PointSpring<1>;
 template struct PointSpring<3>;
 

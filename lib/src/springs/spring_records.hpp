@@ -28,6 +28,13 @@ struct PointGains {
   PointGains(const SpringJoint& joint, Scaled w, Scaled h, SpringPass elastic, SpringPass damper);
 };
 
+/// What a PointSpring needs besides, where its two parts are solved apart.
+template <std::size_t Axes>
+struct SplitSpring {
+  std::array<Coefficient, 2> memory_gains;  ///< elastic, then damper
+  std::array<Coefficient, Axes> elastic_change;
+};
+
 /// A spring that does not swing. It has one axis if it has a rest length, else three. A net is
 /// little else but these, so they are packed.
 template <std::size_t Axes>
@@ -47,14 +54,7 @@ struct PointSpring {
   PointSpring(std::uint32_t index, const SpringJoint& joint, std::span<const SolverBody> all,
               const PointGains& gains, Scaled h);
 
-  [[nodiscard]] Scaled force_per_change() const { return Scaled::of(scales[1], force_exponent); }
-};
-
-/// What a PointSpring needs besides, where its two parts are solved apart.
-template <std::size_t Axes>
-struct SplitSpring {
-  std::array<Coefficient, 2> memory_gains;  ///< elastic, then damper
-  std::array<Coefficient, Axes> elastic_change;
+  [[nodiscard]] Fix128 force(const SplitSpring<Axes>* split) const;
 };
 
 /// A spring with a rest length, and an anchor that swings.

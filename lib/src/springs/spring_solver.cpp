@@ -155,13 +155,7 @@ void SpringSolver::measure_forces(std::span<Fix128> forces, Substep& step) const
   const auto measure_points = [&]<std::size_t Axes>(const Points<Axes>& points) {
     measure(points.springs, [&](const PointSpring<Axes>& each) {
       const auto place = static_cast<std::size_t>(&each - points.springs.data());
-      std::array<Scaled, Axes> force;
-      for (std::size_t axis = 0; axis < Axes; ++axis) {
-        Scaled change = each.change[axis].scaled();
-        if (!points.split.empty()) change += points.split[place].elastic_change[axis].scaled();
-        force[axis] = each.force_per_change() * change;
-      }
-      return reported_force(force);
+      return each.force(points.split.empty() ? nullptr : &points.split[place]);
     });
   };
   measure_points(lines_);

@@ -22,7 +22,7 @@ path_objects = []
 foreach name, path : paths
   path_objects += static_library('hooke_' + name, path[0],
     cpp_args: [hooke_args, tuning, path[1]],
-    override_options: hooke_options + ['optimization=2'],
+    override_options: hooke_options + ['optimization=' + (get_option('optimization') == '3' ? '3' : '2')],
     pic: true,
     dependencies: hooke_private_dep).extract_all_objects(recursive: false)
 endforeach

@@ -6,7 +6,6 @@
 #include "scene/names.hpp"
 #include "scenes.hpp"
 #include "solvers/fixed_world.hpp"
-#include "solvers/solver.hpp"
 #include "table.hpp"
 #include "timing.hpp"
 #include "worlds.hpp"
@@ -20,15 +19,6 @@ std::string benchmark_name(std::string_view method, bool off_centre) {
   return fmt::format("methods/{}/{}", method, off_centre ? "off-centre" : "points");
 }
 
-bool library_has(Method method) {
-  try {
-    validation::build_world({.solver = {.method = method}});
-    return true;
-  } catch (const validation::Unsupported&) {
-    return false;
-  }
-}
-
 }  // namespace
 
 void register_methods() {
@@ -36,7 +26,6 @@ void register_methods() {
     const Net net = make_net({.side = side_for(1000), .off_centre = off_centre});
     for (const std::string_view name : names_of(Method())) {
       const Method method = validation::parse_method(name);
-      if (!library_has(method)) continue;
       register_frames({benchmark_name(name, off_centre), net.constraints()}, [net, method] {
         validation::Scene scene = to_scene(net);
         scene.solver.method = method;

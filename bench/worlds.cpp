@@ -40,6 +40,7 @@ class WorldStepper final : public Stepper {
 World to_world(const Net& net, const Execution& execution) {
   World world(
       {.gravity = to_vector(Net::kGravity), .substeps = net.substeps, .execution = execution});
+  world.reserve(net.bodies.size(), net.springs.size());
   const auto inertia = net.off_centre ? std::optional(to_vector(Net::kInertia)) : std::nullopt;
   for (const Net::Body& body : net.bodies) {
     world.add_body(body.mass == 0

@@ -5,7 +5,7 @@ foreach name : ['first_spring', 'rope_joint']
   program = executable(name, name + '.cpp', dependencies: hooke_dep)
   programs += {name: program}
   test('example ' + name, python,
-    args: [files('check_manual.py', '../docs/library.md', name + '.cpp'), program])
+    args: [files('check_manual.py', '../docs/reference/library.md', name + '.cpp'), program])
 endforeach
 
 add_languages('c', native: false)

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034
-# Reads the catalogue of faults and applies its edits. docs/faults.md gives the format.
+# Reads the catalogue of faults and applies its edits. docs/reference/faults.md gives the format.
 
 faults=()                                       # names, in the catalogue's order
 declare -A place_of mistake_of needs_of is_quick edits_of # by name; edits_of holds indices into:

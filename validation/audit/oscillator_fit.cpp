@@ -15,7 +15,7 @@ namespace {
 constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
 constexpr double kUnknowns = 5;
 
-// What counts as a fit; docs/audit.md lists these.
+// What counts as a fit; docs/reference/audit.md lists these.
 constexpr double kMostPattern = 0.03;      // of the motion, both as root mean squares
 constexpr double kLeastSignificance = 50;  // Fisher's F; noise alone gives under 10
 constexpr double kMostUncertainty = 0.1;   // of the frequency, and of the amplitude

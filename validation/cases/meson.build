@@ -5,7 +5,7 @@ endforeach
 configure_file(input: 'sample_texts.hpp.in', output: 'sample_texts.hpp', configuration: sample_texts)
 
 promises_page = configure_file(input: 'promises_page.cpp.in', output: 'promises_page.cpp',
-  configuration: {'PAGE': import('fs').read('../../docs/promises.md')})
+  configuration: {'PAGE': import('fs').read('../../docs/reference/promises.md')})
 
 cases_lib = static_library('cases',
   'clamp_checks.cpp',

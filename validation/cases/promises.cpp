@@ -23,13 +23,14 @@ std::vector<std::string> pieces(std::string_view text, char separator) {
 reports::Promise promise_in(const std::string& row) {
   std::vector<std::string> cells = pieces(row.substr(1), '|');
   if (cells.size() != 3)
-    throw std::invalid_argument("docs/promises.md: a row needs three cells: " + row);
+    throw std::invalid_argument("docs/reference/promises.md: a row needs three cells: " + row);
   std::erase(cells[0], '`');
   // The page is a link, [name](file).
   const std::size_t open = cells[1].find('(');
   reports::Promise promise{
       .text = cells[0],
-      .page = "docs/" + cells[1].substr(open + 1, cells[1].find_first_of("#)", open) - open - 1)};
+      .page = "docs/reference/" +
+              cells[1].substr(open + 1, cells[1].find_first_of("#)", open) - open - 1)};
   const std::vector<std::string> quoted = pieces(cells[2], '`');
   for (std::size_t i = 1; i < quoted.size(); i += 2) promise.globs.push_back(quoted[i]);
   return promise;

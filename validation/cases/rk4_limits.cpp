@@ -144,7 +144,7 @@ void advice(Study& study) {
   study.never(
       {"enough",
        fmt::format("With the substeps that it is told, none of {} networks gains energy.", count)},
-      too_few, "no mode is faster than the bound of docs/higher-order.md");
+      too_few, "no mode is faster than the bound of docs/reference/higher-order.md");
   study.never({"not-wasteful", "With 64% of them, each undamped one of rest length zero does."},
               too_many, "its fastest mode is at least 1/√2 of that bound");
 }

@@ -160,7 +160,9 @@ TEST_F(Exec, RefusesBadFlags) {
 TEST_F(Exec, TheRequestIsAsTheManualSays) {
   (void)with("cat >request.json", "simulate examples/spring.toml");
   const std::string manual =
-      shell(R"(sed -n '/^```json/,/^```$/p' "$HOOKE_SOURCE/docs/engines.md" | sed '1d;$d')").out;
+      shell(
+          R"(sed -n '/^```json/,/^```$/p' "$HOOKE_SOURCE/docs/reference/engines.md" | sed '1d;$d')")
+          .out;
   EXPECT_EQ(nlohmann::json::parse(read("request.json")), nlohmann::json::parse(manual));
 }
 

@@ -137,7 +137,7 @@ TEST(Promises, ARowGetsTheChecksThatItsGlobsSelect) {
       checks, head + "| It `is`. | [m](m.md#part) | `f/a`, `g` |\n| None. | [m](m.md) | |\n");
   ASSERT_EQ(promises.size(), 2U);
   EXPECT_EQ(promises[0].text, "It is.");
-  EXPECT_EQ(promises[0].page, "docs/m.md");
+  EXPECT_EQ(promises[0].page, "docs/reference/m.md");
   EXPECT_THAT(promises[0].checks, testing::ElementsAre("f/a/x", "g/a/x"));
   EXPECT_TRUE(promises[1].checks.empty());
   EXPECT_THROW(promises_held_by(checks, head + "| Too | few |\n"), std::invalid_argument);

@@ -316,7 +316,8 @@ TEST_F(SweepTest, MergeRefusesAllButOneOfEachShard) {
 }
 
 TEST_F(SweepTest, TheSlurmScriptOfTheManualMakesAWholeSweep) {
-  EXPECT_THAT(read("examples/../docs/sweep.md"), HasSubstr(read("examples/sweep.slurm.sh")));
+  EXPECT_THAT(read("examples/../docs/reference/sweep.md"),
+              HasSubstr(read("examples/sweep.slurm.sh")));
   ASSERT_EQ(shell("for task in 1 2 3 4; do HOOKE=\"$HOOKE_PROGRAM\" SLURM_ARRAY_TASK_ID=$task "
                   "SLURM_CPUS_PER_TASK=2 examples/sweep.slurm.sh || exit; done")
                 .status,

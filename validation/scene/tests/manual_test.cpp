@@ -8,7 +8,7 @@ namespace validation {
 namespace {
 
 std::string manual() {
-  return read_file(std::filesystem::path(HOOKE_SOURCE_ROOT) / "docs/scenes.md");
+  return read_file(std::filesystem::path(HOOKE_SOURCE_ROOT) / "docs/reference/scenes.md");
 }
 
 TEST(Manual, HasAnExampleThatReads) {

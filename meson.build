@@ -16,6 +16,13 @@ add_project_arguments(
 coverage_args = get_option('coverage') ? ['--coverage', '-O0'] : []
 add_project_link_arguments(coverage_args, language: 'cpp')
 
+if get_option('fuzz')
+  sanitizers = ['-fsanitize=address,undefined', '-fno-sanitize-recover=all']
+  add_project_arguments(sanitizers, '-fsanitize=fuzzer-no-link', '-D_GLIBCXX_ASSERTIONS',
+    '-gline-tables-only', language: 'cpp')
+  add_project_link_arguments(sanitizers, language: 'cpp')
+endif
+
 harness = get_option('harness') == 'auto' ? not meson.is_subproject() : get_option('harness') == 'true'
 
 if harness
@@ -38,5 +45,6 @@ if harness
   subdir('validation')
   subdir('bench')
   subdir('faults')
+  subdir('fuzz')
   subdir('examples')
 endif

@@ -17,7 +17,12 @@ engine_packages=(
 test_packages=(
   chromium
   cmake git
+  locales
   python3-meshio
+)
+
+fuzz_packages=(
+  clang libclang-rt-dev procps
 )
 
 lint_packages=(

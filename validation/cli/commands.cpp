@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "analysis/columns.hpp"
+#include "limits.hpp"
 #include "output_file.hpp"
 #include "scene/check_scene.hpp"
 #include "scene/names.hpp"
@@ -20,7 +21,7 @@
 namespace validation {
 
 void Overrides::declare(Flags& flags) {
-  constexpr int kMost = 10'000'000;
+  constexpr int kMost = limits::kRepeats;
   std::string methods = "In place of the scene's method; one of:";
   for (const std::string_view name : names_of(Method())) methods += fmt::format(" {}", name);
   flags.add({"--method", "NAME", methods}, method);
@@ -94,6 +95,18 @@ std::vector<Scene> load_scenes(const std::vector<std::string>& files, const Over
     }
   }
   return scenes;
+}
+
+void require_apart(const std::optional<std::string>& kept,
+                   const std::optional<std::string>& written, std::string_view flag) {
+  const auto resolved = [](const std::string& file) {
+    std::error_code ignored;
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(file, ignored), ignored);
+  };
+  std::error_code absent;
+  if (!kept || !written || std::filesystem::is_other(*kept, absent)) return;
+  if (!resolved(*kept).empty() && resolved(*kept) == resolved(*written))
+    throw error_at(*kept, 0, fmt::format("{} would overwrite it", flag));
 }
 
 std::optional<Tolerance> parse_tolerance(const std::optional<std::string>& text) {

@@ -79,6 +79,10 @@ Scene load_scene(const std::filesystem::path& file, const Overrides& overrides);
 /// The same for several, which must differ in name.
 std::vector<Scene> load_scenes(const std::vector<std::string>& files, const Overrides& overrides);
 
+/// @throws InputError if `written`, which `flag` names, is the file `kept`. Neither need exist yet.
+void require_apart(const std::optional<std::string>& kept,
+                   const std::optional<std::string>& written, std::string_view flag);
+
 /// `--tolerance`: a length, or a share such as `1%`. @throws InputError
 std::optional<Tolerance> parse_tolerance(const std::optional<std::string>& text);
 

@@ -90,8 +90,7 @@ ExitStatus compare(const Options& options, const std::string& command_line) {
   results.made.command = command_line;
   for (const std::string& name : names)
     results.made.solver += (results.made.solver.empty() ? "" : ", ") + name;
-  reports::write_reports(results, folder);
-  reports::write_whole(folder / "compare.csv", board.csv());
+  reports::write_reports(results, folder, {{"compare.csv", board.csv()}});
 
   print(options.csv ? board.csv() : reports::to_terminal(board.table()));
   for (const std::string& remark : board.remarks())

@@ -5,6 +5,7 @@
 #include "differing/divergence.hpp"
 #include "differing/trajectory_reader.hpp"
 #include "gate.hpp"
+#include "limits.hpp"
 #include "resuming/snapshot_file.hpp"
 #include "terminal.hpp"
 
@@ -47,7 +48,7 @@ Content shared_content(const InputStream& first, const InputStream& second) {
 ExitStatus diff_results(const Options& options, double slack, InputStream first,
                         InputStream second) {
   const auto read = [](InputStream& input) {
-    return parse_results(input.rest(1 << 30), input.file());
+    return parse_results(input.rest(limits::kFileBytes), input.file());
   };
   const reports::Results baseline = as_baseline(read(first), options.old_file, options.filter);
   const reports::Results now = selected(read(second), options.filter);

@@ -21,9 +21,7 @@ ExitStatus history(const Options& options) {
   if (options.files.size() < 2) throw InputError("a history needs at least two results files");
   std::vector<reports::NamedResults> runs;
   for (const std::string& file : options.files) {
-    std::error_code ignored;
-    if (std::filesystem::equivalent(results_file(file), options.out, ignored))
-      throw error_at(file, 0, "--out would overwrite it");
+    require_apart(results_file(file).string(), options.out, "--out");
     reports::Results results = selected(read_results(file), options.filter);
     results.cases.clear();  // their plots are most of a file, and there may be many files
     results.gate.reset();

@@ -2,8 +2,10 @@
 
 #include <CLI/CLI.hpp>
 #include <charconv>
+#include <sstream>
 
 #include "cli/commands.hpp"
+#include "cli/endings.hpp"
 #include "cli/execution_flags.hpp"
 #include "cli/provenance.hpp"
 #include "output_file.hpp"
@@ -46,7 +48,10 @@ int run_command(int count, char** words) {
   try {
     app.parse(count, words);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? kAllHeld : kBadInput;
+    std::ostringstream help;
+    if (app.exit(error, help) != 0) return kBadInput;
+    print(help.str());
+    return kAllHeld;
   }
   execution.apply();
   for (const auto& [parser, action] : actions) {
@@ -96,12 +101,16 @@ void Flags::add(const About& about, std::optional<int>& count, int most, int lea
 int main(int count, char** words) {
   using namespace validation;
   try {
+    guard_endings();
     return run_command(count, words);
   } catch (const InputError& error) {
     return complain(error, kBadInput);
   } catch (const reports::OutputError& error) {
     return complain(error, kBadInput);
+  } catch (const std::bad_alloc&) {
+    std::fputs(kOutOfMemory, stderr);
+    return kSolverStopped;
   } catch (const std::exception& error) {
-    return complain(error, kSolverStopped);
+    return complain(error, std::ferror(stderr) != 0 ? kBadInput : kSolverStopped);
   }
 }

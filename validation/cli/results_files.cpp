@@ -8,6 +8,7 @@
 #include "digest.hpp"
 #include "gate.hpp"
 #include "json.hpp"
+#include "scene/outline.hpp"
 #include "scene/source.hpp"
 #include "scene/text_file.hpp"
 
@@ -39,7 +40,9 @@ reports::Results read_results(const std::filesystem::path& path) {
 
 reports::Results parse_results(std::string bytes, const std::string& file) {
   try {
-    return reports::from_json(to_utf8(std::move(bytes), file));
+    const std::string text = to_utf8(std::move(bytes), file);
+    check_outline(text, file);
+    return reports::from_json(text);
   } catch (const reports::FormatError& error) {
     throw error_at(file, 0, error.what());
   }

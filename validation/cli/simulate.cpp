@@ -133,19 +133,6 @@ Scene scene_to_run(const Options& options) {
   return scene;
 }
 
-// Neither file need exist yet.
-void require_apart(const std::optional<std::string>& kept,
-                   const std::optional<std::string>& written, std::string_view flag) {
-  const auto resolved = [](const std::string& file) {
-    std::error_code ignored;
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(file, ignored), ignored);
-  };
-  std::error_code absent;
-  if (!kept || !written || std::filesystem::is_other(*kept, absent)) return;
-  if (!resolved(*kept).empty() && resolved(*kept) == resolved(*written))
-    throw error_at(*kept, 0, fmt::format("{} would overwrite it", flag));
-}
-
 void check_saving(const Options& options, const Solver& solver) {
   const SavingRun::Options& saving = options.saving;
   if (&solver != &kFixedSolver)

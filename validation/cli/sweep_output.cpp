@@ -32,9 +32,9 @@ ExitStatus SweepOutput::write(const FinishedSweep& finished, const std::string& 
   results.cases.front().notes.push_back("the points were run by " + finished.sweep.build);
 
   const std::filesystem::path out = folder;
-  reports::write_reports(results, out);
-  reports::write_whole(out / "times.csv", times_csv(finished));
-  reports::write_whole(out / "sweep.csv", figures_csv(finished));  // last: it marks the end
+  // sweep.csv is last, since it marks the end.
+  reports::write_reports(
+      results, out, {{"times.csv", times_csv(finished)}, {"sweep.csv", figures_csv(finished)}});
   fmt::print(stderr, "hooke: wrote {} and {}\n", (out / "sweep.csv").string(),
              (out / "report.html").string());
   print(fmt::format("{}\n{}\n", reports::to_terminal(overview(finished, kMostRows)),

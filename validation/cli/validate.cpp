@@ -156,8 +156,11 @@ ExitStatus validate(Options options, const std::string& command_line) {
   }
 
   reports::prepare_folder(options.out);
-  if (options.save_baseline)
+  if (options.save_baseline) {
+    for (const std::string& scene : options.scenes)
+      require_apart(scene, options.save_baseline, "--save-baseline");
     reports::prepare_folder(std::filesystem::absolute(*options.save_baseline).parent_path());
+  }
   announce(solver);
   reports::Results results = run_with_progress(jobs, filter, options.jobs.value());
   if (results.checks.empty()) throw nothing_selected();

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "output_file.hpp"
-
 namespace validation {
 namespace {
 
@@ -22,6 +20,8 @@ bool is_frame_name(std::string_view name) {
          name.ends_with(kSuffix) &&
          name.find_first_not_of("0123456789", kPrefix.size()) == name.size() - kSuffix.size();
 }
+
+bool is_of_animation(std::string_view name) { return name == kIndex || is_frame_name(name); }
 
 struct PointFields {
   Field position{"position", 3};
@@ -68,9 +68,10 @@ struct CellFields {
 }  // namespace
 
 // The points are the particles, and then the bodies but `world`. Parts are numbered in that order.
-VtkAnimation::VtkAnimation(const Scene& scene, fs::path folder)
-    : scene_(scene), folder_(std::move(folder)) {
-  reports::prepare_folder(folder_);
+VtkAnimation::VtkAnimation(const Scene& scene, const fs::path& folder)
+    : scene_(scene), files_(folder, is_of_animation), index_(files_.open(kIndex)) {
+  index_.write(
+      "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n");
   std::vector<std::pair<std::size_t, std::size_t>> vertices;  // a point, and its part
   std::size_t first_point = 0;
   std::size_t part = 0;
@@ -97,20 +98,7 @@ VtkAnimation::VtkAnimation(const Scene& scene, fs::path folder)
   }
 }
 
-void VtkAnimation::remove_earlier_run() const {
-  try {
-    fs::remove(folder_ / kIndex);
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
-      if (is_frame_name(entry.path().filename().string())) fs::remove(entry.path());
-    }
-  } catch (const fs::filesystem_error& error) {
-    throw reports::OutputError(fmt::format("{}: an earlier run's frames cannot be removed: {}",
-                                           error.path1().string(), error.code().message()));
-  }
-}
-
 void VtkAnimation::add(const Frame& frame) {
-  if (entries_.empty()) remove_earlier_run();
   PointFields points;
   CellFields cells(parts_.values.size());
   for (std::size_t d = 0; d < gauges_.size(); ++d) {
@@ -129,18 +117,19 @@ void VtkAnimation::add(const Frame& frame) {
   }
 
   const std::string name = fmt::format("{}{:0{}}{}", kPrefix, frame.index, kDigits, kSuffix);
-  grid_.write(folder_ / name, points.position,
+  grid_.write(files_.open(name), points.position,
               {&points.velocity, &points.displacement, &points.radius},
               {&cells.strain, &cells.stress, &cells.equivalent, &cells.volume_ratio, &parts_});
-  entries_ += fmt::format("<DataSet timestep=\"{}\" file=\"{}\"/>\n", frame.time.to_double(), name);
+  index_.write(
+      fmt::format("<DataSet timestep=\"{}\" file=\"{}\"/>\n", frame.time.to_double(), name));
+  has_frames_ = true;
 }
 
-void VtkAnimation::finish() const {
-  if (entries_.empty()) return;
-  reports::write_whole(folder_ / kIndex,
-                       "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n"
-                       "<Collection>\n" +
-                           entries_ + "</Collection>\n</VTKFile>\n");
+void VtkAnimation::finish() {
+  if (!has_frames_) return;
+  index_.write("</Collection>\n</VTKFile>\n");
+  index_.finish();
+  files_.finish();
 }
 
 }  // namespace validation

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
 #include <vector>
 
 #include "analysis/strain.hpp"
 #include "cli/vtu_file.hpp"
+#include "output_series.hpp"
 
 namespace validation {
 
@@ -14,22 +14,20 @@ namespace validation {
 /// reports::OutputError.
 class VtkAnimation {
  public:
-  VtkAnimation(const Scene& scene, std::filesystem::path folder);
+  VtkAnimation(const Scene& scene, const std::filesystem::path& folder);
 
-  /// The first frame takes away the files of any earlier run.
   void add(const Frame& frame);
-  /// Lists the frames so far, if there are any.
-  void finish() const;
+  /// If there are any frames, puts them in place of an earlier run's. Until then those stay.
+  void finish();
 
  private:
-  void remove_earlier_run() const;
-
   const Scene& scene_;
-  std::filesystem::path folder_;
+  reports::OutputSeries files_;
+  reports::OutputFile index_;
   std::vector<StrainGauge> gauges_;
   VtuFile grid_;
   VtuFile::Field parts_{"part"};
-  std::string entries_;
+  bool has_frames_ = false;
 };
 
 }  // namespace validation

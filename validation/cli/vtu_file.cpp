@@ -60,10 +60,9 @@ void VtuFile::add_cell(std::span<const std::uint32_t> points, std::size_t first_
   types_.push_back(points.size() == 1 ? kVertex : kTetrahedron);
 }
 
-void VtuFile::write(const std::filesystem::path& path, const Field& points,
+void VtuFile::write(reports::OutputFile file, const Field& points,
                     const std::vector<const Field*>& on_points,
                     const std::vector<const Field*>& on_cells) const {
-  reports::OutputFile file(path);
   file.write(
       fmt::format("<?xml version=\"1.0\"?>\n"
                   "<VTKFile type=\"UnstructuredGrid\" version=\"1.0\" byte_order=\"{}\" "

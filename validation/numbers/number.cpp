@@ -6,6 +6,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "limits.hpp"
 #include "numbers/precise_boost.hpp"
 
 namespace validation {
@@ -20,8 +21,11 @@ struct Number::Rational {
 
 namespace {
 
-// Far past the range of every solver; it keeps "1e999999999" from filling the memory.
-constexpr int kMaxExponent = 5000;
+std::invalid_argument refusal_of(std::string_view text, std::string_view cause) {
+  constexpr std::size_t kLongestQuote = 60;
+  return std::invalid_argument(fmt::format("'{}{}' {}", text.substr(0, kLongestQuote),
+                                           text.size() > kLongestQuote ? "..." : "", cause));
+}
 
 Integer power_of_ten(std::size_t exponent) {
   return pow(Integer(10), static_cast<unsigned>(exponent));
@@ -42,15 +46,15 @@ std::string_view take_digits(std::string_view& text) {
 }
 
 Fraction parse_decimal(std::string_view text, std::string_view whole) {
-  const auto refusal = [&](std::string_view cause) {
-    return std::invalid_argument(fmt::format("'{}' {}", whole, cause));
-  };
+  const auto refusal = [&](std::string_view cause) { return refusal_of(whole, cause); };
   while (take(text, " ")) continue;
   const bool negative = take_minus(text);
   std::string digits(take_digits(text));
   const std::string_view decimals = take(text, ".") ? take_digits(text) : "";
   digits += decimals;
   if (digits.empty()) throw refusal("is not a number");
+  if (std::ssize(digits) > limits::kDigits)
+    throw refusal("is " + limits::over(limits::kDigits, "digits"));
 
   std::ptrdiff_t exponent = 0;
   if (take(text, "eE")) {
@@ -59,7 +63,9 @@ Fraction parse_decimal(std::string_view text, std::string_view whole) {
     if (exponent_digits.empty()) throw refusal("has no digits in its exponent");
     for (const char digit : exponent_digits) {
       exponent = 10 * exponent + (digit - '0');
-      if (exponent > kMaxExponent) throw refusal("has an exponent out of range");
+      if (exponent > limits::kExponent)
+        throw refusal("has an exponent out of range, " +
+                      limits::over(limits::kExponent, "either way"));
     }
     if (below_one) exponent = -exponent;
   }
@@ -108,7 +114,7 @@ Number Number::parse(std::string_view text) {
   const Fraction top = parse_decimal(text.substr(0, slash), text);
   if (slash == std::string_view::npos) return holding({top});
   const Fraction bottom = parse_decimal(text.substr(slash + 1), text);
-  if (bottom.is_zero()) throw std::invalid_argument(fmt::format("'{}' divides by zero", text));
+  if (bottom.is_zero()) throw refusal_of(text, "divides by zero");
   return holding({top / bottom});
 }
 

@@ -1,12 +1,10 @@
 #include "resuming/snapshot_file.hpp"
 
+#include "limits.hpp"
 #include "scene/source.hpp"
 
 namespace validation {
 namespace {
-
-// More than that of the largest scene.
-constexpr std::size_t kMostBytes = 4'000'000'000;
 
 std::span<const std::uint8_t> as_bytes(std::string_view text) {
   return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
@@ -20,7 +18,8 @@ bool holds_snapshot(const InputStream& input) {
 
 // Of any other file, the start is enough for the library to refuse it.
 SnapshotFile::SnapshotFile(InputStream input)
-    : file_(input.file()), bytes_(holds_snapshot(input) ? input.rest(kMostBytes) : input.next()) {
+    : file_(input.file()),
+      bytes_(holds_snapshot(input) ? input.rest(limits::kSnapshotBytes) : input.next()) {
   try {
     info_ = hooke::inspect_snapshot(bytes());
   } catch (const hooke::SnapshotError& error) {

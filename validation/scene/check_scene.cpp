@@ -7,16 +7,13 @@
 #include <map>
 #include <set>
 
+#include "limits.hpp"
 #include "scene/keys.hpp"
 #include "scene/methods.hpp"
 #include "scene/names.hpp"
 
 namespace validation {
 namespace {
-
-// These leave room to refine a run many times over before a count overflows.
-constexpr int kMaxRepeats = 10'000'000;
-constexpr std::int64_t kMaxSteps = 1'000'000'000'000'000;
 
 constexpr std::size_t kLongestExactText = 24;
 
@@ -106,12 +103,12 @@ const Number& pi() {
 void check_settings(const Settings& solver) {
   const Subject it("solver", "", solver.source);
   it.positive("dt", solver.dt);
-  it.between("substeps", solver.substeps, 1, kMaxRepeats);
-  it.between("iterations", solver.iterations, 1, kMaxRepeats);
-  it.between("velocity_iterations", solver.velocity_iterations, 0, kMaxRepeats);
+  it.between("substeps", solver.substeps, 1, limits::kRepeats);
+  it.between("iterations", solver.iterations, 1, limits::kRepeats);
+  it.between("velocity_iterations", solver.velocity_iterations, 0, limits::kRepeats);
   it.share_kept("damping_factor", solver.damping_factor);
   it.positive("duration", solver.duration);
-  it.require(solver.duration / solver.substep() <= kMaxSteps, "duration",
+  it.require(solver.duration / solver.substep() <= limits::kSteps, "duration",
              "duration / dt * substeps is over 1e15 substeps, too many to run");
   it.in_range(solver.frames() >= 1, "duration", solver.duration,
               fmt::format("be at least one frame (dt = {})", shown(solver.dt)));
@@ -408,7 +405,7 @@ void check(const Scene& scene, const Kick& kick) {
                                   in_quotes(body.name), name_of(body.kind)));
   }
   it.not_negative("time", kick.time);
-  it.require(kick.time / scene.solver.substep() <= kMaxSteps, "time",
+  it.require(kick.time / scene.solver.substep() <= limits::kSteps, "time",
              "its time is over 1e15 substeps away");
   if (!body.turns()) it.unused("anchor", kick.anchor, kPointCannotTurn);
 }

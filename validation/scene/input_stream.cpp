@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "scene/source.hpp"
+#include "scene/text_file.hpp"
 
 namespace validation {
 
@@ -26,11 +27,11 @@ std::string InputStream::next() {
 }
 
 std::string InputStream::rest(std::size_t most) {
+  check_file_size(file_, most);
   std::string bytes;
   while (!block_.empty()) {
     bytes += next();
-    if (bytes.size() > most)
-      throw error_at(file_, 0, "the file is over the limit of " + std::to_string(most) + " bytes");
+    check_size(file_, bytes.size(), most);
   }
   return bytes;
 }

@@ -7,8 +7,13 @@
 #include <stdexcept>
 #include <utility>
 
+#include "limits.hpp"
+
 namespace validation {
 namespace {
+
+// mesh.hpp repeats it, so that a change of limits does not rebuild all that includes a Scene.
+static_assert(kMaxBoxCells == limits::kBoxCells);
 
 // A cell's corners are numbered x + 2y + 4z. The central tetrahedron is first; all wind positively.
 using CellSplit = std::array<Tetrahedron, 5>;

@@ -53,6 +53,9 @@ std::size_t remoteness(std::string_view word, std::string_view known) {
                                                         : distance;
 }
 
+// U+0300 to U+033F, with which macOS spells an é as e and ´.
+bool has_combining_accent(std::string_view text) { return text.find('\xCC') != std::string::npos; }
+
 }  // namespace
 
 Words names_of(Method) { return kMethods; }
@@ -77,6 +80,8 @@ std::string suggestion(std::string_view word, Words known) {
         return remoteness(word, a) < remoteness(word, b);
       });
   std::string text = fmt::format("did you mean {}?", in_quotes(nearest));
+  if (has_combining_accent(word) != has_combining_accent(nearest))
+    text += " (one of the two has an accent as a character of its own, after its letter)";
   if (3 * remoteness(word, nearest) > word.size() && known.size() <= kLongestList) {
     text += fmt::format(" (known: {})", fmt::join(known, ", "));
   }

@@ -22,12 +22,14 @@ using mesh_formats::Scanner;
 // About the quality of a tetrahedron whose height is a hundredth of its width.
 constexpr double kSliverQuality = 0.02;
 
-Scanner open(const std::filesystem::path& file) { return {read_file(file), file.string()}; }
+Scanner open(const FileReader& bytes_of, const std::filesystem::path& file) {
+  return {bytes_of(file), file.string()};
+}
 
-Listing list_tetgen_pair(std::filesystem::path file) {
+Listing list_tetgen_pair(const FileReader& bytes_of, std::filesystem::path file) {
   const bool capitals = file.extension() == ".NODE" || file.extension() == ".ELE";
-  Scanner nodes = open(file.replace_extension(capitals ? ".NODE" : ".node"));
-  Scanner elements = open(file.replace_extension(capitals ? ".ELE" : ".ele"));
+  Scanner nodes = open(bytes_of, file.replace_extension(capitals ? ".NODE" : ".node"));
+  Scanner elements = open(bytes_of, file.replace_extension(capitals ? ".ELE" : ".ele"));
   return read_tetgen(nodes, elements);
 }
 
@@ -41,11 +43,12 @@ std::string what_it_may_be(std::string_view first_word, const std::string& exten
   return "starts with " + in_quotes(first_word);
 }
 
-Listing list(const std::filesystem::path& file) {
+Listing list(const FileReader& bytes_of, const std::filesystem::path& file) {
   const std::string extension = file.extension().string();
-  if (same_word(extension, ".node") || same_word(extension, ".ele")) return list_tetgen_pair(file);
+  if (same_word(extension, ".node") || same_word(extension, ".ele"))
+    return list_tetgen_pair(bytes_of, file);
 
-  Scanner scanner = open(file);
+  Scanner scanner = open(bytes_of, file);
   if (scanner.peek().starts_with('$')) return read_gmsh(scanner);
   if (scanner.comes_next("# vtk") || scanner.comes_next("#vtk")) return read_vtk(scanner);
   scanner.allow_comments();
@@ -199,7 +202,12 @@ class MeshMaker {
 }  // namespace
 
 MeshFile read_mesh(const std::filesystem::path& file, const Number& scale) {
-  return MeshMaker(list(file)).make(scale);
+  return parse_mesh(read_file, file, scale);
+}
+
+MeshFile parse_mesh(const FileReader& bytes_of, const std::filesystem::path& file,
+                    const Number& scale) {
+  return MeshMaker(list(bytes_of, file)).make(scale);
 }
 
 }  // namespace validation

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -18,5 +19,11 @@ struct MeshFile {
 /// coordinates by `scale`, which must be above 0.
 /// @throws InputError, naming the file and the line, or the byte in binary data.
 MeshFile read_mesh(const std::filesystem::path& file, const Number& scale = 1);
+
+using FileReader = std::function<std::string(const std::filesystem::path&)>;
+
+/// The same, with each file's bytes taken from `bytes_of`. A TetGen mesh is two files.
+MeshFile parse_mesh(const FileReader& bytes_of, const std::filesystem::path& file,
+                    const Number& scale = 1);
 
 }  // namespace validation

@@ -6,7 +6,9 @@
 #include <map>
 #include <stdexcept>
 
+#include "limits.hpp"
 #include "scene/check_scene.hpp"
+#include "scene/find_mesh.hpp"
 #include "scene/read_mesh.hpp"
 #include "scene/table.hpp"
 #include "scene/text_file.hpp"
@@ -71,6 +73,23 @@ Mesh read_box(const Table& table) {
   }
 }
 
+// A few lines can ask for any number of cells, so they are counted before the first is made.
+void check_box_cells(const Table& top, const std::string& file) {
+  const TomlValue* list = top.find("deformable");
+  if (list == nullptr || list->kind != TomlValue::Kind::array) return;
+  Number total;
+  for (const TomlValue& value : list->items) {
+    const Table table(value, "[[deformable]]", file);
+    if (!table.has("box")) continue;
+    const auto [x, y, z] = table.get<std::array<int, 3>>("cells", {1, 1, 1});
+    const Number cells = Number(x) * y * z;
+    if (cells > limits::kBoxCells) read_box(table);  // which refuses it in its own words
+    total = total + cells;
+    if (total > limits::kBoxCells)
+      table.refuse("cells", "the scene's boxes are " + limits::over(limits::kBoxCells, "cells"));
+  }
+}
+
 Mesh read_inline_mesh(const Table& table) {
   Mesh mesh;
   table.read("particles", mesh.nodes);
@@ -100,6 +119,7 @@ class SceneReader {
     if (!top.has("solver")) top.refuse("", "the scene needs a [solver] table with a 'duration'");
     scene_.solver = fields<Settings>(Table(*top.find("solver"), "[solver]", file_));
 
+    check_box_cells(top, file_);
     read_all(top, "body", &SceneReader::body, scene_.bodies);
     check_bodies(scene_);  // now, because what follows looks up their names and divides by masses
     read_all(top, "spring", &SceneReader::spring, scene_.springs);
@@ -267,12 +287,7 @@ class SceneReader {
   Mesh read_mesh_file(const Table& table) {
     const auto scale = table.get<Number>("scale", 1);
     if (scale <= 0) table.refuse("scale", "scale must be above 0");
-    const std::filesystem::path file = path_.parent_path() / table.get<std::string>("mesh");
-    std::error_code error;
-    if (!std::filesystem::is_regular_file(file, error)) {
-      table.refuse("mesh", fmt::format("cannot read the mesh {}: {}", file.string(),
-                                       error ? error.message() : "it is not a file"));
-    }
+    const std::filesystem::path file = find_mesh(table, path_.parent_path());
     MeshFile loaded = read_mesh(file, scale);
     scene_.notes.insert(scene_.notes.end(), loaded.notes.begin(), loaded.notes.end());
     scene_.warnings.insert(scene_.warnings.end(), loaded.warnings.begin(), loaded.warnings.end());
@@ -292,6 +307,9 @@ class SceneReader {
     result.mesh = form == "box"    ? read_box(table)
                   : form == "mesh" ? read_mesh_file(table)
                                    : read_inline_mesh(table);
+    tetrahedra_ += std::ssize(result.mesh.tetrahedra);
+    if (tetrahedra_ > limits::kTetrahedra)
+      table.refuse(form, "the scene is " + limits::over(limits::kTetrahedra, "tetrahedra"));
     alias(result.source, form, "mesh");
     alias(result.source, "pin", "pins");
     for (std::size_t i = 0; i < result.pins.size(); ++i) {
@@ -315,6 +333,7 @@ class SceneReader {
   std::string file_;
   Scene scene_;
   std::map<std::string, std::size_t> body_indices_;
+  std::int64_t tetrahedra_ = 0;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "limits.hpp"
 #include "scene/names.hpp"
 #include "scene/source.hpp"
 #include "scene/text_file.hpp"
@@ -39,6 +40,12 @@ class TableReader {
       trace_.notes.push_back(
           fmt::format("line {} is cut short, and was left out", lines.back().number));
       lines = lines.first(lines.size() - 1);
+    }
+    if (lines.size() * trace_.columns.size() > limits::kTraceCells) {
+      throw error_at(trace_.file, 0,
+                     fmt::format("{} rows of {} columns are {}", limits::grouped(lines.size()),
+                                 limits::grouped(trace_.columns.size()),
+                                 limits::over(limits::kTraceCells, "cells")));
     }
     for (TraceColumn& column : trace_.columns) column.values.reserve(lines.size());
     for (const Line& line : lines) {
@@ -92,7 +99,9 @@ class TableReader {
     for (std::size_t i = 0; i < cells_.size(); ++i) {
       const Cell cell = read_cell(cells_[i], layout_.columns[i].decimal_mark);
       TraceColumn& column = trace_.columns[i];
-      if (cell.kind == Cell::Kind::text) {
+      const std::string& marks = layout_.columns[i].doubtful_marks;
+      const auto is_in_doubt = [&](char mark) { return reads_two_ways(cells_[i], mark); };
+      if (cell.kind == Cell::Kind::text || std::any_of(marks.begin(), marks.end(), is_in_doubt)) {
         if (column.text_rows.empty()) column.first_text = tidy_title(cells_[i]);
         column.text_rows.push_back(trace_.lines.size());
       }

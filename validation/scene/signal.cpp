@@ -151,21 +151,35 @@ class SignalReader {
                        const std::function<bool(std::size_t)>& matters) const {
     const auto row = std::find_if(column.text_rows.begin(), column.text_rows.end(), matters);
     if (row == column.text_rows.end()) return;
+    const std::string_view fault =
+        std::isnan(column.values[*row])
+            ? "is not a number"
+            : "can be read two ways, since no cell shows whether its mark parts decimals or "
+              "thousands; save the table with decimal points and no thousands separators";
     throw error_at(
         trace_.file, trace_.lines[*row],
-        fmt::format("{} in column {} is not a number",
+        fmt::format("{} in column {} {}",
                     row == column.text_rows.begin() ? in_quotes(column.first_text) : "the cell",
-                    in_quotes(column.title)));
+                    in_quotes(column.title), fault));
+  }
+
+  // The fits take differences and squares of times.
+  void require_sane_time(std::size_t row) const {
+    constexpr double kLatest = 1e100;
+    if (std::abs(time_at(row)) <= kLatest) return;
+    throw error_at(trace_.file, trace_.lines[row],
+                   fmt::format("the time {:g} s is beyond ±{:g} s", time_at(row), kLatest));
   }
 
   Indices rows_with_numbers() {
     Indices rows;
     std::size_t blanks = 0;
     for (std::size_t row = 0; row < trace_.lines.size(); ++row) {
-      const double value = column_.values[row];
+      const double value = column_.values[row] * unit_.factor;
       if (!is_wanted(row)) {
         blanks += std::isfinite(value) && !std::isfinite(time_at(row)) ? 1 : 0;
       } else if (std::isfinite(value)) {
+        require_sane_time(row);
         rows.push_back(row);
       } else if (std::isnan(value)) {
         ++blanks;
@@ -216,14 +230,13 @@ class SignalReader {
   }
 
   void fill(const Indices& rows) {
-    const Conversion unit = to_si(column_.unit).value_or(Conversion{column_.unit});
     signal_.name = column_.title;
-    signal_.unit = unit.si_unit;
+    signal_.unit = unit_.si_unit;
     std::vector<double> time_rounding;
     for (const std::size_t row : rows) {
       signal_.times.push_back(time_at(row));
-      signal_.values.push_back(column_.values[row] * unit.factor);
-      signal_.rounding.push_back(column_.precision.rounding(column_.values[row]) * unit.factor);
+      signal_.values.push_back(column_.values[row] * unit_.factor);
+      signal_.rounding.push_back(column_.precision.rounding(column_.values[row]) * unit_.factor);
       if (time_ != nullptr)
         time_rounding.push_back(time_->precision.rounding(time_->values[row]) * seconds_);
     }
@@ -238,6 +251,7 @@ class SignalReader {
   const Trace& trace_;
   const TraceColumn& column_;
   const Timing& timing_;
+  const Conversion unit_ = to_si(column_.unit).value_or(Conversion{column_.unit});
   const TraceColumn* time_ = nullptr;  // none if the rows are a given interval apart
   double seconds_ = 1;                 // in the time's unit
   Signal signal_;

@@ -7,6 +7,7 @@
 #include <memory>
 #include <system_error>
 
+#include "limits.hpp"
 #include "scene/source.hpp"
 
 namespace validation {
@@ -55,6 +56,20 @@ bool alternate_zeros(std::string_view bytes, std::size_t first) {
 
 }  // namespace
 
+void check_size(const std::filesystem::path& file, std::uintmax_t size, std::uintmax_t most) {
+  if (size <= most) return;
+  throw error_at(file.string(), 0,
+                 "the file is " + limits::over(static_cast<std::int64_t>(most), "bytes"));
+}
+
+std::size_t check_file_size(const std::filesystem::path& file, std::uintmax_t most) {
+  std::error_code unknown;
+  const std::uintmax_t size = std::filesystem::file_size(file, unknown);
+  if (unknown) return 0;
+  check_size(file, size, most);
+  return size;
+}
+
 std::string read_file(const std::filesystem::path& file) {
   const auto failure = [&] {
     return error_at(file.string(), 0, "cannot be read: " + std::generic_category().message(errno));
@@ -63,8 +78,10 @@ std::string read_file(const std::filesystem::path& file) {
                                                                std::fclose);
   if (!stream) throw failure();
   std::string bytes;
+  bytes.reserve(check_file_size(file, limits::kFileBytes));
   std::array<char, 1 << 16> block{};
   while (const std::size_t size = std::fread(block.data(), 1, block.size(), stream.get())) {
+    check_size(file, bytes.size() + size, limits::kFileBytes);
     bytes.append(block.data(), size);
   }
   if (std::ferror(stream.get()) != 0) throw failure();
@@ -83,16 +100,25 @@ std::string to_utf8(std::string bytes, const std::string& file) {
   } else if (bytes.starts_with("\xFE\xFF") || alternate_zeros(bytes, 0)) {
     bytes = from_utf16(bytes, true, file);
   }
-  while (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
+  std::size_t marks = 0;
+  while (bytes.compare(marks, 3, "\xEF\xBB\xBF") == 0) marks += 3;
+  bytes.erase(0, marks);
   return bytes;
 }
 
-std::string with_unix_lines(std::string_view text) {
+std::string replaced(std::string_view text, std::string_view part, std::string_view with) {
   std::string result;
   result.reserve(text.size());
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (!text.substr(i).starts_with("\r\n")) result += text[i] == '\r' ? '\n' : text[i];
+  for (std::size_t at = text.find(part); at != std::string_view::npos; at = text.find(part)) {
+    result.append(text.substr(0, at)).append(with);
+    text.remove_prefix(at + part.size());
   }
+  return std::move(result.append(text));
+}
+
+std::string with_unix_lines(std::string_view text) {
+  std::string result = replaced(text, "\r\n", "\n");
+  std::replace(result.begin(), result.end(), '\r', '\n');
   return result;
 }
 

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "limits.hpp"
+#include "scene/outline.hpp"
 #include "scene/source.hpp"
 #include "scene/text_file.hpp"
 
@@ -27,8 +29,8 @@ class SourceText {
  public:
   explicit SourceText(std::string_view text) : text_(text) {
     for (std::size_t i = 0; i < text.size(); ++i) {
-      if ((text[i] & 0xC0) != 0x80) code_points_.push_back(i);
-      if (text[i] == '\n') line_starts_.push_back(code_points_.size());
+      if ((text[i] & 0xC0) == 0x80) followers_.push_back(i - followers_.size());
+      if (text[i] == '\n') line_starts_.push_back(i + 1 - followers_.size());
     }
   }
 
@@ -50,21 +52,15 @@ class SourceText {
   [[nodiscard]] std::size_t offset_of(const toml::source_position& position) const {
     if (!position || position.line > line_starts_.size()) return text_.size();
     const std::size_t index = line_starts_[position.line - 1] + position.column - 1;
-    return index < code_points_.size() ? code_points_[index] : text_.size();
+    const auto passed = std::upper_bound(followers_.begin(), followers_.end(), index);
+    return std::min(index + static_cast<std::size_t>(passed - followers_.begin()), text_.size());
   }
 
   std::string_view text_;
-  std::vector<std::size_t> code_points_;     // where each starts, in bytes
+  // For each byte that is not the first of its code point, how many code points have begun.
+  std::vector<std::size_t> followers_;
   std::vector<std::size_t> line_starts_{0};  // in code points
 };
-
-// Valid TOML that toml++ has no room for: over 64 bits, past a double's range, or very long.
-bool is_oversized_number(std::string_view description) {
-  return contains(description, "not representable in 64 bits") ||
-         contains(description, "could not be interpreted as a value") ||
-         contains(description, "exceeds length limit") ||
-         contains(description, "numeric value too long");
-}
 
 std::string advice(std::string_view description, std::string_view literal, std::string_view line) {
   if (contains(line, "\u00A0")) return "; replace the no-break space with a plain one";
@@ -90,39 +86,31 @@ std::string advice(std::string_view description, std::string_view literal, std::
   return "";
 }
 
-// A number that is too much for toml++ is shown to it as 0: only its place is needed.
+// toml++ has no room for a number over 64 bits, or past a double's range. Only its place is needed.
 toml::table parse_structure(std::string_view text, const SourceText& source,
                             const std::string& file) {
-  std::string shown(text);
-  while (true) {
-    try {
-      return toml::parse(shown);
-    } catch (const toml::parse_error& error) {
-      const std::string_view literal = source.literal_at(error.source().begin);
-      if (is_oversized_number(error.description()) && literal.size() > 1) {
-        const auto at = static_cast<std::size_t>(literal.data() - text.data());
-        if (shown[at + 1] != ' ') {
-          shown.replace(at, literal.size(), fmt::format("{:<{}}", 0, literal.size()));
-          continue;
-        }
-      }
-      throw error_at(
-          file, error.source().begin.line,
-          fmt::format("not valid TOML: {}{}", error.description(),
-                      advice(error.description(), literal, source.line_at(error.source().begin))));
-    }
+  try {
+    return toml::parse(with_numbers_blanked(text));
+  } catch (const toml::parse_error& error) {
+    const toml::source_position& at = error.source().begin;
+    throw error_at(
+        file, at.line,
+        fmt::format("not valid TOML: {}{}", error.description(),
+                    advice(error.description(), source.literal_at(at), source.line_at(at))));
   }
 }
 
 TomlValue copy_of(const toml::node& node, std::string_view key, const SourceText& source) {
   TomlValue value{.key = std::string(key), .line = node.source().begin.line};
   if (const toml::table* table = node.as_table()) {
+    value.items.reserve(table->size());
     for (const auto& [name, item] : *table)
       value.items.push_back(copy_of(item, name.str(), source));
     std::stable_sort(value.items.begin(), value.items.end(),
                      [](const TomlValue& a, const TomlValue& b) { return a.line < b.line; });
   } else if (const toml::array* array = node.as_array()) {
     value.kind = Kind::array;
+    value.items.reserve(array->size());
     for (const toml::node& item : *array) value.items.push_back(copy_of(item, key, source));
   } else if (const auto* text = node.as_string()) {
     value.kind = Kind::text;
@@ -148,6 +136,8 @@ Number TomlValue::number() const {
   std::erase(digits, '_');
   const int radix = radix_of(digits);
   if (radix == 10) return Number::parse(digits);
+  if (std::ssize(digits) - 2 > limits::kDigits)
+    throw std::invalid_argument("it is " + limits::over(limits::kDigits, "digits"));
   Number value;
   for (const char digit : digits.substr(2)) {
     value = value * radix + std::stoi(std::string(1, digit), nullptr, radix);
@@ -157,6 +147,7 @@ Number TomlValue::number() const {
 
 TomlValue parse_toml(std::string_view bytes, const std::string& file) {
   const std::string text = with_unix_lines(to_utf8(std::string(bytes), file));
+  check_outline(text, file);
   const SourceText source(text);
   return copy_of(parse_structure(text, source, file), "", source);
 }

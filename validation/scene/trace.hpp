@@ -25,7 +25,8 @@ struct TraceColumn {
   /// One for each row, as written. A blank is NaN; `nan` and `inf` are both infinity.
   std::vector<double> values;
   PrintedPrecision precision;
-  /// The cells that hold text, by row. They are an error only if they are asked for.
+  /// The cells that hold text, or a number that can be read two ways, by row. They are an error
+  /// only if they are asked for.
   std::vector<std::size_t> text_rows;
   std::string first_text;
 };

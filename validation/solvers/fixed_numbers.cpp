@@ -16,6 +16,8 @@ hooke::Fix128 FixedNumbers::sample(std::string_view key, const Number& value) co
     return value == 0 ? hooke::Fix128() : hooke::Fix128::parse(value.text());
   } catch (const hooke::ArithmeticError&) {
     throw InputError(about(key, value, "is out of fixed point's range, ±9.2e18"));
+  } catch (const std::invalid_argument& error) {
+    throw InputError(about(key, value, fmt::format("cannot be converted: {}", error.what())));
   }
 }
 

@@ -3,8 +3,18 @@
 #include <algorithm>
 #include <set>
 
+#include "solvers/room.hpp"
+
 namespace validation {
 namespace {
+
+std::size_t frame_bytes(const Scene& scene) {
+  std::size_t bytes = sizeof(Frame) + scene.bodies.size() * sizeof(BodyState) +
+                      (scene.springs.size() + scene.rows.size()) * sizeof(SpringState);
+  for (const Deformable& body : scene.deformables)
+    bytes += body.mesh.nodes.size() * sizeof(ParticleState);
+  return bytes;
+}
 
 class Recorder : public FrameSink {
  public:
@@ -13,6 +23,9 @@ class Recorder : public FrameSink {
     also_.insert(scene.solver.frames());
     for (const Expectation& expected : scene.expectations)
       also_.insert((expected.time / scene.solver.dt).nearest());
+    const auto between_strides = std::count_if(
+        also_.begin(), also_.end(), [&](std::int64_t index) { return index % stride != 0; });
+    require_room(scene, scene.solver.frames() / stride + 1 + between_strides, frame_bytes(scene));
   }
 
   [[nodiscard]] bool wants(std::int64_t index) const override {
@@ -48,11 +61,8 @@ Trajectory record_afresh(const Solver& solver, const Scene& scene, std::int64_t 
 
 std::int64_t affordable_stride(const Scene& scene) {
   constexpr std::size_t kBudget = 100'000'000;
-  std::size_t bytes = sizeof(Frame) + scene.bodies.size() * sizeof(BodyState) +
-                      (scene.springs.size() + scene.rows.size()) * sizeof(SpringState);
-  for (const Deformable& body : scene.deformables)
-    bytes += body.mesh.nodes.size() * sizeof(ParticleState);
-  const auto most_frames = static_cast<std::int64_t>(std::max<std::size_t>(kBudget / bytes, 4));
+  const auto most_frames =
+      static_cast<std::int64_t>(std::max<std::size_t>(kBudget / frame_bytes(scene), 4));
   return (scene.solver.frames() - 1) / most_frames + 1;
 }
 

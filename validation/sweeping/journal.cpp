@@ -8,7 +8,10 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/hash.hpp"
+#include "limits.hpp"
 #include "scene/names.hpp"
+#include "scene/outline.hpp"
+#include "scene/text_file.hpp"
 
 namespace validation {
 
@@ -53,6 +56,11 @@ std::string sealed(json entry, const std::string& salt) {
 }
 
 std::optional<json> unsealed(const std::string& line, const std::string& salt) {
+  try {
+    check_outline(line, "");
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
   json entry = json::parse(line, nullptr, false);
   if (!entry.is_object()) return std::nullopt;
   const json written = entry["checksum"];
@@ -107,6 +115,7 @@ std::optional<Journal> read_journal(const fs::path& file, JournalPart part) {
   const auto unreadable = [&] {
     return error_at(file.string(), 0, "cannot be read: " + std::generic_category().message(errno));
   };
+  check_file_size(file, limits::kFileBytes);
   std::ifstream stream(file, std::ios::binary);
   if (!stream) throw unreadable();
   std::optional<Journal> journal;

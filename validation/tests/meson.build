@@ -38,3 +38,14 @@ resume_tests = executable('resume_tests', 'difference_test.cpp', 'program.cpp', 
   dependencies: [resuming_dep, hooke_private_dep, gtest_dep, json_dep])
 test('resume', resume_tests, protocol: 'gtest', env: test_environment, depends: hooke_program,
   timeout: 300)
+
+sturdiness_tests = executable('sturdiness_tests',
+  'child.cpp',
+  'limits_test.cpp',
+  'program.cpp',
+  'saved_files_test.cpp',
+  'writing_test.cpp',
+  override_options: quick_build,
+  dependencies: [scene_dep, hooke_dep, reports_dep, gtest_dep, json_dep])
+test('sturdiness', sturdiness_tests, protocol: 'gtest', env: test_environment,
+  depends: hooke_program, timeout: 900)

@@ -101,6 +101,9 @@ class DecimalReader {
     const std::string_view before = take_digits();
     const std::string_view after = take('.') ? take_digits() : "";
     if (before.empty() && after.empty()) refuse();
+    constexpr std::size_t kMostDigits = 20'000;  // the work grows as their square
+    if (before.size() + after.size() > kMostDigits)
+      throw std::invalid_argument("the number is over the limit of 20,000 digits");
     for (const std::string_view part : {before, after}) {
       for (const char digit : part) {
         number.digits.multiply_add(10, static_cast<u64>(digit - '0'));

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "scene/mesh_formats/listing.hpp"
+#include "scene/names.hpp"
 
 namespace validation::mesh_formats {
 namespace {
@@ -38,6 +39,9 @@ enum class Version { v1, v2, v4_0, v4_1 };
 constexpr std::size_t kInt = 4;
 constexpr std::size_t kDouble = 8;
 
+// Whether a word of the file is fit to stand in a message as it is.
+bool is_plain(std::string_view word) { return in_quotes(word) == fmt::format("'{}'", word); }
+
 class GmshReader {
  public:
   explicit GmshReader(Scanner& scanner) : in_(scanner) {}
@@ -45,7 +49,8 @@ class GmshReader {
   Listing read() && {
     bool has_elements = false;
     for (std::string_view name = in_.word(); !name.empty(); name = in_.word()) {
-      if (!name.starts_with('$')) in_.refuse_word(name, "a section, such as $Nodes");
+      if (!name.starts_with('$') || !is_plain(name))
+        in_.refuse_word(name, "a section, such as $Nodes");
       const std::string end = fmt::format("$End{}", name.substr(1));
       if (same_word(name, "$MeshFormat")) {
         read_format();
@@ -69,7 +74,7 @@ class GmshReader {
   void read_format() {
     in_.set_encoding(Encoding::text);
     const std::string_view version = in_.word();
-    if (version == "2" || version.starts_with("2.")) {
+    if (version == "2" || (version.starts_with("2.") && is_plain(version))) {
       version_ = Version::v2;
     } else if (version == "4" || version == "4.0" || version == "4.1") {
       version_ = version == "4.1" ? Version::v4_1 : Version::v4_0;
@@ -102,7 +107,7 @@ class GmshReader {
 
   void read_elements() {
     if (version_ >= Version::v4_0) return read_blocks("elements", &GmshReader::read_element_block);
-    const std::uint64_t count = in_.count("the number of elements");
+    const std::uint64_t count = in_.entries(in_.count("the number of elements"), "elements");
     in_.begin_data();
     for (std::uint64_t done = 0; done < count;) {
       done += in_.is_binary() ? read_legacy_element_run() : read_legacy_element_line();
@@ -116,7 +121,7 @@ class GmshReader {
   }
 
   void read_legacy_nodes(bool parametric) {
-    const std::uint64_t count = in_.count("the number of nodes");
+    const std::uint64_t count = in_.entries(in_.count("the number of nodes"), "nodes");
     in_.begin_data();
     for (std::uint64_t i = 0; i < count; ++i) {
       in_.begin_record();
@@ -163,7 +168,7 @@ class GmshReader {
 
   std::uint64_t read_legacy_element_run() {
     const ElementType& type = read_type();
-    const std::uint64_t count = in_.whole("a number of elements");
+    const std::uint64_t count = in_.entries(in_.whole("a number of elements"), "elements");
     const std::uint64_t tags = in_.whole("a number of tags");
     for (std::uint64_t i = 0; i < count; ++i) {
       const std::uint64_t tag = in_.whole("an element's tag");
@@ -176,7 +181,7 @@ class GmshReader {
   void read_blocks(std::string_view items, std::uint64_t (GmshReader::*read_block)()) {
     in_.begin_data();
     const std::uint64_t blocks = in_.whole("a number of blocks", count_size_);
-    const std::uint64_t promised = in_.whole("a total", count_size_);
+    const std::uint64_t promised = in_.entries(in_.whole("a total", count_size_), items);
     const Place header = in_.place();
     if (version_ == Version::v4_1) in_.skip(2, "the range of the tags", count_size_);
     std::uint64_t found = 0;
@@ -198,7 +203,7 @@ class GmshReader {
     in_.begin_record();
     const std::uint64_t dimension = read_dimension_of_entity();
     const bool parametric = in_.whole("0, or 1 for parametric nodes") != 0;
-    const std::uint64_t count = in_.whole("a number of nodes", count_size_);
+    const std::uint64_t count = in_.entries(in_.whole("a number of nodes", count_size_), "nodes");
     in_.end_record();
 
     const auto read_tag = [&] { return in_.whole("a node's tag", tag_size()); };
@@ -217,7 +222,8 @@ class GmshReader {
     in_.begin_record();
     read_dimension_of_entity();
     const ElementType& type = read_type();
-    const std::uint64_t count = in_.whole("a number of elements", count_size_);
+    const std::uint64_t count =
+        in_.entries(in_.whole("a number of elements", count_size_), "elements");
     in_.end_record();
     for (std::uint64_t i = 0; i < count; ++i) {
       in_.begin_record();

@@ -5,6 +5,7 @@
 namespace validation::mesh_formats {
 
 void Listing::read_node(Scanner& scanner, std::uint64_t tag, std::size_t size) {
+  scanner.check_entries(nodes.size() + 1, "nodes");
   Vector position = scanner.point(size);
   nodes.push_back({tag, scanner.place(), std::move(position)});
 }
@@ -12,6 +13,7 @@ void Listing::read_node(Scanner& scanner, std::uint64_t tag, std::size_t size) {
 void Listing::read_tetrahedron(Scanner& scanner, std::uint64_t tag, std::uint64_t count,
                                std::size_t size) {
   constexpr std::string_view kWhat = "a node of a tetrahedron";
+  scanner.check_entries(tetrahedra.size() + 1, "tetrahedra");
   ListedTetrahedron listed{.tag = tag};
   for (std::uint64_t& corner : listed.corners) {
     corner = scanner.whole(kWhat, size);

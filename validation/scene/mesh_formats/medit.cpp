@@ -36,7 +36,7 @@ std::optional<CellShape> shape_listed_by(std::string_view keyword) {
 }
 
 void read_vertices(Scanner& in, Listing& listing) {
-  const std::uint64_t count = in.count("the number of vertices");
+  const std::uint64_t count = in.entries(in.count("the number of vertices"), "vertices");
   for (std::uint64_t i = 0; i < count; ++i) {
     in.begin_record();
     listing.read_node(in, listing.nodes.size() + 1);
@@ -58,7 +58,7 @@ void read_tetrahedron(Scanner& in, Listing& listing) {
 }
 
 void read_cells(Scanner& in, Listing& listing, CellShape shape) {
-  const std::uint64_t count = in.count("a number of cells");
+  const std::uint64_t count = in.entries(in.count("a number of cells"), "cells");
   if (count > 0) refuse_other_solids(in, shape);
   for (std::uint64_t i = 0; i < count; ++i) {
     if (shape == CellShape::tetrahedron) {

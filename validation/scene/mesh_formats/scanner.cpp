@@ -8,6 +8,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "limits.hpp"
 #include "scene/names.hpp"
 #include "scene/source.hpp"
 #include "scene/text_file.hpp"
@@ -15,6 +16,7 @@
 namespace validation::mesh_formats {
 namespace {
 
+bool is_printable(char letter) { return letter > ' ' && letter <= '~'; }
 bool is_line_end(char letter) { return letter == '\n' || letter == '\r'; }
 bool is_blank(char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); }
 
@@ -110,6 +112,12 @@ std::uint64_t Scanner::count(std::string_view what) {
   return value;
 }
 
+void Scanner::check_entries(std::uint64_t count, std::string_view items) const {
+  if (count <= limits::kMeshEntries) return;
+  refuse(fmt::format("{} {} are {}", limits::grouped(count), items,
+                     limits::over(limits::kMeshEntries, "in one file")));
+}
+
 std::string_view Scanner::rest_of_line() {
   const std::size_t begin = offset_;
   offset_ = std::min(bytes_.find_first_of("\r\n", begin), bytes_.size());
@@ -170,7 +178,11 @@ Number Scanner::coordinate(std::size_t size) {
   if (fortran_exponent != std::string::npos) decimal[fortran_exponent] = 'e';
   try {
     return Number::parse(decimal);
-  } catch (const std::invalid_argument&) {
+  } catch (const std::invalid_argument& error) {
+    const bool is_past_a_limit =
+        std::string_view(error.what()).find("the limit") != std::string::npos;
+    if (is_past_a_limit && std::all_of(text.begin(), text.end(), is_printable))
+      refuse(error.what());
     refuse_word(text, kWhat);
   }
 }

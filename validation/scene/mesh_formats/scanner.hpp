@@ -48,6 +48,13 @@ class Scanner {
   void expect(std::string_view keyword);
   /// A whole number that is text even in a binary file.
   std::uint64_t count(std::string_view what);
+  /// Refuses a count of nodes or cells that is over limits::kMeshEntries.
+  void check_entries(std::uint64_t count, std::string_view items) const;
+  /// A header's count, once it has passed that check.
+  [[nodiscard]] std::uint64_t entries(std::uint64_t count, std::string_view items) const {
+    check_entries(count, items);
+    return count;
+  }
   /// Passes the rest of the line and its end, and returns the rest.
   std::string_view rest_of_line();
   /// Binary values start on the line after a header; for text this does nothing.

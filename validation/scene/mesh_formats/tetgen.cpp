@@ -36,7 +36,7 @@ void read_lines(Scanner& in, Listing& listing, std::uint64_t count, std::uint64_
 
 void read_nodes(Scanner& in, Listing& listing) {
   in.begin_record();
-  const std::uint64_t count = in.count("the number of nodes");
+  const std::uint64_t count = in.entries(in.count("the number of nodes"), "nodes");
   const std::uint64_t dimension = count_or(in, "the dimension", 3);
   if (dimension != 3) in.refuse(fmt::format("the nodes have {} dimensions, not 3", dimension));
   const std::uint64_t attributes = count_or(in, "the number of attributes", 0);
@@ -48,7 +48,7 @@ void read_nodes(Scanner& in, Listing& listing) {
 
 void read_elements(Scanner& in, Listing& listing) {
   in.begin_record();
-  const std::uint64_t count = in.count("the number of tetrahedra");
+  const std::uint64_t count = in.entries(in.count("the number of tetrahedra"), "tetrahedra");
   const std::uint64_t nodes = count_or(in, "the number of nodes of a tetrahedron", 4);
   if (nodes != 4 && nodes != 10) {
     in.refuse(fmt::format("the elements have {} nodes, but a tetrahedron has 4 or 10", nodes));

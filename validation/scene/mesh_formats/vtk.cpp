@@ -99,7 +99,7 @@ class VtkReader {
   }
 
   void read_points() {
-    const std::uint64_t count = in_.count("the number of points");
+    const std::uint64_t count = in_.entries(in_.count("the number of points"), "points");
     const std::size_t size = begin_array({"float", "vtktypefloat32"}, {"double", "vtktypefloat64"});
     for (std::uint64_t i = 0; i < count; ++i) listing_.read_node(in_, i, size);
   }
@@ -115,7 +115,7 @@ class VtkReader {
   }
 
   void read_cells() {
-    const std::uint64_t count = in_.count("the number of cells");
+    const std::uint64_t count = in_.entries(in_.count("the number of cells"), "cells");
     const std::uint64_t promised = in_.count("the size of the list of cells");
     const Place header = in_.place();
     in_.begin_data();

@@ -315,7 +315,6 @@ TEST_F(ReadMesh, NeverTakesPartOfAFileForTheWhole) {
   }
 }
 
-// Reserving for any of these counts would throw something other than an InputError.
 TEST_F(ReadMesh, TrustsNoCount) {
   const std::string huge = "1000000000000000000";
   for (const std::string& text :
@@ -323,9 +322,11 @@ TEST_F(ReadMesh, TrustsNoCount) {
         with(kVtk, "POINTS 6", "POINTS " + huge), with(kVtk51, "CELLS 4", "CELLS " + huge),
         with(binary_vtk(false), "CELLS 3", "CELLS " + huge),
         with(kMedit, "\n6\n", "\n" + huge + "\n")}) {
-    EXPECT_THAT(refusal(text), ContainsRegex("expected|OFFSETS"));
+    EXPECT_THAT(refusal(text), HasSubstr("over the limit of 20,000,000"));
+    EXPECT_THAT(refusal(with(text, huge, "20000000")), ContainsRegex("expected|OFFSETS"));
   }
-  EXPECT_THAT(refusal(with(kNode, "6 3", huge + " 3"), kEle), HasSubstr("cut off"));
+  EXPECT_THAT(refusal(with(kNode, "6 3", huge + " 3"), kEle), HasSubstr("over the limit"));
+  EXPECT_THAT(refusal(with(kNode, "6 3", "20000000 3"), kEle), HasSubstr("cut off"));
 }
 
 TEST_F(ReadMesh, LiesBesideItsSceneAndScales) {

@@ -142,6 +142,12 @@ TEST(ReadTrace, NanAndInfinityAreKeptOnRecord) {
   EXPECT_THAT(signal.not_finite_lines, ElementsAre(4, 5, 6, 7, 8));
 }
 
+TEST(ReadTrace, TheEndsOfADoublesRangeGiveNoInfinity) {
+  EXPECT_THAT(read("t,x (km)\n0,1e308\n1,2\n2,3\n").not_finite_lines, ElementsAre(2));
+  EXPECT_THAT(read("t,x\n0,1\n1e-300,3\n1e99,2\n").times, ElementsAre(0, 1e-300, 1e99));
+  EXPECT_THAT(refusal("t,x\n0,1\n1e308,2\n"), HasSubstr("a.csv:3: the time 1e+308 s is beyond"));
+}
+
 TEST(ReadTrace, WhatIsAmbiguousOrBrokenIsRefusedWithItsCause) {
   const std::pair<std::string, std::string> cases[] = {
       {"", "a.csv: the file is empty"},

@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <optional>
 
+#include "scene/text_file.hpp"
+
 namespace validation::trace_format {
 namespace {
 
@@ -95,10 +97,7 @@ std::string in_ascii(std::string_view text) {
   std::string result(text);
   if (std::all_of(text.begin(), text.end(), [](unsigned char c) { return c < 0x80; }))
     return result;
-  for (const auto& [from, to] : kSpellings) {
-    for (std::size_t at = result.find(from); at != kNone; at = result.find(from))
-      result.replace(at, from.size(), to);
-  }
+  for (const auto& [from, to] : kSpellings) result = replaced(result, from, to);
   return result;
 }
 
@@ -201,6 +200,11 @@ Cells split(std::string_view line, char delimiter) {
   Cells cells;
   split(line, delimiter, cells);
   return cells;
+}
+
+bool reads_two_ways(std::string_view text, char mark) {
+  const std::string plain = in_ascii(text);
+  return is_grouped(plain, mark) && plain.find(mark) == plain.rfind(mark);
 }
 
 Cell read_cell(std::string_view text, char decimal_mark) {

@@ -41,6 +41,9 @@ struct Cell {
   [[nodiscard]] bool is_numeric() const { return kind == Kind::number || kind == Kind::not_finite; }
 };
 
+/// Whether the text is like `1,234` with that mark: one thousand and more, or one and a bit.
+bool reads_two_ways(std::string_view text, char mark);
+
 /// `decimal_mark` settles only what a cell leaves open, as `1,234` does.
 Cell read_cell(std::string_view text, char decimal_mark = '.');
 

@@ -98,8 +98,12 @@ double restore_even_times(std::vector<double>& times, std::span<const double> ro
        {few_gaps ? &with_gaps : &every_frame, few_gaps ? &every_frame : &with_gaps}) {
     const std::optional<Grid> grid = find_grid(times, rounding, *frames);
     if (!grid) continue;
-    for (std::size_t i = 0; i < times.size(); ++i)
-      times[i] = grid->start + (*frames)[i] * grid->step;
+    Values even;
+    for (const double frame : *frames) even.push_back(grid->start + frame * grid->step);
+    // At the ends of a double's range the frames may overflow, or fall together.
+    const auto fails_to_rise = [](double a, double b) { return !(a < b) || std::isinf(b); };
+    if (std::adjacent_find(even.begin(), even.end(), fails_to_rise) != even.end()) continue;
+    times = std::move(even);
     return grid->step;
   }
   return 0;

@@ -19,9 +19,11 @@ using Titles = std::vector<std::string>;
 struct Count {
   int numbers = 0;
   int texts = 0;
-  int points = 0;  ///< cells that show a decimal point, less those that show a decimal comma
+  int points = 0;    ///< cells that show a decimal point, less those that show a decimal comma
+  int hundreds = 0;  ///< whole numbers of three digits, beside which `1.050` may be 1050
 
   void add(const Cell& cell) {
+    hundreds += cell.digits == 3 && cell.place == 0 ? 1 : 0;
     numbers += cell.is_numeric() ? 1 : 0;
     texts += cell.kind == Cell::Kind::text ? 1 : 0;
     points += cell.mark == '.' ? 1 : cell.mark == ',' ? -1 : 0;
@@ -97,8 +99,10 @@ std::vector<ColumnLayout> find_columns(Lines lines, char delimiter) {
   std::vector<ColumnLayout> columns;
   for (const Count& count : counts) {
     const int evidence = count.points != 0 ? count.points : points;
-    columns.push_back(
-        {.decimal_mark = evidence < 0 ? ',' : '.', .holds_numbers = count.numbers > count.texts});
+    const char* doubtful = evidence != 0 ? "" : count.hundreds > 0 && delimiter != ',' ? ",." : ",";
+    columns.push_back({.decimal_mark = evidence < 0 ? ',' : '.',
+                       .holds_numbers = count.numbers > count.texts,
+                       .doubtful_marks = doubtful});
   }
   return columns;
 }
@@ -124,9 +128,12 @@ Titles spaced_titles(std::string_view line, std::size_t width) {
       titles.emplace_back(word);
   }
   if (titles.size() <= width) return titles;
-  std::string text(line);
-  for (std::size_t at = text.find("  "); at != std::string::npos; at = text.find("  "))
-    text.replace(at, text.find_first_not_of(' ', at) - at, "\t");
+  std::string text;
+  for (std::size_t at = line.find("  "); at != std::string::npos; at = line.find("  ")) {
+    text.append(line.substr(0, at)).push_back('\t');
+    line.remove_prefix(std::min(line.find_first_not_of(' ', at), line.size()));
+  }
+  text += line;
   const Cells cells = split(trimmed(text), '\t');
   return cells.size() == width ? Titles(cells.begin(), cells.end()) : titles;
 }

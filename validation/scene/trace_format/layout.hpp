@@ -13,6 +13,8 @@ struct ColumnLayout {
   std::string unit;   ///< from a row of units
   char decimal_mark = '.';
   bool holds_numbers = false;
+  /// The marks that may part either decimals or thousands, since no cell of the table shows which.
+  std::string doubtful_marks;
 };
 
 /// How a file's table is written.

@@ -7,6 +7,7 @@
 #include <numbers>
 #include <vector>
 
+#include "scene/text_file.hpp"
 #include "scene/trace_format/cells.hpp"
 
 namespace validation::trace_format {
@@ -118,6 +119,9 @@ std::string_view unbracketed(std::string_view text) {
 }
 
 Title read_title(std::string_view title) {
+  // What is longer is prose. This also bounds the recursion below, which goes a word at a time.
+  constexpr std::size_t kLongestWithUnit = 1000;
+  if (title.size() > kLongestWithUnit) return {std::string(title), ""};
   const auto parted = [&](std::size_t at, std::string_view unit) {
     return Title{std::string(trimmed(title.substr(0, at))), std::string(trimmed(unit))};
   };
@@ -161,11 +165,7 @@ std::string tidy_title(std::string_view title) {
       result += static_cast<char>(c);
     }
   }
-  for (const auto& [wide, plain] : {std::pair("\uFF08", "("), std::pair("\uFF09", ")")}) {
-    for (std::size_t at = result.find(wide); at != kNone; at = result.find(wide))
-      result.replace(at, std::string_view(wide).size(), plain);
-  }
-  return result;
+  return replaced(replaced(result, "\uFF08", "("), "\uFF09", ")");
 }
 
 bool names_time(const Title& title) {

@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "limits.hpp"
 #include "solvers/adapter.hpp"
 #include "solvers/engines/engines.hpp"
 #include "solvers/engines/exec_protocol.hpp"
 #include "solvers/engines/process.hpp"
+#include "solvers/room.hpp"
 
 namespace validation {
 namespace {
@@ -18,15 +20,17 @@ std::size_t output_limit(const Scene& scene) {
   constexpr std::size_t kBytesACell = 400;
   constexpr std::size_t kSpareBytes = 1 << 20;
   const auto rows = static_cast<std::size_t>(scene.solver.frames()) + 2;
-  return kSpareBytes + kBytesACell * rows * reply_columns(scene).size();
+  return std::min<std::size_t>(kSpareBytes + kBytesACell * rows * reply_columns(scene).size(),
+                               limits::kKeptBytes);
 }
 
 void run(const std::string& command, double time_limit, const Scene& scene, FrameSink& sink) {
   const RigidScene rigid = to_rigid_scene(scene, kAssumedArithmetic);
   std::vector<std::vector<RigidState>> frames;
+  require_room(scene, scene.solver.frames() + 1, rigid.bodies.size() * sizeof(RigidState));
   try {
-    const ProcessLimits limits{.seconds = time_limit, .output_bytes = output_limit(scene)};
-    frames = read_reply(run_process(command, write_request(scene, rigid), limits), scene, rigid);
+    const ProcessLimits allowed{.seconds = time_limit, .output_bytes = output_limit(scene)};
+    frames = read_reply(run_process(command, write_request(scene, rigid), allowed), scene, rigid);
   } catch (const ProgramFailure& cause) {
     throw ProgramFailure(fmt::format("{}{}: {}", kExecPrefix, command, cause.what()));
   }

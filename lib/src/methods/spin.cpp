@@ -55,7 +55,7 @@ void tumble(BodyDetail& body, Scaled duration) {
   const Scaled3& inertia = body.inertia;
   const Scaled3 spin = local_spin(body);
   const Scaled3 torque = gyroscopic_torque(inertia, spin);
-  if (torque == Scaled3()) return;
+  if (is_zero(torque)) return;
   const Scaled s = duration.times_two_to(-1);
   const auto improved = [&](const Scaled3& change) {
     const auto a = [&](auto i, auto, auto) { return s * inertia[i] * (spin[i] + change[i]); };

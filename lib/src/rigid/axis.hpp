@@ -50,6 +50,8 @@ class Axis {
   std::array<End, 2> ends_;  // the second with its sign turned
 };
 
+inline bool is_zero(const Scaled3& v) { return v[0].is_zero() && v[1].is_zero() && v[2].is_zero(); }
+
 inline Scaled3 times(Scaled s, const Vec3& v) {
   return {s * Scaled(v.x), s * Scaled(v.y), s * Scaled(v.z)};
 }

@@ -81,7 +81,7 @@ void LateralParts::bend(const View& view, Scaled3& lambda, Effect effect, Subste
   const Scaled softening =
       effect == Effect::deferred ? kOne : kOne + step.h * step.h * torque_ * triad.trace() * 4;
   Scaled3 p = times(-step.h * torque_ / softening, view.clamp - view.line.direction.vector());
-  if (lambda != Scaled3()) {
+  if (!is_zero(lambda)) {
     for (std::size_t i = 0; i < 3; ++i) p[i] -= lambda[i] / softening;
   }
   apply(triad, p, lambda, effect, step);

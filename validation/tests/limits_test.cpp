@@ -55,7 +55,8 @@ class Limits : public ProgramTest {
 };
 
 TEST_F(Limits, TheManualStatesEach) {
-  const std::string page = read_file(fs::path(std::getenv("HOOKE_SOURCE")) / "docs/limits.md");
+  const std::string page =
+      read_file(fs::path(std::getenv("HOOKE_SOURCE")) / "docs/reference/limits.md");
   using namespace limits;
   for (const std::int64_t limit :
        {kFileBytes, kSnapshotBytes, kNesting, kDigits, kExponent, kTables, kValues, kBoxCells,

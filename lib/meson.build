@@ -16,10 +16,29 @@ hooke_private_dep = declare_dependency(
 
 # Without this, position-independent code calls what it could have inlined.
 hooke_args = cpp.get_supported_arguments('-fno-semantic-interposition')
+if get_option('b_sanitize').contains('address')
+  # Each of these keeps every temporary of a kernel in memory, and it then takes many minutes to
+  # compile. The address sanitizer still checks each access.
+  hooke_args += ['-fno-sanitize-address-use-after-scope',
+                 '-fno-sanitize=null,alignment,object-size,pointer-overflow,vptr']
+endif
+if get_option('b_sanitize') == 'thread'
+  hooke_args += '-DHOOKE_THREAD_SANITIZER'
+endif
 # Whatever a parent project has chosen for itself.
 hooke_options = ['cpp_std=c++20', 'cpp_eh=default', 'cpp_rtti=true']
 
 subdir('src/paths')
+
+# The thread sanitizer cannot see how oneTBB hands its own tasks over, so it is not shown them.
+pool_objects = []
+if tbb_dep.found()
+  pool_objects = static_library('hooke_pool', 'src/thread_pool.cpp',
+    cpp_args: [hooke_args, get_option('b_sanitize') == 'thread' ? ['-fno-sanitize=thread'] : []],
+    override_options: hooke_options,
+    pic: true,
+    dependencies: hooke_private_dep).extract_all_objects(recursive: false)
+endif
 
 hooke_lib = static_library('hooke',
   'src/arithmetic/atan2.cpp',
@@ -79,7 +98,7 @@ hooke_lib = static_library('hooke',
   'src/threads.cpp',
   'src/world.cpp',
   'src/world_step.cpp',
-  objects: path_objects,
+  objects: [path_objects, pool_objects],
   cpp_args: hooke_args + coverage_args,
   override_options: hooke_options,
   pic: true,

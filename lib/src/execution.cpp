@@ -1,39 +1,36 @@
 #include "hooke/execution.hpp"
 
 #include "executor.hpp"
+#include "processor.hpp"
 
 namespace hooke {
 namespace {
 
 using namespace detail;
 
-struct Processor {
-  const Kernels* scalar = &kScalarKernels;
-  const Kernels* avx2 = nullptr;
-  const Kernels* avx512 = nullptr;
-
-  // Every processor that has BMI2 has LZCNT. The checks of AVX include the system's support.
-  Processor() {
+// Every processor that has BMI2 has LZCNT. The checks of AVX include the system's support.
+Processor examine() {
+  Processor found;
 #ifdef HOOKE_X86_PATHS
-    __builtin_cpu_init();
-    if (!__builtin_cpu_supports("bmi") || !__builtin_cpu_supports("bmi2")) return;
-    scalar = &kBmiKernels;
-    if (!__builtin_cpu_supports("avx2")) return;
-    avx2 = &kAvx2Kernels;
-    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512cd") &&
-        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512ifma")) {
-      avx512 = &kAvx512Kernels;
-    }
-#endif
+  __builtin_cpu_init();
+  if (!__builtin_cpu_supports("bmi") || !__builtin_cpu_supports("bmi2")) return found;
+  found.scalar = &kBmiKernels;
+  if (!__builtin_cpu_supports("avx2")) return found;
+  found.avx2 = &kAvx2Kernels;
+  if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512cd") &&
+      __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512ifma")) {
+    found.avx512 = &kAvx512Kernels;
   }
-};
-
-const Processor& processor() {
-  static const Processor found;
+#endif
   return found;
 }
 
 }  // namespace
+
+Processor& detail::processor() {
+  static Processor found = examine();
+  return found;
+}
 
 PathKernels detail::kernels_of(Path path) {
   const Processor& here = processor();

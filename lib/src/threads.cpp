@@ -1,14 +1,15 @@
 #include "threads.hpp"
 
 #ifdef HOOKE_WITH_TBB
-#include <oneapi/tbb/info.h>
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_arena.h>
-
 #include <algorithm>
 #include <exception>
 #include <mutex>
-#include <optional>
+
+#include "thread_pool.hpp"
+#endif
+
+#ifdef HOOKE_THREAD_SANITIZER
+#include <sanitizer/tsan_interface.h>
 #endif
 
 namespace hooke {
@@ -26,11 +27,34 @@ void detail::share_among_threads(std::size_t count, std::size_t /*least*/, Subst
 
 namespace {
 
-// One for each thread that steps worlds, so that no two wait for each other.
-tbb::task_arena& arena_of(int threads) {
-  thread_local std::optional<tbb::task_arena> arena;
-  if (!arena || arena->max_concurrency() != threads) arena.emplace(threads);
-  return *arena;
+// Tells the thread sanitizer that what came before each release() comes before the next acquire().
+struct Handover {
+#ifdef HOOKE_THREAD_SANITIZER
+  void release() { __tsan_release(this); }
+  void acquire() { __tsan_acquire(this); }
+#else
+  void release() {}
+  void acquire() {}
+#endif
+};
+
+// With a handover each way, so that nothing orders one piece before another.
+template <class Work>
+void fork_and_join(int threads, std::size_t pieces, const Work& work) {
+  struct Region {
+    const Work& work;
+    Handover fork;
+    Handover join;
+  } region{work};
+  const detail::PieceWork call = [](void* context, std::size_t piece) {
+    Region& shared = *static_cast<Region*>(context);
+    shared.fork.acquire();
+    shared.work(piece);
+    shared.join.release();
+  };
+  region.fork.release();
+  detail::run_in_pool(threads, pieces, call, &region);
+  region.join.acquire();
 }
 
 class EarliestFailure {
@@ -62,7 +86,7 @@ bool threads_available() { return true; }
 
 void detail::share_among_threads(std::size_t count, std::size_t least, Substep& step,
                                  SharedWork work, const void* context) {
-  static const int cores = tbb::info::default_concurrency();
+  static const int cores = core_count();
   const int asked = step.execution.threads;
   const int threads = asked == 0 ? cores : std::min(asked, cores);
   // Several pieces for each thread, so that one that is held up delays the rest less.
@@ -73,15 +97,13 @@ void detail::share_among_threads(std::size_t count, std::size_t least, Substep& 
   };
 
   EarliestFailure failure;
-  arena_of(threads).execute([&] {
-    tbb::parallel_for(std::size_t{0}, pieces, [&](std::size_t piece) {
-      Substep own = step;
-      try {
-        work(context, start_of(piece), start_of(piece + 1), own);
-      } catch (...) {
-        failure.record(piece, own.site);
-      }
-    });
+  fork_and_join(threads, pieces, [&](std::size_t piece) {
+    Substep own = step;
+    try {
+      work(context, start_of(piece), start_of(piece + 1), own);
+    } catch (...) {
+      failure.record(piece, own.site);
+    }
   });
   failure.rethrow(step.site);
 }

@@ -18,11 +18,13 @@ tuning = not has_x86_paths ? [] : cpp.get_supported_arguments('-fno-tree-slp-vec
                                      '-mtune-ctrl=^inter_unit_moves_to_vec',
                                      '--param=early-inlining-insns=3000', '-mmove-max=512', '-mstore-max=512')
 
+path_libraries = []
 path_objects = []
 foreach name, path : paths
-  path_objects += static_library('hooke_' + name, path[0],
+  path_libraries += static_library('hooke_' + name, path[0],
     cpp_args: [hooke_args, tuning, path[1]],
     override_options: hooke_options + ['optimization=' + (get_option('optimization') == '3' ? '3' : '2')],
     pic: true,
-    dependencies: hooke_private_dep).extract_all_objects(recursive: false)
+    dependencies: hooke_private_dep)
+  path_objects += path_libraries[-1].extract_all_objects(recursive: false)
 endforeach

@@ -64,6 +64,33 @@ TEST(Allocation, MovingABodyOrAParticleNeedsNoNewPreparation) {
   EXPECT_EQ(allocations_in([&] { run(world, 1); }), 0);
 }
 
+TEST(Allocation, AForceGivenToAPlainPointNeedsNoneInTheStep) {
+  for (const Method method : kEveryMethod) {
+    const RigidBody pushed{.mass = 2, .force = {3, 0, 0}};
+    World world = world_with({.mass = 2}, {.method = method});
+    World pushed_from_the_start = world_with(pushed, {.method = method});
+    run(world, 1);
+    world.set_body(1, pushed);
+    EXPECT_EQ(allocations_in([&] { run(world, 2); }), 0);
+    run(pushed_from_the_start, 2);
+    EXPECT_TRUE(near(world.body(1).velocity.x, 0.05_fx));
+    EXPECT_EQ(world.body(1), pushed_from_the_start.body(1));
+  }
+}
+
+TEST(Allocation, WhatWasReservedIsAddedWithNone) {
+  constexpr std::size_t kCount = 100;
+  World world;
+  world.reserve(kCount + 1, kCount);
+  const auto add_one = [&] { world.add_spring({.body_b = world.add_body({}), .stiffness = 1}); };
+  EXPECT_EQ(allocations_in([&] {
+              world.add_body({.kind = BodyKind::fixed});
+              for (std::size_t i = 0; i < kCount; ++i) add_one();
+            }),
+            0);
+  EXPECT_GT(allocations_in(add_one), 0);
+}
+
 TEST(Allocation, ADeformableBodyAloneNeedsNoneAfterItsFirstStep) {
   DeformableBody cube = DeformableBody::new_cube({}, 0.5_fx, 1);
   const std::vector<Collider> colliders = grid_and_function();

@@ -9,11 +9,13 @@ lib_tests = executable('lib_tests',
   'direction_test.cpp',
   'int128_test.cpp',
   'higher_order_test.cpp',
+  'lanes_test.cpp',
   'numbers_test.cpp',
   'refusals_test.cpp',
   'rows_test.cpp',
   'scaled_test.cpp',
   'sphere_contact_test.cpp',
+  'spring_store_test.cpp',
   'springs_test.cpp',
   'world_test.cpp',
   cpp_args: coverage_args,
@@ -22,3 +24,4 @@ lib_tests = executable('lib_tests',
 test('lib', lib_tests, protocol: 'gtest', timeout: 300)
 
 subdir('snapshot')
+subdir('paths')

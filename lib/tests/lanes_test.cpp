@@ -88,6 +88,7 @@ TYPED_TEST(Integers, ProductsAreExactOrRoundedAsStated) {
     const auto nearest = [a](u64 other, int shift) {
       return low((u128{a} * other + (u128{1} << (shift - 1))) >> shift);
     };
+    ASSERT_EQ(rounded_product<61>(W(a), W(b / 2)).raw, nearest(b / 2, 61));
     ASSERT_EQ(rounded_product<62>(W(a), W(b)).raw, nearest(b, 62));
     ASSERT_EQ(rounded_product<63>(W(a), W(beyond)).raw, nearest(beyond, 63));
     ASSERT_EQ(rounded_product<64>(W(a), W(beyond)).raw, nearest(beyond, 64));
@@ -183,15 +184,15 @@ TEST(Real, AProductIsRoundedOnceAndStaysUnderItsLimit) {
   }
 }
 
-// Aligning the smaller loses under a unit of the larger, and a carry one more.
-TEST(Real, ASumIsWithinTwoUnitsOfTheLargerAndIsNormalised) {
+// Aligning the smaller loses half a unit of the larger, and a carry one more.
+TEST(Real, ASumIsWithinOneAndAHalfUnitsOfTheLargerAndIsNormalised) {
   Random random;
   for (int trial = 0; trial < kTrials; ++trial) {
     const Real<P> a = any_real(random, 0, trial % 2 == 0 ? 1 : 70);
     const Real<P> b = trial % 50 == 0 ? -a : any_real(random, 0, 1);
     const Real<P> got = a + b;
     const Exact wanted = exact_of(a) + exact_of(b);
-    ASSERT_LE(error_of(got, wanted, value(a.exponent) > value(b.exponent) ? a : b), 2);
+    ASSERT_LE(error_of(got, wanted, value(a.exponent) > value(b.exponent) ? a : b), 1.5);
     ASSERT_TRUE(got.size.raw == 0 || got.size.raw >> 62 == 1);
     ASSERT_EQ(exact_of(b + a), exact_of(got));
     ASSERT_EQ(exact_of(-a - b), -exact_of(got));
@@ -220,7 +221,7 @@ TEST(Block, KeepsTheLeadingBitsOfAVectorOfAnySize) {
     EXPECT_TRUE(overflows([&] { block_of(spread<P>(Vec3{1, beyond, 0}), guard); })) << beyond;
 }
 
-TEST(Block, IsExactFromWordsAndWithinAUnitFromReals) {
+TEST(Block, IsExactFromWordsAndWithinHalfAUnitFromReals) {
   Random random;
   for (int trial = 0; trial < kTrials; ++trial) {
     const auto words =
@@ -230,7 +231,7 @@ TEST(Block, IsExactFromWordsAndWithinAUnitFromReals) {
     const Block<P, 3> of_reals = block_of(reals);
     for (std::size_t i = 0; i < 3; ++i) {
       ASSERT_EQ(exact_of(of_words[i]), exact(value(words[i]), -7));
-      ASSERT_LE(error_of(of_reals[i], exact_of(reals[i]), of_reals[i]), 1);
+      ASSERT_LE(error_of(of_reals[i], exact_of(reals[i]), of_reals[i]), 0.5);
     }
   }
 }
@@ -291,7 +292,8 @@ TEST(Line, HasTheLengthAndDirectionOfAVectorOfAnySize) {
     const Measured line = measure(d);
     const Measured mirrored = measure(-d);
     const Exact size = sqrt(pow(exact(d.x), 2) + pow(exact(d.y), 2) + pow(exact(d.z), 2));
-    const Exact allowed = size <= exact(1, 23) ? exact(1, -64) : ldexp(size, -86);
+    const Exact allowed =
+        size <= exact(1, 23) ? exact(1, -64) : ldexp(size, size <= exact(1, 53) ? -86 : -59);
     ASSERT_LE(abs(line.length - size), allowed) << d;
     ASSERT_EQ(mirrored.length, line.length);
     for (std::size_t i = 0; i < 3; ++i) {
@@ -337,8 +339,29 @@ TEST(Change, IsRoundedOnceWithTiesAwayFromZeroOrOverflows) {
     const Block<P, 3> v = block_of(spread<P>(Vec3{two_to(0) + random.steps(62).x}), guard);
     expect_rounded_once(start.x, exact_of(x), [&] { return plus(spread<P>(start)[0], x, guard); });
     expect_rounded_once(start.x, exact_of(x) * exact_of(v[0]), [&] {
-      return plus_product(spread<P>(start), Multiplier<P>(x, v, guard), v)[0];
+      WideVec<P> sum = spread<P>(start);
+      with_product(Multiplier<P>(x, v, guard), v, 0,
+                   [&](auto sizes, auto signs) { sum = plus_signed(sum, sizes, signs); });
+      return sum[0];
     });
+  }
+}
+
+struct Unchecked : OneLane<Unchecked> {
+  static constexpr bool kWholeRange = false;
+};
+
+TEST(Change, TravelIsRoundedOnceAtEverySubstepThatIsNotExtreme) {
+  Random random;
+  for (int trial = 0; trial < 2 * kTrials; ++trial) {
+    const Scaled whole = Scaled::of(size_within(random) | u64{1} << 62, -random.below(140));
+    if (is_extreme(whole)) continue;
+    const Scaled h = whole.times_two_to(-random.below(2));
+    const u128 fast = magnitude(random.integer(1 + random.below(126)));
+    const u64 slow = size_within(random);
+    ASSERT_EQ(exact(static_cast<i128>(bits_of(travel(h, wide<Unchecked>(fast))))),
+              round(exact(h) * exact(static_cast<i128>(fast))));
+    ASSERT_EQ(exact(travel(h, Word<Unchecked>(slow)).raw), round(exact(h) * exact(slow)));
   }
 }
 

@@ -19,10 +19,10 @@ void replay(const char* name, bool (*target)(std::string_view)) {
   ASSERT_NE(source, nullptr) << "run the tests with ./run test";
   const fs::path folder = fs::path(source) / "fuzz";
   ASSERT_FALSE(fs::is_empty(folder / "seeds" / name));
-  for (const fs::path seed : fs::directory_iterator(folder / "seeds" / name))
+  for (const fs::path& seed : fs::directory_iterator(folder / "seeds" / name))
     EXPECT_NO_THROW(EXPECT_TRUE(target(validation::read_file(seed))) << seed) << seed;
   std::error_code none;
-  for (const fs::path finding : fs::directory_iterator(folder / "findings" / name, none))
+  for (const fs::path& finding : fs::directory_iterator(folder / "findings" / name, none))
     EXPECT_NO_THROW(target(validation::read_file(finding))) << finding;
 }
 

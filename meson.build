@@ -47,4 +47,5 @@ if harness
   subdir('faults')
   subdir('fuzz')
   subdir('examples')
+  subdir('tools/manual')
 endif

@@ -8,7 +8,7 @@ namespace reports {
 
 inline constexpr double kDefaultSlack = 0.01;
 
-/// Every difference between two sets of results but timings; docs/gate.md has the rules. A figure
+/// Every difference between two sets of results but timings, by docs/reference/gate.md. A figure
 /// is worse once it has grown by more than `slack` times itself. `name` is the baseline's file.
 Comparison compare(const Results& baseline, const Results& now, double slack, std::string name);
 

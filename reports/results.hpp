@@ -1,6 +1,6 @@
 #pragma once
 
-// The Results value: everything that a report may say. docs/results.md describes its file.
+// The Results value: all that a report may say. docs/reference/reports.md describes its file.
 
 #include <array>
 #include <cstddef>

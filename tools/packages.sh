@@ -18,7 +18,7 @@ test_packages=(
   chromium
   cmake git
   locales
-  python3-meshio
+  python3-markdown-it python3-meshio
 )
 
 fuzz_packages=(
@@ -26,7 +26,7 @@ fuzz_packages=(
 )
 
 lint_packages=(
-  git clang-format clang-tidy shellcheck mypy
+  git clang-format clang-tidy shellcheck mypy python3-markdown-it
 )
 
 # For examples/rapier. A Node.js from elsewhere serves as well, and Debian's npm would clash with it.

@@ -1,7 +1,7 @@
 #pragma once
 
-// The most that Hooke takes of anything. docs/limits.md gives the same figures, and a test holds
-// it to them. Each is checked before the memory or the time that it guards is spent.
+// The most that Hooke takes of anything. docs/reference/limits.md gives the same figures, and a
+// test holds it to them. Each is checked before the memory or the time that it guards is spent.
 
 #include <cstdint>
 #include <string>

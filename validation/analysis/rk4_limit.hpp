@@ -1,6 +1,6 @@
 #pragma once
 
-// How short a substep method rk4 needs to be stable. docs/higher-order.md states the limit.
+// How short a substep method rk4 needs. docs/reference/higher-order.md has the limit.
 
 #include <string>
 #include <vector>

@@ -6,8 +6,8 @@
 
 namespace validation {
 
-/// The most that rounding can do to a run whose motion does not magnify errors. docs/method.md
-/// derives it.
+/// The most that rounding can do to a run whose motion does not magnify errors.
+/// docs/reference/method.md derives it.
 struct RoundingBound {
   Precise position;  ///< m
   Precise velocity;  ///< m/s, with what position errors can turn into: position / h

@@ -1,6 +1,6 @@
 #pragma once
 
-// Where method sdirk2 needs care. docs/higher-order.md states the limits.
+// Where method sdirk2 needs care. docs/reference/higher-order.md states the limits.
 
 #include <string>
 #include <vector>

@@ -8,7 +8,7 @@
 
 namespace validation {
 
-/// The text of docs/promises.md, as it was when the program was built.
+/// The text of docs/reference/promises.md, as it was when the program was built.
 extern const std::string_view kPromisesPage;
 
 /// A promise for each row of the page's tables, with those of the checks that its globs select.

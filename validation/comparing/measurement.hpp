@@ -1,6 +1,6 @@
 #pragma once
 
-// One solver on one scene. docs/compare.md defines each figure.
+// One solver on one scene. docs/reference/compare.md defines each figure.
 
 #include <optional>
 #include <string>

@@ -8,7 +8,7 @@
 
 namespace validation {
 
-/// Reads and checks a scene file, as docs/scenes.md describes it.
+/// Reads and checks a scene file, as docs/reference/scenes.md describes it.
 /// @throws InputError, as `file:line: cause`.
 Scene read_scene(const std::filesystem::path& file);
 

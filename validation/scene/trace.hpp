@@ -1,6 +1,6 @@
 #pragma once
 
-// A table of numbers that some other program recorded. docs/audit.md says which forms are read.
+// A table of numbers that some other program recorded. docs/reference/audit.md lists the forms.
 
 #include <filesystem>
 #include <string>

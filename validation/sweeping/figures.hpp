@@ -28,8 +28,8 @@ struct ExpectedValue {
   bool held = false;
 };
 
-/// Figures are decimal text, and empty where there is none. docs/sweep.md defines each. All but the
-/// two times are the same whenever the point is run.
+/// Figures are decimal text, and empty where there is none. docs/reference/sweep.md defines each.
+/// All but the two times are the same whenever the point is run.
 struct Figures {
   std::string status;
   std::string against;

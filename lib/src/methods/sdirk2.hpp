@@ -7,8 +7,8 @@
 
 namespace hooke::detail {
 
-/// The two-stage, L-stable method of Alexander (1977), as docs/higher-order.md gives it. For the
-/// bodies and the springs a stage is a substep, so here Substep::h is the stage's length τ.
+/// The two-stage, L-stable method of Alexander (1977), as docs/reference/higher-order.md gives it.
+/// For the bodies and the springs a stage is a substep, so here Substep::h is the stage's length τ.
 class Sdirk2 {
  public:
   /// τ = (1 − √½) h.

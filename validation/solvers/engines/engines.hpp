@@ -1,6 +1,6 @@
 #pragma once
 
-// Solvers that others wrote. docs/engines.md describes each.
+// Solvers that others wrote. docs/reference/engines.md describes each.
 
 #include "solvers/solver.hpp"
 

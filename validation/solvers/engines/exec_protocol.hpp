@@ -1,6 +1,6 @@
 #pragma once
 
-// What passes between Hooke and an outside program. docs/engines.md is its specification.
+// What passes between Hooke and an outside program. docs/reference/engines.md specifies it.
 
 #include <string>
 #include <string_view>

@@ -49,3 +49,9 @@ sturdiness_tests = executable('sturdiness_tests',
   dependencies: [scene_dep, hooke_dep, reports_dep, gtest_dep, json_dep])
 test('sturdiness', sturdiness_tests, protocol: 'gtest', env: test_environment,
   depends: hooke_program, timeout: 900)
+
+property_tests = executable('property_tests', 'properties_test.cpp',
+  override_options: quick_build,
+  dependencies: [judging_dep, gtest_dep, cpp.find_library('rapidcheck')])
+test('properties', property_tests, protocol: 'gtest', env: {'RC_PARAMS': 'seed=1 max_success=50'},
+  timeout: 300)

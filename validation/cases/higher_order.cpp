@@ -32,6 +32,12 @@ void one_spring(Study& study, Method method) {
              100 * (run.last("bob.x") - run.last("anchor.x")) +
                  4 * (run.last("bob.vx") - run.last("anchor.vx")),
              run.force_rounding(driven.mass));
+
+  // A long run's rounding bound would hide a coefficient that had lost ten bits.
+  const Oscillator quick{.mass = 3, .stiffness = 24000, .damping = 7, .offset = 1};
+  follows_recurrence(
+      study, {"one-substep", "A single substep is right to more digits than a double has."}, quick,
+      study.run(quick.scene({.dt = "1/60", .duration = "1/60", .substeps = 1, .method = method})));
 }
 
 void standard_spring_by_sdirk2(Study& study) {

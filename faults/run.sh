@@ -76,17 +76,19 @@ list_sources() {
     awk -v OFS='\t' '/^[^ ]/ { sub(/: #deps.*/, ""); object = $0 } sub(/^ +/, "") { print object, $0 }'
 }
 
-# With no fault the suite must pass, and must say the same again from the saved runs: otherwise a
-# fault could be "caught" by something else. Sets time_limit, in processor seconds.
+# With no fault the suite must pass, and must say the same again from the saved runs and on the
+# portable path: otherwise a fault could be "caught" by something else. Sets time_limit, in
+# processor seconds.
 run_control() {
   local judge=$build/faults/fault_judge TIMEFORMAT=%0U
-  { time "$judge" "$work/runs" save "$jobs" "${filters[@]}" >"$work/control" 2>&3; } 3>&2 2>"$work/seconds" ||
+  { time "$judge" "$work/runs" save automatic "$jobs" "${filters[@]}" >"$work/control" 2>&3; } 3>&2 2>"$work/seconds" ||
     refuse "with no fault planted, the suite does not run"
   time_limit=$((10 + 5 * $(<"$work/seconds")))
   if grep '^fail' "$work/control" >&2; then refuse "with no fault planted, those checks fail"; fi
   grep -q '^pass' "$work/control" || refuse "--filter selects no check"
-  "$judge" "$work/runs" all "$jobs" "${filters[@]}" | diff <(grep -v '^words' "$work/control") - >&2 ||
-    refuse "with no fault planted, the saved runs give other results"
+  "$judge" "$work/runs" all portable "$jobs" "${filters[@]}" |
+    diff <(grep -v '^words' "$work/control") - >&2 ||
+    refuse "with no fault planted, the saved runs and the portable path give other results"
   echo "control: with no fault, all $(grep -c '^pass' "$work/control") checks pass"
 }
 
@@ -105,13 +107,13 @@ verdict_of() { cat "$work/$1/verdict" 2>/dev/null || echo "not planted"; }
 
 list_failures() {
   local name
-  printf 'fault\tverdict\trole\tcheck\tmeasured\tbound\tunit\n'
+  printf 'fault\tverdict\trole\tcheck\tmeasured\tbound\tunit\theld to\n'
   for name in "${chosen[@]}"; do
     if [[ -s $work/$name/failures ]]; then
       awk -v OFS='\t' -v name="$name" -v verdict="$(verdict_of "$name")" '{ print name, verdict, $0 }' \
         "$work/$name/failures"
     else
-      printf '%s\t%s\t\t\t\t\t\n' "$name" "$(verdict_of "$name")"
+      printf '%s\t%s\t\t\t\t\t\t\n' "$name" "$(verdict_of "$name")"
     fi
   done
 }

@@ -17,6 +17,8 @@ root=$(realpath --relative-to=. "$here/..")
 judge=faults/fault_judge
 work=faults/work
 scratch=$work/$name/scratch
+faster_paths=^lib/src/paths/libhooke_ # their objects; the portable path's is with the rest of lib/
+path=automatic
 
 # The objects of the judge that read a changed file. The suite never runs the reference in float.
 touched_objects() {
@@ -36,11 +38,16 @@ compile() {
   sh -c "${command%% -MD *} -w -o $2 -c ${command##* -c }"
 }
 
-# The new objects come before the libraries, so the linker leaves the old ones in there.
+# The new objects come before the libraries, so the linker leaves the old ones in there. The
+# faster paths keep their old objects, so a fault that would reach them is run on the portable path,
+# which calls no other.
 build_judge() {
   local objects object command new=""
   objects=$(touched_objects)
-  [[ -n $objects ]] || refuse "${place_of[$name]}: $name changes no file that the suite is built from"
+  if grep -q "$faster_paths" <<<"$objects"; then path=portable; fi
+  objects=$(grep -v "$faster_paths" <<<"$objects" || true)
+  [[ -n $objects ]] ||
+    refuse "${place_of[$name]}: $name changes no file that the suite runs on the $path path"
   [[ $objects != *reference*/exact_* ]] ||
     refuse "${place_of[$name]}: $name would change reference/exact, which it is judged by"
   for object in $objects; do
@@ -70,7 +77,7 @@ run_suite() {
   ((${#cases[@]} > 0)) || return 0
   if is_in_both "$name"; then reuse=exact; fi
   ulimit -S -c 0 -t "$seconds"
-  "$scratch/judge" "$work/runs" "$reuse" 1 "${cases[@]}"
+  "$scratch/judge" "$work/runs" "$reuse" "$path" 1 "${cases[@]}"
 }
 
 mkdir -p "$scratch"

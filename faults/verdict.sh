@@ -1,17 +1,15 @@
 # shellcheck shell=bash
-# What the judge's output says about a fault.
-
-# The checks that hold the library against the reference's schemes, and not against theory.
-comparisons='/rounding$|^substeps/rounding-promise/|^rows/[a-z]*-pair/forces$'
+# What the judge's output says about a fault. A check whose last field is `reference` is a
+# comparison: it holds the library to the reference's schemes, and not to theory.
 
 # failures IN_BOTH CHECKS: each failed check, after `catches` or `discounted`. For a fault in both
 # solvers a comparison is discounted, and so is all of a case in which one fails: what is left has
 # failed although the two solvers agree.
 failures() {
-  awk -F '\t' -v OFS='\t' -v in_both="$1" -v comparisons="$comparisons" '
+  awk -F '\t' -v OFS='\t' -v in_both="$1" '
     function case_of(id) { split(id, parts, "/"); return parts[1] "/" parts[2] }
     $1 != "fail" { next }
-    NR == FNR { if (in_both == "true" && $2 ~ comparisons) disagree[case_of($2)]; next }
+    NR == FNR { if (in_both == "true" && $NF == "reference") disagree[case_of($2)]; next }
     { $1 = case_of($2) in disagree ? "discounted" : "catches"; print }' "$2" "$2"
 }
 
@@ -34,6 +32,7 @@ table_line() { printf '%-42s %-9s %6s  %s\n' "$@"; }
 table_row() {
   local catches example
   catches=$(awk -F '\t' '$1 == "catches" { print $2 }' "$3")
-  example=$(grep -m 1 -vE "$comparisons|/completes$" <<<"$catches" || echo "${catches%%$'\n'*}")
+  example=$(awk -F '\t' '$1 == "catches" && $NF == "theory" && $2 !~ /\/completes$/ { print $2; exit }' "$3")
+  example=${example:-${catches%%$'\n'*}}
   table_line "$1" "$2" "$(grep -c . <<<"$catches" || true)" "$example"
 }

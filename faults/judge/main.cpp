@@ -1,8 +1,8 @@
-// fault_judge FOLDER save|all|exact THREADS [GLOB...]
+// fault_judge FOLDER save|all|exact automatic|portable THREADS [GLOB...]
 //
 // Runs the built-in suite on `fixed` for faults/run.sh, and prints a line for each check: its
-// status, id, measured value, bound and unit, between tabs. With `save`, each case adds a line
-// `words`, its id, and the words of its scenes.
+// status, id, measured value, bound, unit, and `reference` or `theory` for what it is held to,
+// between tabs. With `save`, each case adds a line `words`, its id, and the words of its scenes.
 
 #include <fmt/core.h>
 
@@ -10,6 +10,8 @@
 
 #include "cases/suite.hpp"
 #include "judge/record.hpp"
+#include "judging/witnessed.hpp"
+#include "solvers/fixed_execution.hpp"
 
 namespace validation {
 namespace {
@@ -18,8 +20,11 @@ void judge(const std::vector<std::string>& arguments) {
   const std::map<std::string, Reuse> reuses{
       {"save", Reuse::save}, {"all", Reuse::all}, {"exact", Reuse::exact}};
   const Reuse reuse = reuses.at(arguments.at(1));
-  const auto threads = static_cast<unsigned>(std::stoul(arguments.at(2)));
-  const Filter filter{{arguments.begin() + 3, arguments.end()}};
+  const std::map<std::string, hooke::Path> paths{{"automatic", hooke::Path::automatic},
+                                                 {"portable", hooke::Path::portable}};
+  fixed_execution().path = paths.at(arguments.at(2));
+  const auto threads = static_cast<unsigned>(std::stoul(arguments.at(3)));
+  const Filter filter{{arguments.begin() + 4, arguments.end()}};
   keep_runs_in(arguments[0], reuse);
 
   std::vector<Job> jobs = suite_jobs(kFixedSolver, false);
@@ -33,8 +38,8 @@ void judge(const std::vector<std::string>& arguments) {
 
   const reports::Results results = run_jobs(jobs, filter, threads);
   for (const reports::Check& check : results.checks) {
-    fmt::print("{}\t{}\t{}\t{}\t{}\n", reports::name_of(check.status), check.id, check.measured,
-               check.bound, check.unit);
+    fmt::print("{}\t{}\t{}\t{}\t{}\t{}\n", reports::name_of(check.status), check.id, check.measured,
+               check.bound, check.unit, is_witnessed(check) ? "reference" : "theory");
   }
   if (reuse != Reuse::save) return;
   for (const reports::Case& entry : results.cases)

@@ -18,9 +18,10 @@ thread_local std::set<std::string> scene_words;
 
 void note_words(std::string_view text) {
   constexpr std::string_view kLetters = "abcdefghijklmnopqrstuvwxyz_";
+  constexpr std::string_view kWithDigits = "abcdefghijklmnopqrstuvwxyz_0123456789";
   for (std::size_t end = 0, start = 0;
        (start = text.find_first_of(kLetters, end)) != std::string_view::npos;) {
-    end = std::min(text.find_first_not_of(kLetters, start), text.size());
+    end = std::min(text.find_first_not_of(kWithDigits, start), text.size());
     scene_words.emplace(text.substr(start, end - start));
   }
 }

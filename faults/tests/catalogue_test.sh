@@ -40,18 +40,20 @@ expect '*changes nothing in lib/' "$(planted)"
 expect '*test.faults:3: area/one is at *:1 already' "$(planted 'fault area/one')"
 expect "*'need' is none of*" "$(planted 'need row')"
 
-# judged IN_BOTH EXIT_STATUS FAILED_CHECK...
+# judged IN_BOTH EXIT_STATUS FAILED_CHECK..., each as ID:HELD_TO
 judged() {
-  { printf 'pass\ta/b/fine\n' && for id in "${@:3}"; do printf 'fail\t%s\n' "$id"; done; } >"$scratch/checks"
+  { printf 'pass\ta/b/fine\n' && for id in "${@:3}"; do printf 'fail\t%s\n' "${id/:/$'\t'}"; done; } >"$scratch/checks"
   failures "$1" "$scratch/checks" >"$scratch/failures"
   verdict "$2" "$scratch/failures"
 }
 
 expect SURVIVED "$(judged false 0)"
-expect caught "$(judged false 0 a/b/rounding)"
-expect SURVIVED "$(judged true 0 a/b/period a/b/rounding)"
-expect caught "$(judged true 0 a/b/rounding a/c/period)"
-expect crashed "$(judged false 139 a/b/period)"
+expect caught "$(judged false 0 a/b/gap:reference)"
+expect SURVIVED "$(judged true 0 a/b/period:theory a/b/gap:reference)"
+expect caught "$(judged true 0 a/b/gap:reference a/c/period:theory)"
+expect caught "$(judged false 0 a/b/gap:reference a/c/period:theory)"
+expect '* 2  a/c/period' "$(table_row area/one caught "$scratch/failures")"
+expect crashed "$(judged false 139 a/b/period:theory)"
 expect 'timed out' "$(judged false $((128 + $(kill -l XCPU))))"
 
 read_catalogue "$faults_folder/catalogue"

@@ -8,6 +8,7 @@
 #include <random>
 
 #include "cases/families.hpp"
+#include "solvers/fixed_execution.hpp"
 #include "solvers/fixed_world.hpp"
 
 namespace validation {
@@ -176,6 +177,43 @@ void vectors(Study& study) {
                });
 }
 
+// In steps: the worst error of the velocity that one substep of xpbd gives 1 kg, from rest near
+// `rest`. The stretch is under 2⁻³⁹ m, so what the 63-bit coefficients lose is far below a step.
+Precise spring_error(const Vec3& rest) {
+  std::mt19937_64 random(1);
+  const auto nudge = [&] {
+    return Fix128::from_bits(0, random() >> 40) - Fix128::from_bits(0, 1 << 23);
+  };
+  Precise worst = 0;
+  for (int trial = 0; trial < 200; ++trial) {
+    const Vec3 start = rest + Vec3{nudge(), nudge(), nudge()};
+    hooke::World world({.substeps = 1, .execution = fixed_execution()});
+    world.add_spring({.body_a = world.add_body({.kind = hooke::BodyKind::fixed}),
+                      .body_b = world.add_body({.mass = 1, .position = start}),
+                      .rest_length = length(rest),
+                      .stiffness = 8});
+    world.step({1, 8});
+    // −k h C/(1 + k h²) along the line
+    const PreciseVector d = precise(start);
+    const Precise gain = 8 * (precise(length(rest)) / norm(d) - 1) / 9;
+    const PreciseVector error = precise(world.body(1).velocity) - gain * d;
+    worst = max(max(worst, abs(error.x)), max(abs(error.y), abs(error.z)));
+  }
+  return worst / precise(Fix128::epsilon());
+}
+
+void springs(Study& study) {
+  study.require_fixed("these are the fixed-point kernels");
+  const Bound once{0.51, "steps", "half a step, and a hundredth for the coefficients",
+                   Kind::rounding};
+  study.at_most({"change", "A spring's change of velocity is rounded once, to nearest."},
+                spring_error({}), once);
+  study.at_most(
+      {"length", "A rest length adds no more than a step's error in the stretch."},
+      spring_error({3, 4, 12}),
+      once + Bound{.value = Precise(8) / 9, .basis = "a step of length, times k h/(1 + k h²)"});
+}
+
 void text(Study& study) {
   using Z = const std::vector<Integer>&;
   exactly(
@@ -217,6 +255,7 @@ Family arithmetic_cases() {
       {"scalars", "Each operation on numbers gives the nearest result, or says that there is none.",
        scalars},
       {"vectors", "Vectors keep their intermediates wide.", vectors},
+      {"springs", "One substep of a spring is right to its last bit.", springs},
       {"conversions", "Text and doubles are converted with one rounding.", text}};
 }
 

@@ -4,6 +4,7 @@
 
 #include "cases/families.hpp"
 #include "cases/row_scenes.hpp"
+#include "judging/witnessed.hpp"
 
 namespace validation {
 namespace {
@@ -107,7 +108,7 @@ Run run_as_closed_system(Study& study, const Scene& scene) {
                 run.momentum_rounding());
   study.at_most({"forces", "The reported forces are those of the scheme written independently."},
                 largest_difference(reported_forces(run), reported_forces(pair.witness)),
-                run.force_rounding(mechanics.total_mass()));
+                witnessed(run.force_rounding(mechanics.total_mass())));
   return run;
 }
 

@@ -4,6 +4,7 @@
 
 #include "cases/families.hpp"
 #include "hooke/world.hpp"
+#include "solvers/fixed_execution.hpp"
 
 namespace validation {
 namespace {
@@ -37,7 +38,7 @@ class Lift : public hooke::RowJoint {
 
 /// Of 2 kg that starts 64 m below its target, after 1/8 s.
 Precise speed_under(const ConstraintRow& response, int substeps) {
-  hooke::World world({.substeps = substeps});
+  hooke::World world({.substeps = substeps, .execution = fixed_execution()});
   const std::size_t ground = world.add_body({.kind = hooke::BodyKind::fixed});
   const std::size_t load = world.add_body({.mass = 2, .position = {0, -64, 0}});
   world.add_joint(load, ground, std::make_shared<Lift>(response));

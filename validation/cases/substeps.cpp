@@ -5,6 +5,7 @@
 #include "cases/families.hpp"
 #include "cases/oscillator_checks.hpp"
 #include "cases/scenes.hpp"
+#include "judging/witnessed.hpp"
 
 namespace validation {
 namespace {
@@ -57,8 +58,9 @@ void rounding_promise(Study& study) {
          fmt::format("At {} substeps the standard spring is within 1e-16 m of the reference.",
                      substeps)},
         worst_of(scenes),
-        {Number("1e-16"), "m",
-         "forty times a random walk of half-step roundings over 7,680 substeps", Kind::rounding});
+        witnessed({Number("1e-16"), "m",
+                   "forty times a random walk of half-step roundings over 7,680 substeps",
+                   Kind::rounding}));
   }
 
   std::vector<Scene> scenes;
@@ -67,12 +69,13 @@ void rounding_promise(Study& study) {
       scenes.push_back(
           Oscillator{.mass = mass, .stiffness = 100 * mass, .damping = 20 * zeta * mass}.scene());
   }
-  study.at_most({"any-mass", "At 8 substeps it is within 1e-12 m for masses from 1e-6 to 1e6 kg."},
-                worst_of(scenes),
-                {Number("1e-12"), "m",
+  study.at_most(
+      {"any-mass", "At 8 substeps it is within 1e-12 m for masses from 1e-6 to 1e6 kg."},
+      worst_of(scenes),
+      witnessed({Number("1e-12"), "m",
                  "1e-6 kg is rounded by up to 2.7e-14 of itself, which over ω T A/2 = 1 m is "
                  "2.7e-14 m; forty times that",
-                 Kind::rounding});
+                 Kind::rounding}));
 }
 
 void equal_h(Study& study) {

@@ -9,6 +9,7 @@
 #include "digest.hpp"
 #include "judging/refinement.hpp"
 #include "judging/trail.hpp"
+#include "judging/witnessed.hpp"
 #include "scene/check_scene.hpp"
 #include "scene/methods.hpp"
 #include "scene/write_scene.hpp"
@@ -220,7 +221,7 @@ void Study::finish() {
   at_most({"rounding",
            "In every run the solver stays within its rounding bound of the same scheme, written "
            "independently."},
-          worst_->gap, worst_->comparison.bound);
+          worst_->gap, witnessed(worst_->comparison.bound));
   const bool breaks_its_bound = !(worst_->gap.size <= worst_->comparison.bound.value);
   if (!has_errors_apart_ || breaks_its_bound)
     plot_error(*this, "rounding", worst_->comparison.gaps, "Rounding error, in the worst run");

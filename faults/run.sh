@@ -16,6 +16,7 @@ Plants one fault at a time in a copy of the solver, and shows which checks catch
 
   --list           list the faults and run nothing
   --quick          only the faults that CI runs
+  --first          leave each fault once it is caught: sooner, but fewer checks are listed
   --filter GLOB    only the checks whose id, case or family matches; may be repeated
   --jobs N         how many at once (default: one for each core)
   --catalogue DIR  other faults than those in faults/catalogue
@@ -28,7 +29,7 @@ TEXT
 build=$(readlink -f "$1")
 work=$build/faults/work
 catalogue=$here/catalogue out=hooke-report/faults.tsv jobs=$(nproc)
-quick=false list=false globs=() filters=() chosen=()
+quick=false first=false list=false globs=() filters=() chosen=()
 
 read_arguments() {
   while (($# > 0)); do
@@ -39,6 +40,7 @@ read_arguments() {
       --catalogue) catalogue=$2 && shift ;;
       --out) out=$2 && shift ;;
       --quick) quick=true ;;
+      --first) first=true ;;
       --list) list=true ;;
       -h | --help) usage && exit ;;
       -*) refuse "unknown option $1; try --help" ;;
@@ -157,7 +159,8 @@ check_needs
 
 table_line fault verdict checks "one of them"
 # A fault that cannot be planted says why, leaves no verdict, and is counted by sum_up.
-printf '%s\n' "${chosen[@]}" | xargs -n 1 -P "$jobs" "$here/try.sh" "$build" "$catalogue" "$time_limit" || true
+printf '%s\n' "${chosen[@]}" |
+  xargs -n 1 -P "$jobs" "$here/try.sh" "$build" "$catalogue" "$time_limit" "$first" || true
 list_failures >"$out.part"
 mv "$out.part" "$out"
 echo "faults: wrote $out" >&2

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# try.sh BUILD CATALOGUE SECONDS NAME: plants one fault in a scratch copy of the sources and runs the
-# suite. It prints a row of the table, and leaves the verdict and the failed checks in
-# BUILD/faults/work/NAME. Called by run.sh, which has prepared that folder's parent.
+# try.sh BUILD CATALOGUE SECONDS FIRST NAME: plants one fault in a scratch copy of the sources and
+# runs the suite, up to the first catch if FIRST is true. It prints a row of the table, and leaves
+# the verdict and the failed checks in BUILD/faults/work/NAME. Called by run.sh, which has prepared
+# that folder's parent.
 set -euo pipefail
 
 here=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
@@ -11,7 +12,7 @@ source "$here/catalogue.sh"
 source "$here/verdict.sh"
 
 read_catalogue "$2"
-seconds=$3 name=$4
+seconds=$3 first=$4 name=$5
 cd "$1" # the build's own commands are reused, and their paths start here
 root=$(realpath --relative-to=. "$here/..")
 judge=faults/fault_judge
@@ -72,12 +73,15 @@ cases_to_run() {
 
 # The limit is on processor time, so a busy machine changes no verdict.
 run_suite() {
-  local cases reuse=all
+  local cases reuse=all start at_once=4
   mapfile -t cases < <(cases_to_run)
-  ((${#cases[@]} > 0)) || return 0
-  if is_in_both "$name"; then reuse=exact; fi
+  if $in_both; then reuse=exact; fi
+  $first || at_once=${#cases[@]}
   ulimit -S -c 0 -t "$seconds"
-  "$scratch/judge" "$work/runs" "$reuse" "$path" 1 "${cases[@]}"
+  for ((start = 0; start < ${#cases[@]}; start += at_once)); do
+    "$scratch/judge" "$work/runs" "$reuse" "$path" 1 "${cases[@]:start:at_once}" || return
+    [[ $(failures "$in_both" "$scratch/checks") != *catches$'\t'* ]] || break
+  done
 }
 
 mkdir -p "$scratch"
@@ -86,10 +90,9 @@ cp -R "$root/lib" "$root/reference" "$scratch"
 apply_fault "$name" "$root" "$scratch"
 build_judge
 
-status=0
-(run_suite) >"$scratch/checks" 2>"$work/$name/log" || status=$?
-in_both=false
+status=0 in_both=false
 if is_in_both "$name"; then in_both=true; fi
+(run_suite) >"$scratch/checks" 2>"$work/$name/log" || status=$?
 failures "$in_both" "$scratch/checks" >"$work/$name/failures"
 verdict "$status" "$work/$name/failures" >"$work/$name/verdict"
 table_row "$name" "$(<"$work/$name/verdict")" "$work/$name/failures"

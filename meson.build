@@ -12,6 +12,12 @@ add_project_arguments(
   cpp.get_supported_arguments('-Wno-missing-field-initializers', '-Wshadow', '-ffp-contract=off'),
   language: 'cpp')
 
+# GCC 12 can overlook that a function reads a struct which it only passes on by value, and then drops
+# the caller's stores to it. That has been seen at -O1, where such small calls are not inlined.
+if get_option('optimization') == '1'
+  add_project_arguments(cpp.get_supported_arguments('-fno-ipa-modref'), language: 'cpp')
+endif
+
 # For lib/, reference/ and their tests alone, which leaves the rest as quick as ever.
 coverage_args = get_option('coverage') ? ['--coverage', '-O0'] : []
 add_project_link_arguments(coverage_args, language: 'cpp')

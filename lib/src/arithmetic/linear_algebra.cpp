@@ -12,7 +12,8 @@ using namespace detail;
 
 namespace {
 
-Wide exact(Fix128 a, Fix128 b) { return signed_product(a.raw(), b.raw()); }
+// By reference, for the fault of GCC's that the top meson.build describes.
+Wide exact(const Fix128& a, const Fix128& b) { return signed_product(a.raw(), b.raw()); }
 Fix128 rounded(const Wide& x) { return Fix128::from_raw(rounded_product(x)); }
 
 bool is_huge(const Quat& q) { return (magnitude(q.w.raw()) | size_bits(q.vector())) >> 126 != 0; }

@@ -150,7 +150,7 @@ TEST(Allocation, RunningOutOfMemoryChangesNothing) {
   };
   survives("body", hooke_world_add_body, &body, nullptr);
   survives("spring", hooke_world_add_spring, &spring, nullptr);
-  survives("joint", hooke_world_add_hinge, 4, 0, &hinge, nullptr);
+  survives("joint", hooke_world_add_hinge, 0, 4, &hinge, nullptr);
   survives("collider", hooke_world_add_collider, &collider, nullptr);
   survives("deformable", hooke_world_add_deformable_cube, &hinge.axis, kOneInC, kOneInC, nullptr,
            nullptr);

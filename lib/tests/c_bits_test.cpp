@@ -251,9 +251,9 @@ TEST_F(CBits, ReadyMadeJoints) {
   hooke_fix length;
   hooke_vec3 a, b;
   cpp.add_joint(1, 0, std::make_shared<DistanceJoint>(both(length), both(a), both(b)));
-  EXPECT_OK(hooke_world_add_distance_joint(world, 1, 0, length, &a, &b, nullptr));
+  EXPECT_OK(hooke_world_add_distance_joint(world, 0, 1, length, &a, &b, nullptr));
   cpp.add_joint(3, 0, std::make_shared<DistanceJoint>(1));
-  EXPECT_OK(hooke_world_add_distance_joint(world, 3, 0, kOneInC, nullptr, nullptr, nullptr));
+  EXPECT_OK(hooke_world_add_distance_joint(world, 0, 3, kOneInC, nullptr, nullptr, nullptr));
 
   hooke_row drive;
   hooke_hinge c{sizeof c, 1, 1, 1, &drive};
@@ -262,13 +262,13 @@ TEST_F(CBits, ReadyMadeJoints) {
       both(c.rest),        both(c.min_angle, -2, -1), both(c.max_angle),
       both(c.restitution), both(c.bounce_threshold),  Drive{both(c.target), both(drive)}};
   cpp.add_joint(2, 1, std::make_shared<HingeJoint>(hinge));
-  EXPECT_OK(hooke_world_add_hinge(world, 2, 1, &c, nullptr));
+  EXPECT_OK(hooke_world_add_hinge(world, 1, 2, &c, nullptr));
   hooke_quat p, q;
   const Fix128 angle = HingeJoint(hinge).angle(both(p), both(q));
-  EXPECT_EQ(result_of<hooke_fix>(hooke_hinge_angle, &c, &p, &q), angle);
+  EXPECT_EQ(result_of<hooke_fix>(hooke_hinge_angle, &c, &q, &p), angle);
   c = fresh(hooke_hinge_init);
   cpp.add_joint(3, 1, std::make_shared<HingeJoint>(Hinge{both(c.axis)}));
-  EXPECT_OK(hooke_world_add_hinge(world, 3, 1, &c, nullptr));
+  EXPECT_OK(hooke_world_add_hinge(world, 1, 3, &c, nullptr));
 
   expect_same_after(2);
   const std::span forces = cpp.row_forces(2);
@@ -328,7 +328,7 @@ TEST_F(CBits, CoordinatesWithEveryKindOfRow) {
   c[1].has_target = 0;
   coordinates[1].drive.target.reset();
   cpp.add_joint(1, 0, std::make_shared<CoordinateJoint>(coordinates));
-  EXPECT_OK(hooke_world_add_coordinate_joint(world, 1, 0, c.data(), c.size(), nullptr));
+  EXPECT_OK(hooke_world_add_coordinate_joint(world, 0, 1, c.data(), c.size(), nullptr));
   expect_same_after(3);
 }
 

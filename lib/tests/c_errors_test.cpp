@@ -79,6 +79,7 @@ TEST_F(CErrors, NullPointersAreRefused) {
   expect_nulls_refused(hooke_world_copy, world, &made);
   expect_nulls_refused(hooke_world_get_settings, world, &settings);
   expect_nulls_refused(hooke_world_set_settings, world, &settings);
+  expect_nulls_refused(hooke_world_reserve, world, 20, 20);
   expect_nulls_refused(hooke_world_get_summary, world, &summary);
   expect_nulls_refused(hooke_world_step, world, x, x, &kick, 1);
   expect_nulls_refused(hooke_world_prepare, world, x, x);
@@ -94,8 +95,8 @@ TEST_F(CErrors, NullPointersAreRefused) {
 
   hinge.axis = v;
   expect_nulls_refused(hooke_hinge_angle, &hinge, &q, &q, &x);
-  expect_nulls_refused(hooke_world_add_hinge, world, 1, 0, &hinge, nullptr);
-  expect_nulls_refused(hooke_world_add_coordinate_joint, world, 1, 0, &coordinate, 1, nullptr);
+  expect_nulls_refused(hooke_world_add_hinge, world, 0, 1, &hinge, nullptr);
+  expect_nulls_refused(hooke_world_add_coordinate_joint, world, 0, 1, &coordinate, 1, nullptr);
   expect_nulls_refused(hooke_world_add_custom_joint, world, 1, 0, 1, sizeof(hooke_row), no_rows,
                        nullptr, nullptr);
   expect_nulls_refused(hooke_world_get_row_forces, world, 0, &x, 1, &count);
@@ -154,7 +155,7 @@ TEST_F(CErrors, AnUnknownIndexIsNamed) {
   unknown(hooke_world_get_spring_broken(world, 5, &flag), "no spring 5");
   spring.body_b = 8;
   unknown(hooke_world_add_spring(world, &spring, nullptr), "body");
-  unknown(hooke_world_add_distance_joint(world, 8, 0, x, nullptr, nullptr, nullptr), "body");
+  unknown(hooke_world_add_distance_joint(world, 0, 8, x, nullptr, nullptr, nullptr), "body");
   unknown(hooke_world_get_row_forces(world, 2, nullptr, 0, &count), "no joint 2");
   unknown(hooke_world_get_positions(world, 1, nullptr, 0, &count), "no deformable 1");
   unknown(hooke_world_set_material(world, 1, &material), "no deformable 1");

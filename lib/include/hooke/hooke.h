@@ -136,12 +136,15 @@ hooke_status hooke_settings_init(hooke_settings* settings, size_t size);
 
 /* Null settings are the defaults. */
 hooke_status hooke_world_create(const hooke_settings* settings, hooke_world** out);
-/* The copy goes on exactly as the original would, and shares its callbacks. */
+/* The copy goes on exactly as the original would, and shares its callbacks. Until it steps, it
+ * reports no breaks or events. */
 hooke_status hooke_world_copy(const hooke_world* world, hooke_world** out);
 /* Null is allowed. It fails only inside one of the world's own callbacks. */
 hooke_status hooke_world_destroy(hooke_world* world);
 hooke_status hooke_world_get_settings(const hooke_world* world, hooke_settings* out);
 hooke_status hooke_world_set_settings(hooke_world* world, const hooke_settings* settings);
+/* Makes room for so many in all. Without it, room grows by doubling. */
+hooke_status hooke_world_reserve(hooke_world* world, size_t bodies, size_t springs);
 
 typedef struct hooke_summary {
   uint32_t size;
@@ -177,7 +180,7 @@ typedef struct hooke_break {
 hooke_status hooke_break_init(hooke_break* event, size_t size);
 /* The springs that broke in the latest step, from 0 to below hooke_summary.breaks. */
 hooke_status hooke_world_get_break(const hooke_world* world, uint32_t index, hooke_break* out);
-/* For each substep of the latest step, how many breaks, bounces and hard contacts it had. */
+/* For each substep of the latest step, how many breaks, bounces and contacts it had. */
 hooke_status hooke_world_get_events(const hooke_world* world, uint32_t* out, size_t capacity,
                                     size_t* count);
 
@@ -307,17 +310,18 @@ typedef struct hooke_hinge {
   hooke_fix target;
 } hooke_hinge;
 hooke_status hooke_hinge_init(hooke_hinge* hinge, size_t size);
-hooke_status hooke_hinge_angle(const hooke_hinge* hinge, const hooke_quat* orientation_b,
-                               const hooke_quat* orientation_a, hooke_fix* out);
+hooke_status hooke_hinge_angle(const hooke_hinge* hinge, const hooke_quat* orientation_a,
+                               const hooke_quat* orientation_b, hooke_fix* out);
 
-/* These measure body b, which is their rows' body 0, from body a. A null anchor is the centre. */
-hooke_status hooke_world_add_distance_joint(hooke_world* world, uint32_t body_b, uint32_t body_a,
+/* These measure body b from body a, which comes first, as in a spring. (C++ puts b first, as the
+ * rows' body 0.) A null anchor is the centre. */
+hooke_status hooke_world_add_distance_joint(hooke_world* world, uint32_t body_a, uint32_t body_b,
                                             hooke_fix distance, const hooke_vec3* local_anchor_a,
                                             const hooke_vec3* local_anchor_b, uint32_t* index);
-hooke_status hooke_world_add_coordinate_joint(hooke_world* world, uint32_t body_b, uint32_t body_a,
+hooke_status hooke_world_add_coordinate_joint(hooke_world* world, uint32_t body_a, uint32_t body_b,
                                               const hooke_coordinate* coordinates, size_t count,
                                               uint32_t* index);
-hooke_status hooke_world_add_hinge(hooke_world* world, uint32_t body_b, uint32_t body_a,
+hooke_status hooke_world_add_hinge(hooke_world* world, uint32_t body_a, uint32_t body_b,
                                    const hooke_hinge* hinge, uint32_t* index);
 
 typedef struct hooke_pose {

@@ -134,15 +134,15 @@ hooke_status hooke_hinge_init(hooke_hinge* hinge, size_t size) {
   return initialised(hinge, size, struct_of<hooke_hinge>(Hinge()));
 }
 
-hooke_status hooke_hinge_angle(const hooke_hinge* hinge, const hooke_quat* orientation_b,
-                               const hooke_quat* orientation_a, hooke_fix* out) {
+hooke_status hooke_hinge_angle(const hooke_hinge* hinge, const hooke_quat* orientation_a,
+                               const hooke_quat* orientation_b, hooke_fix* out) {
   return computed(out, [&] {
     return HingeJoint(read_struct<Hinge>(hinge, "hinge"))
         .angle(from_c(orientation_b, "orientation_b"), from_c(orientation_a, "orientation_a"));
   });
 }
 
-hooke_status hooke_world_add_distance_joint(hooke_world* world, uint32_t body_b, uint32_t body_a,
+hooke_status hooke_world_add_distance_joint(hooke_world* world, uint32_t body_a, uint32_t body_b,
                                             hooke_fix distance, const hooke_vec3* local_anchor_a,
                                             const hooke_vec3* local_anchor_b, uint32_t* index) {
   const auto anchor = [](const hooke_vec3* at) { return at != nullptr ? from_c(*at) : Vec3(); };
@@ -151,7 +151,7 @@ hooke_status hooke_world_add_distance_joint(hooke_world* world, uint32_t body_b,
   });
 }
 
-hooke_status hooke_world_add_coordinate_joint(hooke_world* world, uint32_t body_b, uint32_t body_a,
+hooke_status hooke_world_add_coordinate_joint(hooke_world* world, uint32_t body_a, uint32_t body_b,
                                               const hooke_coordinate* coordinates, size_t count,
                                               uint32_t* index) {
   return added_joint(world, body_b, body_a, index, [&] {
@@ -162,7 +162,7 @@ hooke_status hooke_world_add_coordinate_joint(hooke_world* world, uint32_t body_
   });
 }
 
-hooke_status hooke_world_add_hinge(hooke_world* world, uint32_t body_b, uint32_t body_a,
+hooke_status hooke_world_add_hinge(hooke_world* world, uint32_t body_a, uint32_t body_b,
                                    const hooke_hinge* hinge, uint32_t* index) {
   return added_joint(world, body_b, body_a, index,
                      [&] { return HingeJoint(read_struct<Hinge>(hinge, "hinge")); });

@@ -85,6 +85,10 @@ hooke_status hooke_world_set_settings(hooke_world* world, const hooke_settings* 
   });
 }
 
+hooke_status hooke_world_reserve(hooke_world* world, size_t bodies, size_t springs) {
+  return changed(world, [&](World& inner) { inner.reserve(bodies, springs); });
+}
+
 hooke_status hooke_summary_init(hooke_summary* summary, size_t size) {
   return initialised(summary, size, {});
 }

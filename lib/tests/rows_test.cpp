@@ -90,6 +90,14 @@ TEST(HardRow, BouncesWithTheSpeedBeforeGravityIfFastAndCloseEnough) {
   }
 }
 
+TEST(HardRow, BouncesAtAnySpeedButReportsOnlyThoseAboveTheFloor) {
+  const Fix128 floor = Fix128(1) / (1 << 30);
+  const ConstraintRow stop{.min_impulse = 0, .restitution = 0.5_fx};
+  EXPECT_EQ(after({stop}, 0, -floor).speed, floor / 2);
+  EXPECT_EQ(after({stop}, 0, -floor).events, 0);
+  EXPECT_EQ(after({stop}, 0, -2 * floor).events, 1);
+}
+
 ConstraintRow spring_row(RowResponse response, SpringModel model = {}) {
   return {.velocity_target = 1, .response = response, .model = model, .stiffness = 5, .damping = 3};
 }

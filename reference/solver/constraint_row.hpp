@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "solver/event_speed.hpp"
 #include "solver/rigid_body.hpp"
 
 namespace reference {
@@ -88,7 +89,7 @@ class ConstraintRow {
     if (w_ <= Real(0x1p-40) * original_w_) w_ = 0;
   }
 
-  /// After the springs and before any row is solved. Returns whether it bounces.
+  /// After the springs and before any row is solved. Returns whether a bounce counts as an event.
   bool choose_response() {
     if (!acts()) return false;
     const RowModel model = row_.drive.model;
@@ -127,9 +128,10 @@ class ConstraintRow {
            dot(jacobian_.angular1, body1_->angular_velocity);
   }
 
+  [[nodiscard]] Real approach() const { return side_ < 0 ? velocity_before_ : -velocity_before_; }
+
   [[nodiscard]] bool bounces() const {
-    const Real approach = side_ < 0 ? velocity_before_ : -velocity_before_;
-    return row_.restitution > 0 && approach > row_.bounce_threshold &&
+    return row_.restitution > 0 && approach() > row_.bounce_threshold &&
            (side_ == 0 || Real(side_) * (error_ + h_ * velocity()) < 0);
   }
 
@@ -140,7 +142,7 @@ class ConstraintRow {
     m_v_ = -1 / w_;
     if (bounces()) {
       position_bias_ = velocity_bias_ = -row_.restitution * velocity_before_ / w_;
-      return true;
+      return approach() > Real(kEventSpeed);
     }
     const bool gap_is_open = Real(side_) * error_ > 0;
     position_bias_ = (target_velocity_ - error_ / h_) / w_;

@@ -10,6 +10,7 @@
 #include "solver/joint_network.hpp"
 #include "solver/obstacle.hpp"
 #include "solver/simulation.hpp"
+#include "solver/sphere_contact.hpp"
 #include "solver/spring_network.hpp"
 
 namespace reference {
@@ -51,6 +52,8 @@ class Simulation<Real>::Scheme {
     result.events = events_;
     return result;
   }
+
+  [[nodiscard]] const std::vector<int>& events() const { return events_; }
 
  private:
   /// Returns the number of events.
@@ -139,6 +142,11 @@ void Simulation<Real>::step() {
 template <class Real>
 State<Real> Simulation<Real>::state() const {
   return scheme_->state();
+}
+
+template <class Real>
+const std::vector<int>& Simulation<Real>::events() const {
+  return scheme_->events();
 }
 
 template <class Real>

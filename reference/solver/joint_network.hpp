@@ -48,7 +48,7 @@ class JointNetwork {
     }
   }
 
-  /// After the springs. Returns the number of rows that bounce.
+  /// After the springs. Returns the number of bounces that are events.
   int solve() {
     int bounces = 0;
     for (RowBlock<Real>& block : blocks_) bounces += block.choose_responses();

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "solver/distance_field.hpp"
-#include "solver/sphere_contact.hpp"
+#include "solver/event_speed.hpp"
+#include "solver/soft_body.hpp"
 
 namespace reference {
 

@@ -33,7 +33,7 @@ class RowBlock {
     orthogonalise();
   }
 
-  /// Returns the number of rows that bounce.
+  /// Returns the number of bounces that are events.
   int choose_responses() {
     int bounces = 0;
     for (ConstraintRow<Real>& row : rows_) bounces += row.choose_response();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include "solver/model.hpp"
 #include "solver/state.hpp"
@@ -23,6 +24,8 @@ class Simulation {
 
   /// A copy of the present state.
   [[nodiscard]] State<Real> state() const;
+  /// State::events, without the copy. The next step overwrites them.
+  [[nodiscard]] const std::vector<int>& events() const;
 
  private:
   class Scheme;

@@ -5,13 +5,11 @@
 #include <algorithm>
 #include <array>
 
+#include "solver/event_speed.hpp"
 #include "solver/rigid_body.hpp"
 #include "solver/soft_body.hpp"
 
 namespace reference {
-
-/// Stopping an approach faster than this (2⁻³⁰ m/s) counts as an event.
-inline constexpr double kEventSpeed = 0x1p-30;
 
 /// The barycentric weights of the point of triangle a b c that is nearest to the origin
 /// (Ericson 2005, Real-Time Collision Detection, section 5.1.5).

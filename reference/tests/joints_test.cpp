@@ -96,6 +96,18 @@ TEST(HardRows, StopOrBounceAtAWallOnEitherSide) {
   }
 }
 
+TEST(HardRows, CountNoBounceAsSlowAsRounding) {
+  for (const double speed : {0x1p-31, 0x1p-29}) {
+    Model<Real50> model = wall(1, 0.5);
+    model.bodies[1].position.x = 0;
+    model.bodies[1].velocity.x = -speed;
+    Simulation<Real50> simulation(model);
+    simulation.step();
+    EXPECT_EQ(simulation.state().bodies[1].velocity.x, speed / 2);
+    EXPECT_EQ(simulation.events(), (std::vector{speed > 0x1p-30 ? 1 : 0, 0, 0, 0}));
+  }
+}
+
 TEST(HardRows, BounceAtTheSpeedFromBeforeGravity) {
   Model<Real50> model = wall(1, 1);
   model.settings = {.dt = 0.5, .substeps = 1, .gravity = {-10, 0, 0}};

@@ -26,7 +26,7 @@ void run(const Scene& scene, FrameSink& sink) {
   EventHistory events;
   const auto step = [&] {
     simulation.step();
-    events.append(simulation.state().events);
+    events.append(simulation.events());
   };
   deliver_frames(scene, sink, step, [&] {
     Frame frame = to_frame(simulation.state(), groups);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "events.hpp"
 #include "rows/spring_model.hpp"
 
 namespace hooke::detail {
@@ -75,8 +76,10 @@ void SolverRow::set_hard(const ConstraintRow& row, Scaled h) {
 
   // The speed before Predict: one with this substep's gravity in it would gain at every bounce.
   const Fix128 speed = axis_.speed();
-  if ((sign < 0 ? speed : -speed) > row.bounce_threshold) {
-    bounce_ = Bounce{-mass * Scaled(row.restitution) * Scaled(speed), gap, sign};
+  const Fix128 approach = sign < 0 ? speed : -speed;
+  if (approach > row.bounce_threshold) {
+    const Scaled bias = -mass * Scaled(row.restitution) * Scaled(speed);
+    bounce_ = Bounce{bias, gap, sign, is_event(approach)};
   }
 }
 
@@ -86,7 +89,7 @@ void SolverRow::decide_bounce(Substep& step) {
       bounce_->side == 0 || (bounce_->gap + Scaled(axis_.speed())) * bounce_->side < Scaled();
   if (!closes) return;
   position_bias_ = velocity_bias_ = bounce_->bias;
-  ++step.events;
+  if (bounce_->is_event) ++step.events;
 }
 
 // With a = h² k + h c and β = h (c target − k e), the implicit spring is λ = β − a v. An

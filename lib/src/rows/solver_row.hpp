@@ -35,6 +35,7 @@ class SolverRow {
     Scaled bias;
     Scaled gap;  // e/h
     int side;    // 1 or −1 for a one-sided row, else 0
+    bool is_event;
   };
 
   void set_limits(const ConstraintRow& row, Scaled h);

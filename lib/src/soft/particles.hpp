@@ -3,6 +3,7 @@
 #include <span>
 
 #include "arithmetic/direction.hpp"
+#include "events.hpp"
 #include "substep.hpp"
 
 namespace hooke::detail {
@@ -16,9 +17,8 @@ struct Particles {
 
 /// The speed that an inelastic contact removes, given the speed of separation.
 inline Fix128 removed_speed(Fix128 separation, Substep& step) {
-  constexpr Fix128 kEventSpeed = Fix128::from_bits(0, u64{1} << 34);  // 2⁻³⁰ m/s
   if (separation >= 0) return 0;
-  if (-separation > kEventSpeed) ++step.events;
+  if (is_event(-separation)) ++step.events;
   return -separation;
 }
 

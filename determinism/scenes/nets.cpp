@@ -123,8 +123,8 @@ std::string meddle_and_step(World& world, int frame) {
     world.set_settings(settings);
   }
   if (frame == 9) {
-    for (std::size_t i = 0; i < world.springs().size(); i += 2)
-      if (world.spring_broken(i)) world.set_spring(i, world.springs()[i].with_break_force(500));
+    for (std::size_t i = 0; i < world.spring_count(); i += 2)
+      if (world.spring_broken(i)) world.set_spring(i, world.spring(i).with_break_force(500));
   }
   if (frame == 10) return step_and_report(world, 0);
   const std::array kicks{Kick{30, random.vector(2), {}, 0},

@@ -7,7 +7,7 @@ namespace {
 
 // The sizes of everything that a frame is read from.
 std::vector<std::size_t> shape_of(const hooke::World& world) {
-  std::vector<std::size_t> sizes{world.bodies().size(), world.springs().size(), world.joint_count(),
+  std::vector<std::size_t> sizes{world.bodies().size(), world.spring_count(), world.joint_count(),
                                  world.deformables().size(), world.colliders().size()};
   for (std::size_t i = 0; i < world.joint_count(); ++i) sizes.push_back(world.row_forces(i).size());
   for (const hooke::DeformableBody& body : world.deformables())

@@ -228,6 +228,7 @@ FixedWorld build_world(const Scene& scene) {
     world.set_settings(convert(scene.solver, fix));
     built.dt = time_step(scene.solver, fix);
   });
+  world.reserve(scene.bodies.size(), scene.springs.size());
   for (const Body& body : scene.bodies)
     from(body, [&](const FixedNumbers& fix) { world.add_body(convert(body, fix)); });
   for (const Spring& spring : scene.springs)

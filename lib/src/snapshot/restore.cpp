@@ -119,6 +119,7 @@ World with_parts(Contents<Stored>& saved, const World& old) {
     saved.settings.execution = old.settings().execution;
     world.set_settings(saved.settings);
   });
+  world.reserve(saved.bodies.size(), saved.springs.size());
   for_each_checking("body", saved.bodies,
                     [&](const RigidBody& body, std::size_t) { world.add_body(body); });
   for_each_checking("deformable", saved.deformables, [&](SavedDeformable& body, std::size_t i) {

@@ -5,6 +5,7 @@
 
 #include "exact/solution.hpp"
 #include "solvers/reference_model.hpp"
+#include "solvers/trajectory.hpp"
 
 namespace validation {
 namespace {
@@ -17,38 +18,54 @@ reference::ExactSolution solution_of(const Scene& scene, reference::Accuracy acc
   return reference::ExactSolution(to_model<reference::Real50>(scene), accuracy);
 }
 
+void deliver(reference::ExactSolution& solution, const Scene& scene, FrameSink& sink) {
+  deliver_frames(
+      scene, sink, [&] { solution.step(); },
+      [&] {
+        Frame frame = to_frame(solution.state(), {});
+        frame.collider_forces.resize(scene.colliders.size());
+        const reference::ErrorEstimate& error = solution.error();
+        frame.uncertainty = {error.position, error.velocity, error.force};
+        return frame;
+      });
+}
+
 void solve(const Scene& scene, FrameSink& sink, const reference::Accuracy& accuracy) {
   try {
     reference::ExactSolution solution = solution_of(scene, accuracy);
-    deliver_frames(
-        scene, sink, [&] { solution.step(); },
-        [&] {
-          Frame frame = to_frame(solution.state(), {});
-          frame.collider_forces.resize(scene.colliders.size());
-          const reference::ErrorEstimate& error = solution.error();
-          frame.uncertainty = {error.position, error.velocity, error.force};
-          return frame;
-        });
+    deliver(solution, scene, sink);
   } catch (const reference::NoExactSolution& reason) {
     throw Unsupported(std::string("no exact solution: ") + reason.what());
   }
 }
 
-// Frames cannot be taken back, so a run that keeps none finds out first whether the finer tolerance
-// is within its budget.
-bool reaches(const Scene& scene, const reference::Accuracy& accuracy) {
-  try {
-    reference::ExactSolution solution = solution_of(scene, accuracy);
-    if (solution.is_closed_form()) return true;
-    for (std::int64_t frame = scene.solver.frames(); frame > 0; --frame) solution.step();
-    return true;
-  } catch (const reference::NoExactSolution&) {
-    return false;
-  }
-}
+/// Holds the frames that another sink wants; with no other sink, none.
+struct HeldFrames : FrameSink {
+  const FrameSink* destination = nullptr;
+  std::vector<Frame> frames;
 
+  [[nodiscard]] bool wants(std::int64_t index) const override {
+    return destination != nullptr && destination->wants(index);
+  }
+  void accept(Frame frame) override { frames.push_back(std::move(frame)); }
+  void warn(const std::string& /*message*/) override {}
+};
+
+// A sink cannot give frames back, so it gets none until the finer tolerance has proved to be within
+// its budget. Only a run too long to hold is integrated a second time.
 void run(const Scene& scene, FrameSink& sink) {
-  solve(scene, sink, reaches(scene, kFine) ? kFine : kQuick);
+  HeldFrames held;
+  try {
+    reference::ExactSolution solution = solution_of(scene, kFine);
+    if (!solution.is_closed_form()) {
+      if (affordable_stride(scene) == 1) held.destination = &sink;
+      deliver(solution, scene, held);
+    }
+  } catch (const reference::NoExactSolution&) {
+    return solve(scene, sink, kQuick);
+  }
+  if (held.destination == nullptr) return solve(scene, sink, kFine);
+  for (Frame& frame : held.frames) sink.accept(std::move(frame));
 }
 
 // The last digit printed is worth at least twice the uncertainty, so the text is within one of it.

@@ -1,3 +1,7 @@
+// lib/ also meshes boxes and finds surfaces, but after rounding to Q64.64. These are exact and
+// serve every solver, the reference included, so they borrow nothing from the one that is being
+// judged.
+
 #include "scene/mesh.hpp"
 
 #include <fmt/core.h>

@@ -1,4 +1,5 @@
-// Boxes of tetrahedra, and the surface of any mesh.
+// Boxes of tetrahedra, and the surface of any mesh. The harness has its own, on exact numbers: the
+// mesh that it gives every solver must not come from the one that is being judged.
 
 #include <algorithm>
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "shortfall.hpp"
+
 namespace reports {
 namespace {
 
@@ -54,7 +56,10 @@ bool holds(const Results& results) {
   return tally(results.checks).holds() && (!results.gate || results.gate->holds());
 }
 
-std::string_view verdict_word(const Results& results) { return holds(results) ? "PASS" : "FAIL"; }
+std::string_view verdict_word(const Results& results) {
+  if (!holds(results)) return "FAIL";
+  return shortfall(results).empty() ? "PASS" : "WARN";
+}
 
 std::string counts_in_words(const Results& results) {
   const Tally count = tally(results.checks);

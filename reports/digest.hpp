@@ -24,7 +24,7 @@ std::string counted(std::size_t count, std::string_view noun);
 
 /// The checks hold, and so does the gate if there is one.
 bool holds(const Results& results);
-/// PASS or FAIL.
+/// PASS or FAIL; or WARN, for results that hold and have a shortfall().
 std::string_view verdict_word(const Results& results);
 /// `solver fixed: 12 passed, 0 failed`.
 std::string counts_in_words(const Results& results);

@@ -7,6 +7,7 @@
 #include "page/axis.hpp"
 #include "page/parts.hpp"
 #include "page/sections.hpp"
+#include "shortfall.hpp"
 
 namespace reports::page {
 namespace {
@@ -22,9 +23,15 @@ std::string headline(const Results& results, const Tally& count) {
                        counted(count.passed + count.failed, "check"));
   if (!count.holds()) return "Nothing could be measured";
   if (!holds(results)) return "Worse than the baseline";
+  if (!shortfall(results).empty()) return markup_text(shortfall(results));
   if (count.passed == 0) return "Measured, with no bound to hold to";
   return count.passed == 1 ? "The one check holds"
                            : fmt::format("All {} checks hold", count.passed);
+}
+
+Status verdict_look(const Results& results) {
+  if (!holds(results)) return Status::fail;
+  return shortfall(results).empty() ? Status::pass : Status::unsupported;
 }
 
 std::string failure_in_full(const Check& check, const Case* entry) {
@@ -93,7 +100,7 @@ std::string verdict_section(const Results& results) {
       "<section class=\"verdict {}\"><strong>{}</strong><div><h2>{}</h2><p>{}; "
       "{}</p></div></section>\n",
       markup_text(fmt::format("version {} · commit {}", results.made.version, results.made.commit)),
-      holds(results) ? "pass" : "fail", verdict_word(results),
+      name_of(verdict_look(results)), verdict_word(results),
       headline(results, tally(results.checks)), counted(results.cases.size(), "case"),
       markup_text(counts_in_words(results)));
 }

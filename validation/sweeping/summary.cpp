@@ -130,6 +130,10 @@ reports::Results results_of(const FinishedSweep& finished, bool strict) {
   report_largest(finished, &Figures::energy_drift,
                  {"energy-drift", "The largest energy drift at any point."}, "J", findings);
   report_outcomes(finished, strict, findings);
+  const auto fell_short = [](const Figures& figures) {
+    return figures.status != kOk || missed_expectations(figures) > 0;
+  };
+  if (count_points(finished, fell_short) > 0) findings.warn(headline(finished));
   reports::Results results;
   findings.move_into(results);
   return results;

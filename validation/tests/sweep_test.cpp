@@ -143,7 +143,11 @@ TEST_F(SweepTest, APointThatStopsIsARowAndTheRestGoOn) {
   EXPECT_THAT(column("status"), ElementsAre("overflow", "unsupported", "ok"));
   EXPECT_THAT(column("error"), ElementsAre("", "", Not("")));
   EXPECT_THAT(read("hooke-sweep/sweep.csv"), Not(HasSubstr("spring.toml")));
+  EXPECT_THAT(read("hooke-sweep/report.html"),
+              HasSubstr("<strong>WARN</strong><div><h2>3 points: 1 ok, 1 overflow, 1 unsupported"));
+  EXPECT_THAT(read("hooke-sweep/summary.md"), HasSubstr("## Hooke: WARN"));
   EXPECT_EQ(hooke(sweep + "1e9,1e30,100 --strict").status, 1);
+  EXPECT_THAT(read("hooke-sweep/summary.md"), HasSubstr("## Hooke: FAIL"));
   EXPECT_EQ(hooke(sweep + "1e9 --out none").status, 3);
 }
 
@@ -152,8 +156,10 @@ TEST_F(SweepTest, AMissedExpectationFailsOnlyAStrictSweep) {
   EXPECT_EQ(hooke(sweep + "1,64").status, 0);
   EXPECT_THAT(column("expect_1_held"), ElementsAre("false", "true"));
   EXPECT_EQ(check("sweep/spring/missed", "hooke-sweep/results.json").measured, "1");
+  EXPECT_THAT(read("hooke-sweep/summary.md"), HasSubstr("## Hooke: WARN"));
   EXPECT_EQ(hooke(sweep + "1,64 --strict").status, 1);
   EXPECT_EQ(hooke(sweep + "64,128 --strict --out fine").status, 0);
+  EXPECT_THAT(read("fine/summary.md"), HasSubstr("## Hooke: PASS"));
 }
 
 TEST_F(SweepTest, FractionsStayExactBesideTheirDecimals) {

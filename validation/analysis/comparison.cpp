@@ -5,46 +5,10 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "analysis/frame_gap.hpp"
+
 namespace validation {
 namespace {
-
-bool is_worse(const Precise& candidate, const Precise& worst) {
-  return worst.is_finite() && !(candidate <= worst);
-}
-
-// The chord 2 sin(θ/2) of the angle θ between two orientations.
-Precise squared_turn(const Rotation<Precise>& a, const Rotation<Precise>& b) {
-  const Rotation<Precise> q = inverse(a) * b;
-  return 4 * (square(q.x) + square(q.y) + square(q.z));
-}
-
-Gap gap_between(const Scene& scene, const std::vector<Precise>& radii, const Frame& a,
-                const Frame& b) {
-  Gap worst{.time = a.time};  // its size is squared until the end
-  const auto consider = [&](const Precise& squared, const auto& subject) {
-    if (is_worse(squared, worst.size)) worst = {squared, a.time, subject()};
-  };
-  const auto squared_distance = [](const PreciseVector& x, const PreciseVector& y) {
-    const PreciseVector d = x - y;
-    return dot(d, d);
-  };
-  for (std::size_t i = 0; i < a.bodies.size(); ++i) {
-    const std::string& name = scene.bodies[i].name;
-    if (!scene.bodies[i].moves()) continue;
-    consider(squared_distance(a.bodies[i].position, b.bodies[i].position), [&] { return name; });
-    if (radii[i] == 0) continue;
-    consider(square(radii[i]) * squared_turn(a.bodies[i].orientation, b.bodies[i].orientation),
-             [&] { return name + "'s orientation"; });
-  }
-  for (std::size_t d = 0; d < a.particles.size(); ++d) {
-    for (std::size_t i = 0; i < a.particles[d].size(); ++i) {
-      consider(squared_distance(a.particles[d][i].position, b.particles[d][i].position),
-               [&] { return fmt::format("{}.{}", scene.deformables[d].name, i); });
-    }
-  }
-  worst.size = sqrt(worst.size);
-  return worst;
-}
 
 /// `position(frame)` is one point's.
 template <class Position>
@@ -73,15 +37,14 @@ Precise turning_radius(const Body& body) {
 }
 
 std::vector<Gap> gaps(const Trajectory& a, const Trajectory& b) {
-  std::vector<Precise> radii;
-  for (const Body& body : a.scene->bodies) radii.push_back(turning_radius(body));
+  const FrameGap gap(*a.scene);
   const std::size_t count = std::min(a.frames.size(), b.frames.size());
   if (count == 0) throw std::invalid_argument("a trajectory is empty");
   std::vector<Gap> all;
   for (std::size_t i = 0; i < count; ++i) {
     if (a.frames[i].time != b.frames[i].time)
       throw std::invalid_argument("two trajectories' frames are at different times");
-    all.push_back(gap_between(*a.scene, radii, a.frames[i], b.frames[i]));
+    all.push_back(gap.between(a.frames[i], b.frames[i]));
   }
   return all;
 }

@@ -70,9 +70,7 @@ std::vector<Heat> heats_for(const Options& options) {
 
 void run_with_progress(Scoreboard& board, unsigned threads) {
   const ProgressLine line;
-  board.run(threads, [&](std::size_t done, std::size_t total, const std::string& id) {
-    line.show(done, total, id);
-  });
+  board.run(threads, std::cref(line));
 }
 
 ExitStatus compare(const Options& options, const std::string& command_line) {

@@ -3,11 +3,13 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <functional>
 #include <string>
 
 namespace validation {
 
-/// One line on standard error that rewrites itself, if that is a terminal.
+/// One line on standard error that rewrites itself, if that is a terminal. As a Progress, pass
+/// std::cref of it.
 class ProgressLine {
  public:
   ProgressLine() = default;
@@ -17,7 +19,7 @@ class ProgressLine {
     if (on_terminal_) std::fputs(kErase, stderr);
   }
 
-  void show(std::size_t done, std::size_t total, const std::string& what) const {
+  void operator()(std::size_t done, std::size_t total, const std::string& what) const {
     if (on_terminal_) std::fprintf(stderr, "%s[%zu/%zu] %.60s", kErase, done, total, what.c_str());
   }
 

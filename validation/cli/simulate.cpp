@@ -4,9 +4,7 @@
 
 #include "analysis/columns.hpp"
 #include "analysis/hash.hpp"
-#include "analysis/rows.hpp"
-#include "analysis/soft_warnings.hpp"
-#include "analysis/springs.hpp"
+#include "analysis/warnings.hpp"
 #include "cli/commands.hpp"
 #include "cli/vtk_animation.hpp"
 #include "resuming/saving_run.hpp"
@@ -153,9 +151,7 @@ void tell_of_start(const Solver& solver, const Scene& scene) {
   for (const std::string& note : scene.notes) fmt::print(stderr, "hooke: {}\n", note);
   for (const std::string& warning : scene.warnings) print_warning(warning);
   if (!solver.follows_scheme) return;
-  for (const std::string& warning : stability_warnings(scene)) print_warning(warning);
-  for (const std::string& warning : row_warnings(scene)) print_warning(warning);
-  for (const std::string& warning : soft_warnings(scene)) print_warning(warning);
+  for (const std::string& warning : scheme_warnings(scene)) print_warning(warning);
 }
 
 ExitStatus simulate(const Options& options) {

@@ -74,10 +74,7 @@ ExitStatus sweep(const Options& options, const std::string& command_line) {
   tell_of_start(plan, writer.found(), points.size());
   {
     const ProgressLine line;
-    run_points(plan, points, threads, writer,
-               [&](std::size_t done, std::size_t total, const std::string& point) {
-                 line.show(done, total, point);
-               });
+    run_points(plan, points, threads, writer, std::cref(line));
   }
   const Journal journal = writer.finish();
   if (shard.count == 1) return options.output.write(merge({journal}), command_line, path_in_use());

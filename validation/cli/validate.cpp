@@ -71,10 +71,7 @@ void list(const std::vector<Job>& jobs, const Filter& filter) {
 reports::Results run_with_progress(const std::vector<Job>& jobs, const Filter& filter,
                                    unsigned threads) {
   const ProgressLine line;
-  return run_jobs(jobs, filter, threads,
-                  [&](std::size_t done, std::size_t total, const std::string& id) {
-                    line.show(done, total, id);
-                  });
+  return run_jobs(jobs, filter, threads, std::cref(line));
 }
 
 /// Reads the baseline, if there is one, and takes on its thoroughness.

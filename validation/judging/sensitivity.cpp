@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <random>
 
+#include "analysis/frame_gap.hpp"
+
 namespace validation {
 namespace {
 
@@ -32,10 +34,10 @@ Scene nudged(Scene scene, const Number& size) {
 Precise swings_of(const Run& run) {
   const Precise size = motion_size(run);
   if (size == 0) return 0;
-  Trajectory later{.scene = run.scene, .frames = {run.frames.begin() + 1, run.frames.end()}};
-  for (std::size_t i = 0; i < later.frames.size(); ++i) later.frames[i].time = run.frames[i].time;
+  const FrameGap gap(*run.scene);
   Precise path;
-  for (const Gap& step : gaps(run, later)) path += step.size;
+  for (std::size_t i = 1; i < run.frames.size(); ++i)
+    path += gap.between(run.frames[i - 1], run.frames[i]).size;
   return path / size;
 }
 

@@ -5,6 +5,7 @@
 #include "analysis/hash.hpp"
 #include "analysis/rows.hpp"
 #include "analysis/springs.hpp"
+#include "analysis/warnings.hpp"
 #include "judging/exhibits.hpp"
 #include "judging/study.hpp"
 #include "judging/trail.hpp"
@@ -27,6 +28,7 @@ void describe(const Inquiry& inquiry, Findings& findings) {
   for (const std::string& warning : scene.warnings) findings.warn(warning);
   for (const std::string& warning : inquiry.run.warnings) findings.warn(warning);
   if (!inquiry.solver.follows_scheme) return;
+  // Those of deformables come later, from the run itself.
   for (const std::string& warning : stability_warnings(scene)) findings.warn(warning);
   for (const std::string& warning : row_warnings(scene)) findings.warn(warning);
 }
@@ -82,9 +84,7 @@ void judge(const Inquiry& inquiry, Findings& findings) {
 // A run that fails has no report to carry the warnings that explain it.
 SolverFailure with_likely_causes(const SolverFailure& failure, const Scene& scene) {
   std::string message = failure.what();
-  for (const auto& warnings : {stability_warnings(scene), row_warnings(scene)}) {
-    for (const std::string& warning : warnings) message += "\n  warning: " + warning;
-  }
+  for (const std::string& warning : scheme_warnings(scene)) message += "\n  warning: " + warning;
   return SolverFailure{message};
 }
 

@@ -9,7 +9,7 @@
 #include "analysis/columns.hpp"
 #include "analysis/comparison.hpp"
 #include "analysis/hash.hpp"
-#include "analysis/springs.hpp"
+#include "analysis/warnings.hpp"
 #include "judging/study.hpp"
 #include "scene/check_scene.hpp"
 
@@ -97,7 +97,7 @@ class Measurement {
   void note_warnings() {
     for (const std::string& warning : run_.warnings) note(warning);
     if (!solver_.follows_scheme) return;
-    for (const std::string& warning : stability_warnings(scene_)) note(warning);
+    for (const std::string& warning : scheme_warnings(scene_)) note(warning);
   }
 
   [[nodiscard]] Precise energy(const Frame& frame) const {

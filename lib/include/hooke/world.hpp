@@ -63,7 +63,7 @@ struct SpringBreak {
 
 struct StepReport {
   std::vector<SpringBreak> breaks;  ///< in order of time
-  /// For each substep: its breaks, its bounces, and its contacts that removed over 2⁻³⁰ m/s.
+  /// For each substep: its breaks, and its bounces and contacts that met at over 2⁻³⁰ m/s.
   std::vector<std::uint32_t> events;
 };
 

@@ -48,7 +48,7 @@ class alignas(64) SolverBody {
   bool movable = false;  ///< by impulses
   bool turnable = false;
   bool spins = false;   ///< turnable, or kinematic with an angular velocity
-  bool driven = false;  ///< is among those that Bodies::predict() calls drive() for
+  bool driven = false;  ///< is among those that Bodies::drive() calls drive() for
 
   /// The body's orientation must have come from Orientation::quaternion().
   void load(const RigidBody& body, Scaled h);

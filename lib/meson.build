@@ -4,7 +4,9 @@ hooke_private_includes = include_directories('src')
 tbb_dep = dependency('tbb', required: get_option('threads'), include_type: 'system')
 summary('threads (oneTBB)', tbb_dep.found(), section: 'Library', bool_yn: true)
 
-has_x86_paths = (host_machine.cpu_family() == 'x86_64' and cpp.has_header('immintrin.h') and
+# Coverage is counted on the scalar path, which runs the same kernels.
+has_x86_paths = (host_machine.cpu_family() == 'x86_64' and not get_option('coverage') and
+                 cpp.has_header('immintrin.h') and
                  cpp.has_argument('-mavx512ifma'))
 
 # What a source needs in order to include the headers in src/.

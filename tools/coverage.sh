@@ -24,7 +24,7 @@ find "$build" -name '*.gcda' -delete
 # One job, because threads would race on the counters.
 "$build/validation/cli/hooke" validate --jobs 1 --out "$build/report" | tail -n 1 >&2
 measure suite
-meson test -C "$build" --no-rebuild --quiet --timeout-multiplier 10 lib reference >&2
+meson test -C "$build" --no-rebuild --quiet --timeout-multiplier 10 lib snapshots reference >&2
 measure all
 
 status=0

@@ -22,7 +22,7 @@ path_libraries = []
 path_objects = []
 foreach name, path : paths
   path_libraries += static_library('hooke_' + name, path[0],
-    cpp_args: [hooke_args, tuning, path[1]],
+    cpp_args: [hooke_args, tuning, path[1], get_option('coverage') ? ['--coverage'] : []],
     override_options: hooke_options + ['optimization=' + (get_option('optimization') == '3' ? '3' : '2')],
     pic: true,
     dependencies: hooke_private_dep)

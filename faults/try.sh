@@ -56,6 +56,7 @@ build_judge() {
     new+=" $scratch/${object//\//_}"
   done
   command=$(ninja -t commands -s "$judge")
+  if command -v ld.lld >/dev/null; then command+=" -fuse-ld=lld"; fi # which is sooner done
   sh -c "${command/" -o $judge"/" -o $scratch/judge$new"}" ||
     refuse "${place_of[$name]}: $name does not link"
 }

@@ -40,6 +40,17 @@ void one_spring(Study& study, Method method) {
       study.run(quick.scene({.dt = "1/60", .duration = "1/60", .substeps = 1, .method = method})));
 }
 
+// From order 2 up a fall is exact, so what is left is the rounding of the method's own constants.
+void free_fall(Study& study, Method method) {
+  study.require_fixed("this holds the fixed-point constants to their 63 bits");
+  Scene scene{.solver = {.duration = 1, .substeps = 1, .method = method, .gravity = {0, 2000, 0}}};
+  scene.add({.name = "stone", .mass = 1});
+  const Run run = study.run(scene);
+  const Bound share{0x1p-58, "", "sixteen roundings of 2⁻⁶² of the result", Kind::rounding};
+  study.near({"distance", "It falls g t²/2."}, run.last("stone.y"), 1000, share.times(1000, "m"));
+  study.near({"speed", "It reaches g t."}, run.last("stone.vy"), 2000, share.times(2000, "m/s"));
+}
+
 void standard_spring_by_sdirk2(Study& study) {
   for (const auto& [zeta, millimetres] :
        {std::pair<Number, Number>{0, "0.04"}, {"0.1", "0.01"}, {1, "0.001"}}) {
@@ -140,6 +151,8 @@ void shows_its_order(Study& study, Method method, const Smooth& smooth, const st
 Family cases_of(Method method, SuiteCase standard) {
   Family cases{{"recurrence", "One spring follows the method's own recurrence, to rounding.",
                 [method](Study& study) { one_spring(study, method); }},
+               {"free-fall", "A fall is exact, but for the last bits of the method's constants.",
+                [method](Study& study) { free_fall(study, method); }},
                std::move(standard),
                {"breaking", "A spring breaks at its break force.",
                 [method](Study& study) { breaking(study, method); }}};

@@ -93,10 +93,13 @@ SolverFailure with_likely_causes(const SolverFailure& failure, const Scene& scen
 Job trust_job(const Scene& scene, const Solver& solver, const TrustOptions& options) {
   const std::string id = "scene/" + scene.name;
   const Settings& settings = scene.solver;
-  const std::string claim = fmt::format("{} s by method {}, in {} frames of {} substep{}.",
-                                        (settings.frames() * settings.dt).to_precise().general(6),
-                                        method_name(settings.method), settings.frames(),
-                                        settings.substeps, settings.substeps == 1 ? "" : "s");
+  const std::string scheme = solver.is_engine
+                                 ? solver.name + "'s own method"
+                                 : fmt::format("method {}", method_name(settings.method));
+  const std::string claim =
+      fmt::format("{} s by {}, in {} frames of {} substep{}.",
+                  (settings.frames() * settings.dt).to_precise().general(6), scheme,
+                  settings.frames(), settings.substeps, settings.substeps == 1 ? "" : "s");
   return {id, claim, [=, &solver](reports::Results& results) {
             Findings findings(id, claim);
             const std::int64_t stride = affordable_stride(scene);

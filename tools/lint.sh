@@ -24,6 +24,7 @@ mkdir -p "$build/lint"
 sed -E "s/ '?(-mmove-max|-mstore-max|-mtune-ctrl|--param)=[^ ]*//g" "$build/compile_commands.json" \
   >"$build/lint/compile_commands.json"
 # clang-tidy counts the warnings that it hides in system headers, even when told to be quiet.
-matching '\.(c|cpp)$' | xargs -r -n 1 -P "$(nproc)" clang-tidy -p "$build/lint" --quiet 2>&1 |
+matching '\.(c|cpp)$' | xargs -r -n 1 -P "$(nproc)" clang-tidy -p "$build/lint" --quiet \
+  --extra-arg=-Wno-unknown-warning-option 2>&1 |
   { grep -v ' generated\.$' || true; } || status=1
 exit "$status"

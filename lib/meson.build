@@ -17,7 +17,7 @@ hooke_private_dep = declare_dependency(
   dependencies: tbb_dep)
 
 # Without this, position-independent code calls what it could have inlined.
-hooke_args = cpp.get_supported_arguments('-fno-semantic-interposition')
+hooke_args = cpp.get_supported_arguments('-fno-semantic-interposition') + sound_args
 if get_option('b_sanitize').contains('address')
   # Each of these keeps every temporary of a kernel in memory, and it then takes many minutes to
   # compile. The address sanitizer still checks each access.

@@ -31,7 +31,8 @@ TEST_F(ExecutionFlags, EachPathGivesTheSameStateOrIsRefused) {
        {Path::automatic, Path::portable, Path::scalar, Path::avx2, Path::avx512}) {
     const std::string name = describe(each);
     SCOPED_TRACE(name);
-    const Outcome run = hooke(command + " --threads 0 --path " + name);
+    const std::string flags = " --threads 0 --path " + name;
+    const Outcome run = hooke(command + flags);
     EXPECT_EQ(run.status, available(each) ? 0 : 2);
     EXPECT_EQ(run.out, available(each) ? plain.out : "");
     if (!available(each)) {

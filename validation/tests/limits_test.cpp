@@ -168,8 +168,9 @@ TEST_F(Limits, OnDigitsAndExponents) {
   EXPECT_THROW(Number::parse(most + "3"), std::invalid_argument);
 
   const std::string digits = times(2'000'000, "7");
+  const std::string start = kBob + "radius = ";
   for (const std::string& number : {digits, "0x" + digits, "'1/" + digits + "'"})
-    expect_scene_refused(kBob + "radius = " + number, "over the limit of 20,000 digits");
+    expect_scene_refused(start + number, "over the limit of 20,000 digits");
   expect_scene_refused(kBob + "radius = 1e999999999", "over the limit of 5,000");
   expect_mesh_refused("m.msh", "$NOD\n1\n1 0 0 " + digits, "over the limit of 20,000 digits");
   expect_mesh_refused("m.msh", "$NOD\n1\n1 0 0 1e-5001", "m.msh:3: '1e-5001' has an exponent");

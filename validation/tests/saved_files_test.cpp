@@ -146,8 +146,9 @@ TEST_F(SavedFiles, TheLocaleChangesNothing) {
   for (const std::string arguments :
        {kSimulate, "audit examples/spring.csv --json", "validate examples/spring.toml"}) {
     const std::string clean = hooke(arguments).out;
+    const std::string program = "\"$HOOKE_PROGRAM\" " + arguments;
     for (const std::string& locale : {german, std::string("LC_ALL=no-such-locale ")})
-      EXPECT_EQ(shell(locale + "\"$HOOKE_PROGRAM\" " + arguments).out, clean) << locale;
+      EXPECT_EQ(shell(locale + program).out, clean) << locale;
   }
 }
 

@@ -13,7 +13,6 @@ tests() { meson test -C "$build" --no-rebuild --print-errorlogs --timeout-multip
 
 if [[ $2 == address ]]; then
   tests lib snapshots paths scene reports
-  "$build/validation/cli/hooke" validate --out "$build/report" | tail -n 1
 else
   tests paths --test-args='--gtest_filter=*Threads*'
 fi

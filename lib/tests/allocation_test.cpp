@@ -1,34 +1,15 @@
-#include <cstdlib>
-#include <new>
-
 #include "busy_world.hpp"
 #include "c_support.hpp"
-
-namespace {
-std::size_t allocations = 0;
-std::size_t memory_ends_at = SIZE_MAX;  // the first allocation to fail
-}  // namespace
-
-// These replace the global functions for the whole test program.
-void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
-  if (allocations++ >= memory_ends_at) return nullptr;
-  return std::malloc(size == 0 ? 1 : size);
-}
-void* operator new(std::size_t size) {
-  if (void* memory = operator new(size, std::nothrow)) return memory;
-  throw std::bad_alloc();
-}
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
+#include "counted_heap.hpp"
 
 namespace hooke::tests {
 namespace {
 
 template <class Action>
 std::size_t allocations_in(const Action& action) {
-  const std::size_t before = allocations;
+  const std::size_t before = heap.allocations;
   action();
-  return allocations - before;
+  return heap.allocations - before;
 }
 
 std::vector<Collider> grid_and_function() {
@@ -123,9 +104,9 @@ void expect_to_survive_any_shortage(const char* name, const Call& call) {
 
   for (std::size_t granted = 0; granted < needed; ++granted) {
     const CWorld world = start;
-    memory_ends_at = allocations + granted;
+    heap.memory_ends_at = heap.allocations + granted;
     const hooke_status status = call(world);
-    memory_ends_at = SIZE_MAX;
+    heap.memory_ends_at = SIZE_MAX;
     // A sort may ask for a buffer, and do without.
     if (status != HOOKE_OK) {
       ASSERT_TRUE(fails(status, HOOKE_OUT_OF_MEMORY, "out of memory")) << granted;

@@ -21,8 +21,6 @@ struct Direction {
   }
   [[nodiscard]] ScaledVec scaled() const { return {parts, -kUnitBits}; }
 
-  friend Direction operator-(const Direction& n) { return {-n.parts}; }
-
   friend Fix128 dot(const Vec3& v, const Direction& n) {
     return Fix128::from_raw(dot(v, n.parts).scaled(-kUnitBits));
   }

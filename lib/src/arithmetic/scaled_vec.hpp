@@ -16,9 +16,6 @@ struct Int3 {
     return axis == 0 ? x : axis == 1 ? y : z;
   }
   friend constexpr bool operator==(const Int3&, const Int3&) = default;
-  friend constexpr Int3 operator+(const Int3& a, const Int3& b) {
-    return {a.x + b.x, a.y + b.y, a.z + b.z};
-  }
   friend constexpr Int3 operator-(const Int3& a) { return {-a.x, -a.y, -a.z}; }
 };
 

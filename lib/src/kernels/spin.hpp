@@ -72,7 +72,7 @@ class Kernel<L, SpinJob> : public Batch<L, SpinJob> {
       const std::size_t k = (i + 2) % 3;
       const Real<L> twist = a_[j] * b_[k] - a_[k] * b_[j];
       numerator[i] =
-          b_[i] + (a_[i] * overlap + coefficient(job, &BodyDetail::inverse_moments, i) * twist);
+          b_[i] + (a_[i] * overlap + coefficient(job, &BodyDetail::inverse_inertia, i) * twist);
     }
     local_change_ = block_of(numerator);
   }

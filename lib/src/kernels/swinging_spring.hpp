@@ -115,9 +115,9 @@ class Kernel<L, SwingingSpringJob> : public SpringBatch<L, SwingingSpringJob> {
     End& own = ends_[end];
     own.lever = cross<kUnitBits>(own.arm, n_);
     const Words<L, 3> lever = own.rotation.to_local(own.lever);
-    const auto inverse_moments = details(job, end)[&BodyDetail::inverse_moments];
+    const auto inverse_inertia = details(job, end)[&BodyDetail::inverse_inertia];
     const Block<L, 3> spin = block_of(tabulate<3>(
-        [&](std::size_t i) { return load(inverse_moments[i]) * real_of(lever[i], own.exponent); }));
+        [&](std::size_t i) { return load(inverse_inertia[i]) * real_of(lever[i], own.exponent); }));
     const Words<L, 3> local = spin.mantissas();
     own.w = real_of(dot(lever, local), this->guard, own.exponent + spin.exponent + 1);
     own.spin = block_of(own.rotation.to_world(local), spin.exponent + 1);

@@ -1,7 +1,7 @@
 #include "methods/sdirk2.hpp"
 
-#include "methods/each_body.hpp"
 #include "methods/spin.hpp"
+#include "rigid/each_body.hpp"
 
 namespace hooke::detail {
 namespace {
@@ -55,7 +55,7 @@ Sdirk2::Sdirk2(std::span<const SolverBody> bodies) {
   for (std::uint32_t index = 0; index < bodies.size(); ++index) {
     if (!bodies[index].moves) continue;
     movers_.push_back({.body = index});
-    if (bodies[index].spins) spinning_.push_back({.body = index});
+    if (bodies[index].spins) spinning_.push_back(index);
   }
 }
 
@@ -73,7 +73,7 @@ void Sdirk2::advance(Scaled h, Bodies& bodies, SpringSolver& springs, Substep& s
 
 void Sdirk2::tumble_all(Scaled duration, std::span<SolverBody> bodies, Substep& step) const {
   step.computing("angular velocity");
-  for_each_body(spinning_, bodies, step, [duration](const Spinner&, SolverBody& body, Substep&) {
+  for_each_body(spinning_, bodies, step, [duration](auto, SolverBody& body, Substep&) {
     if (body.turnable) tumble(body.own(), duration);
   });
 }
@@ -82,9 +82,8 @@ void Sdirk2::run_stage(Bodies& bodies, SpringSolver& springs, Substep& step) {
   const std::span<SolverBody> all = bodies.all();
   bodies.drive(step);
   bodies.fly(step);
-  for_each_body(spinning_, all, step, [](const Spinner&, SolverBody& body, Substep& own) {
-    predict_rotation(body, own);
-  });
+  for_each_body(spinning_, all, step,
+                [](auto, SolverBody& body, Substep& own) { predict_rotation(body, own); });
   springs.add_surplus_forces(Effect::pose, all, step);
   sweep_both_ways(springs, kElastic, kElasticParts, all, step);
   if (springs.has_dampers()) run_dampers(all, springs, step);

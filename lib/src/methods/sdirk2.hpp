@@ -28,17 +28,13 @@ class Sdirk2 {
     VelocityChange before_dampers;  // of this stage
   };
 
-  struct Spinner {
-    std::uint32_t body;
-  };
-
   void run_stage(Bodies& bodies, SpringSolver& springs, Substep& step);
   void run_dampers(std::span<SolverBody> bodies, SpringSolver& springs, Substep& step);
   void extrapolate(std::span<SolverBody> bodies, Substep& step);
   void tumble_all(Scaled duration, std::span<SolverBody> bodies, Substep& step) const;
 
   std::vector<Mover> movers_;
-  std::vector<Spinner> spinning_;
+  std::vector<std::uint32_t> spinning_;
 };
 
 }  // namespace hooke::detail

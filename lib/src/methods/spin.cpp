@@ -45,7 +45,7 @@ Vec3 free_spin_gain(const BodyDetail& body, Scaled h) {
   const Scaled3 torque = gyroscopic_torque(body.inertia, local_spin(body));
   const ScaledVec steady = body.orientation.to_local(body.steady_angular_impulse);
   return in_world(body, kOne, cyclic([&](auto i, auto, auto) {
-                    return body.inverse_inertia[i] * (steady[i] + h * torque[i]);
+                    return body.inverse_inertia[i].scaled() * (steady[i] + h * torque[i]);
                   }));
 }
 

@@ -1,6 +1,7 @@
 #include "rigid/bodies.hpp"
 
 #include "executor.hpp"
+#include "rigid/each_body.hpp"
 
 namespace hooke::detail {
 namespace {
@@ -20,6 +21,8 @@ Bodies::Bodies(std::span<const RigidBody> bodies, const Vec3& gravity, bool defe
     if (body.moves && body.spins) (body.turnable ? turning_ : carried_).push_back(index);
     if (defers && body.movable && !std::exchange(body.driven, true)) driven_.push_back(index);
   }
+  falling_.shrink_to_fit();
+  turning_.shrink_to_fit();
 }
 
 void Bodies::make_room_for(std::size_t index, const RigidBody& body) {
@@ -36,17 +39,20 @@ void Bodies::reload(std::size_t index, const RigidBody& body, Substep& step) {
   all_[index].load(body, step.h);
 }
 
-void Bodies::store(std::span<RigidBody> bodies, Substep& step) const {
-  share(all_.size(), kBodyShare, step, [&](std::size_t begin, std::size_t end, Substep&) {
+void Bodies::store(std::span<RigidBody> bodies, Substep& step) const noexcept {
+  const auto store_range = [&](std::size_t begin, std::size_t end, Substep&) {
     for (std::size_t index = begin; index < end; ++index) all_[index].store(bodies[index]);
-  });
+  };
+  try {
+    share(all_.size(), kBodyShare, step, store_range);
+  } catch (...) {
+    // The threads found no memory for their tasks, and some bodies may be stored already.
+    store_range(0, all_.size(), step);
+  }
 }
 
 void Bodies::drive(Substep& step) {
-  share_each(driven_, kBodyShare, step, [&](std::uint32_t index, Substep& own) {
-    own.at(StepSite::Kind::body, index);
-    all_[index].drive(own);
-  });
+  for_each_body(driven_, all_, step, [](auto, SolverBody& body, Substep& own) { body.drive(own); });
 }
 
 void Bodies::fly(Substep& step) {

@@ -18,7 +18,7 @@ class Bodies {
   void make_room_for(std::size_t index, const RigidBody& body);
   /// After an edit that leaves its kind, its mass and whether it spins as they were.
   void reload(std::size_t index, const RigidBody& body, Substep& step);
-  void store(std::span<RigidBody> bodies, Substep& step) const;
+  void store(std::span<RigidBody> bodies, Substep& step) const noexcept;
 
   [[nodiscard]] std::span<SolverBody> all() { return all_; }
   [[nodiscard]] const Vec3& gravity_gain() const { return gravity_gain_; }

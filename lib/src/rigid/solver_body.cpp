@@ -29,7 +29,7 @@ void SolverBody::load(const RigidBody& body, Scaled h) {
   for (std::size_t i = 0; i < 3; ++i) {
     const Scaled next = inertia[(i + 1) % 3];
     const Scaled last = inertia[(i + 2) % 3];
-    rest.inverse_moments[i] = rest.inverse_inertia[i] = kOne / inertia[i];
+    rest.inverse_inertia[i] = kOne / inertia[i];
     rest.momentum_gain[i] = h * inertia[i];
     rest.coupling_gain[i] = h * inertia[i] / (next * last);
     rest.gyroscopic_gain[i] = h * (next - last) / inertia[i];
@@ -49,8 +49,8 @@ void SolverBody::store(RigidBody& body) const {
 ScaledVec SolverBody::spin_from(const ScaledVec& angular_impulse) const {
   if (!turnable || angular_impulse.is_zero()) return {};
   const ScaledVec l = orientation().to_local(angular_impulse);
-  const Scaled3& w = detail().inverse_inertia;
-  return orientation().to_world(ScaledVec::of(std::array{w[0] * l[0], w[1] * l[1], w[2] * l[2]}));
+  const auto along = [&](std::size_t i) { return detail().inverse_inertia[i].scaled() * l[i]; };
+  return orientation().to_world(ScaledVec::of(std::array{along(0), along(1), along(2)}));
 }
 
 void SolverBody::kick(const Vec3& impulse, const Vec3& local_anchor) {
@@ -74,7 +74,7 @@ void SolverBody::drive(Substep& step) {
   const ScaledVec steady = rest.orientation.to_local(rest.steady_angular_impulse);
   const Vec3 local_pending = rest.orientation.to_local(pending.angular);
   for (std::size_t i = 0; i < 3; ++i)
-    rest.local_drive[i] = rest.inverse_inertia[i] * steady[i] + Scaled(local_pending[i]);
+    rest.local_drive[i] = rest.inverse_inertia[i].scaled() * steady[i] + Scaled(local_pending[i]);
 }
 
 void SolverBody::accelerate(const VelocityChange& change, Substep& step) {

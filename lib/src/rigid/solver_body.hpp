@@ -24,14 +24,13 @@ struct BodyDetail {
   Orientation orientation;
 
   // For the kernels, along the body's own axes. kernels/spin.hpp explains them.
-  Coefficients inverse_moments;
+  Coefficients inverse_inertia;
   Coefficients momentum_gain;    ///< a/ω
   Coefficients coupling_gain;    ///< c/ω
   Coefficients gyroscopic_gain;  ///< h (I_j − I_k)/I_i
   Coefficients local_drive;      ///< what torques add to b in this substep
 
   Scaled3 inertia;
-  Scaled3 inverse_inertia;
   Vec3 force_gain;                   ///< h w f
   ScaledVec steady_angular_impulse;  ///< h τ
   VelocityChange pending;            ///< from forces at the substep's start

@@ -90,9 +90,8 @@ SwingingSpring::SwingingSpring(std::uint32_t index, const SpringJoint& joint,
     const ScaledVec arm = swings(body, anchor) ? ScaledVec::of(anchor) : ScaledVec{{}, -128};
     anchors[end] = {arm.mantissas.x, arm.mantissas.y, arm.mantissas.z, arm.exponent};
     inverse_masses[end] = body.inverse_mass;
-    const Scaled3& inverse_inertia = body.detail().inverse_inertia;
-    leverage +=
-        Scaled(length(anchor)) * *std::max_element(inverse_inertia.begin(), inverse_inertia.end());
+    const auto& [x, y, z] = body.detail().inverse_inertia;
+    leverage += Scaled(length(anchor)) * std::max({x.scaled(), y.scaled(), z.scaled()});
   }
   softening = h * h * Scaled(joint.stiffness) * leverage;
 }

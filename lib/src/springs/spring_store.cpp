@@ -44,6 +44,7 @@ bool is_plain(const SpringJoint& joint) {
 
 void SpringStore::reserve(std::size_t count) {
   entries_.reserve(count);
+  laws_.reserve(count);
   forces_.reserve(count);
   new_forces_.reserve(count);
 }
@@ -57,19 +58,17 @@ SpringStore::Entry SpringStore::entry_for(const SpringJoint& joint, std::uint32_
   }
   return {.body_a = static_cast<std::uint32_t>(joint.body_a),
           .body_b = static_cast<std::uint32_t>(joint.body_b),
-          .whole = whole,
-          .rest_length = joint.rest_length,
-          .stiffness = joint.stiffness,
-          .damping = joint.damping};
+          .whole = whole};
 }
 
 std::size_t SpringStore::add(const SpringJoint& given, std::size_t body_count) {
   const SpringJoint joint = given;  // which may be one of joints()
   check_spring(joint, body_count);
-  make_room(1, entries_, forces_, new_forces_);
+  make_room(1, entries_, laws_, forces_, new_forces_);
   const bool expanded = !expansion_.joints.empty();
   if (expanded) make_room(1, expansion_.joints);
   entries_.push_back(entry_for(joint, kPlain));
+  laws_.push_back(law_of(joint));
   forces_.emplace_back();
   new_forces_.emplace_back();
   if (expanded) expansion_.joints.push_back(joint);
@@ -80,17 +79,19 @@ void SpringStore::replace(std::size_t index, const SpringJoint& joint, std::size
   check_spring(joint, body_count);
   Entry& entry = entries_.at(index);
   entry = entry_for(joint, entry.whole);
+  laws_[index] = law_of(joint);
   if (!expansion_.joints.empty()) expansion_.joints[index] = joint;
 }
 
 SpringJoint SpringStore::joint(std::size_t index) const {
   const Entry& entry = entries_.at(index);
   if (entry.whole != kPlain) return elaborate_[entry.whole];
+  const Law& law = laws_[index];
   return {.body_a = entry.body_a,
           .body_b = entry.body_b,
-          .rest_length = entry.rest_length,
-          .stiffness = entry.stiffness,
-          .damping = entry.damping};
+          .rest_length = law.rest_length,
+          .stiffness = law.stiffness,
+          .damping = law.damping};
 }
 
 std::span<const SpringJoint> SpringStore::joints() const {

@@ -44,14 +44,18 @@ class SpringStore {
   void undo(std::span<const SpringBreak> breaks);
 
  private:
-  static constexpr std::uint32_t kPlain = UINT32_MAX;
+  static constexpr std::uint32_t kPlain = INT32_MAX;
 
-  // A SpringJoint is over 400 bytes, and most springs leave all but these at their defaults.
+  // A SpringJoint is over 400 bytes, and most springs leave all but an Entry and a Law at their
+  // defaults. The two are apart so that neither is padded.
   struct Entry {
     std::uint32_t body_a;
     std::uint32_t body_b;
-    std::uint32_t whole = kPlain;  // else its place in elaborate_
-    bool broken = false;
+    std::uint32_t whole : 31 = kPlain;  // else its place in elaborate_
+    bool broken : 1 = false;
+  };
+
+  struct Law {
     Fix128 rest_length;
     Fix128 stiffness;
     Fix128 damping;
@@ -69,8 +73,12 @@ class SpringStore {
 
   /// Keeps the whole joint too if it must, at `whole` unless that is kPlain.
   Entry entry_for(const SpringJoint& joint, std::uint32_t whole);
+  static Law law_of(const SpringJoint& joint) {
+    return {joint.rest_length, joint.stiffness, joint.damping};
+  }
 
   std::vector<Entry> entries_;
+  std::vector<Law> laws_;
   std::vector<SpringJoint> elaborate_;
   std::vector<Fix128> forces_;
   std::vector<Fix128> new_forces_;

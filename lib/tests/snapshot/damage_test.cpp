@@ -1,25 +1,7 @@
-#include <cstdlib>
-#include <new>
-
 #include "../busy_world.hpp"
+#include "../counted_heap.hpp"
 #include "../support.hpp"
 #include "samples.hpp"
-
-namespace {
-std::size_t bytes_allocated = 0;
-}
-
-// These replace the global functions for the whole test program.
-void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
-  bytes_allocated += size;
-  return std::malloc(std::max<std::size_t>(size, 1));
-}
-void* operator new(std::size_t size) {
-  if (void* memory = operator new(size, std::nothrow)) return memory;
-  throw std::bad_alloc();
-}
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
 
 namespace hooke::tests {
 namespace {
@@ -125,9 +107,9 @@ TEST_F(Damage, AnyWordUnderAGoodChecksumIsRefusedOrRestoredInLittleMemory) {
   for (std::size_t at = kNoteSize; at + 12 <= good_.size(); ++at) {
     for (const std::uint32_t word : {0xFFFFFFFFU, 0x00000400U}) {
       const Bytes bytes = with_word(at, word);
-      const std::size_t before = bytes_allocated;
+      const std::size_t before = heap.bytes;
       const bool is_refused = refusal(bytes).has_value();
-      ASSERT_LT(bytes_allocated - before, 100 * bytes.size()) << at;
+      ASSERT_LT(heap.bytes - before, 100 * bytes.size()) << at;
       ++(is_refused ? refused : accepted);
       if (is_refused) continue;
       ASSERT_EQ(save_snapshot(world_), bytes) << at;
@@ -165,9 +147,9 @@ TEST(Snapshot, ARollbackNeedsNoNewPreparation) {
   const Bytes snapshot = save_snapshot(world);
   run(world, 2);
   restore_snapshot(world, snapshot);
-  const std::size_t before = bytes_allocated;
+  const std::size_t before = heap.bytes;
   run(world, 1);
-  EXPECT_EQ(bytes_allocated, before);
+  EXPECT_EQ(heap.bytes, before);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 snapshot_tests = executable('snapshot_tests',
   '../busy_world.cpp',
+  '../counted_heap.cpp',
   'damage_test.cpp',
   'restore_test.cpp',
   'revision_test.cpp',

@@ -21,7 +21,7 @@ if [[ -n $(matching '^examples/rapier/') ]]; then
 fi
 # Without the tuning that only GCC knows.
 mkdir -p "$build/lint"
-sed -E "s/ '?(-mmove-max|-mstore-max|-mtune-ctrl|--param)=[^ ]*| -fno-ipa-modref//g" "$build/compile_commands.json" \
+sed -E "s/ '?(-mmove-max|-mstore-max|-mtune-ctrl|--param)=[^ ]*| -f(no-ipa-modref|sched[^ ]*)//g" "$build/compile_commands.json" \
   >"$build/lint/compile_commands.json"
 # clang-tidy counts the warnings that it hides in system headers, even when told to be quiet.
 matching '\.(c|cpp)$' | xargs -r -n 1 -P "$(nproc)" clang-tidy -p "$build/lint" --quiet \

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <iterator>
-#include <numeric>
+
+#include "stable_order.hpp"
 
 namespace hooke::detail {
 
@@ -42,14 +43,6 @@ std::uint32_t Colouring::take_lowest_free() {
   return colour;
 }
 
-std::vector<std::uint32_t> Colouring::order() const {
-  std::vector<std::uint32_t> starts(colours_.size() + 1);
-  for (const std::uint32_t colour : colours_) ++starts[colour + 1];
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  std::vector<std::uint32_t> order(colours_.size());
-  for (std::uint32_t index = 0; index < colours_.size(); ++index)
-    order[starts[colours_[index]]++] = index;
-  return order;
-}
+std::vector<std::uint32_t> Colouring::order() const { return stable_order(colours_); }
 
 }  // namespace hooke::detail

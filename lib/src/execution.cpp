@@ -17,8 +17,10 @@ Processor examine() {
   found.scalar = &kBmiKernels;
   if (!__builtin_cpu_supports("avx2")) return found;
   found.avx2 = &kAvx2Kernels;
-  if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512cd") &&
-      __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512ifma")) {
+  if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+      __builtin_cpu_supports("avx512cd") && __builtin_cpu_supports("avx512dq") &&
+      __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512ifma") &&
+      __builtin_cpu_supports("avx512vbmi2")) {
     found.avx512 = &kAvx512Kernels;
   }
 #endif

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "support.hpp"
+#include "tiling.hpp"
 
 namespace hooke::tests {
 namespace {
@@ -51,6 +52,53 @@ TEST(Colouring, AHubCarries100000Springs) {
     colouring.add(std::array{leaf}, any_body);
     colouring.add(Pair{0, leaf}, any_body);
     ASSERT_EQ(colouring.colours().back(), leaf);
+  }
+}
+
+bool not_the_first(std::size_t body) { return body != 0; }
+
+struct Orders {
+  std::vector<std::uint32_t> by_colour;
+  std::vector<std::uint32_t> tiled;
+
+  Orders(const std::vector<Pair>& pairs, std::size_t body_count, std::uint32_t tile_size) {
+    Colouring colouring(body_count);
+    for (const Pair& pair : pairs) colouring.add(pair, not_the_first);
+    by_colour = colouring.order();
+    const auto bodies_of = [&](std::size_t index) { return pairs[index]; };
+    tiled = detail::in_tiles(by_colour, tile_size, body_count, bodies_of, not_the_first);
+  }
+};
+
+TEST(Tiling, FinishesOnePartOfAChainBeforeTheNext) {
+  std::vector<Pair> chain(8);
+  for (std::size_t link = 0; link < chain.size(); ++link) chain[link] = {link, link + 1};
+  // Link 3 shares a body with link 4, which comes first by colour and is in the second tile.
+  EXPECT_EQ(Orders(chain, 9, 4).tiled, (std::vector<std::uint32_t>{0, 2, 1, 4, 6, 3, 5, 7}));
+  const Orders whole(chain, 9, 8);
+  EXPECT_EQ(whole.tiled, whole.by_colour);
+}
+
+TEST(Tiling, KeepsTheOrderInWhichEachBodyMeetsItsConstraints) {
+  constexpr int kBodies = 60;
+  Random random;
+  for (std::uint32_t tile_size = 1; tile_size < 40; ++tile_size) {
+    std::vector<Pair> pairs(100);
+    for (Pair& pair : pairs) {
+      pair[0] = static_cast<std::size_t>(random.below(kBodies));
+      pair[1] = (pair[0] + 1 + static_cast<std::size_t>(random.below(3))) % kBodies;
+    }
+    const auto met_by_each = [&](const std::vector<std::uint32_t>& order) {
+      std::vector<std::vector<std::uint32_t>> met(kBodies);
+      for (const std::uint32_t index : order) {
+        for (const std::size_t body : pairs[index]) met[body].push_back(index);
+      }
+      std::ranges::sort(met[0]);  // which nothing moves
+      return met;
+    };
+    const Orders orders(pairs, kBodies, tile_size);
+    EXPECT_NE(orders.tiled, orders.by_colour);
+    EXPECT_EQ(met_by_each(orders.tiled), met_by_each(orders.by_colour));
   }
 }
 

@@ -16,22 +16,20 @@ class Kernel<L, FlightJob<Motion>> : public Batch<L, FlightJob<Motion>> {
 
   void write(const Job& job) {
     const Each<L, Vec3> velocity = velocities(job);
-    const Each<L, Vec3> position = positions(job);
-    const WideVec<L> gain = spread<L>(job.gain);
-    for_each_index<3>([&](std::size_t i) {
-      this->guard.computing("velocity");
-      const DoubleWord<L> v = checked_sum(load(velocity[i]), gain[i]);
-      store(velocity[i], v);
-      this->guard.computing("position");
-      add_signed(position[i], travel(job.h, with_sign(v, sign_of(v.high))), sign_of(v.high));
-    });
+    this->guard.computing("velocity");
+    const WideVec<L> v = kept_.velocity.recall(velocity) + spread<L>(job.gain);
+    store(velocity, v);
+    this->guard.computing("position");
+    const Words<L, 3> signs = tabulate<3>([&](std::size_t i) { return sign_of(v[i].high); });
+    const auto distance = [&](std::size_t i) { return travel(job.h, with_sign(v[i], signs[i])); };
+    kept_.position.add_signed(positions(job), distance, signs);
   }
 
  private:
   void admit(const Job& job) {
     this->guard.admit(spread<L>(job.gain));
-    this->guard.admit(load(velocities(job)));
-    this->guard.admit(load(positions(job)));
+    kept_.velocity.keep(load(velocities(job), this->guard));
+    kept_.position.keep(load(positions(job), this->guard));
   }
 
   [[nodiscard]] auto positions(const Job& job) const {
@@ -40,6 +38,8 @@ class Kernel<L, FlightJob<Motion>> : public Batch<L, FlightJob<Motion>> {
   [[nodiscard]] auto velocities(const Job& job) const {
     return this->items().map([&](std::uint32_t i) -> Vec3& { return job.motion.velocity(i); });
   }
+
+  KeptMotion<L> kept_;
 };
 
 }  // namespace hooke::detail

@@ -9,7 +9,7 @@
 #include <algorithm>
 
 #include "lanes/change.hpp"
-#include "lanes/memory.hpp"
+#include "lanes/kept.hpp"
 
 namespace hooke::detail {
 
@@ -27,6 +27,26 @@ struct Batch {
   [[nodiscard]] auto items() const { return Each<L, typename Job::Item>::from(first); }
 };
 
+template <class T>
+void prefetch_whole(const T& object) {
+  constexpr std::size_t kLine = 64;
+  for_each_index<(sizeof(T) + kLine - 1) / kLine>([&](std::size_t line) {
+    __builtin_prefetch(reinterpret_cast<const char*>(&object) + line * kLine);
+  });
+}
+
+/// Asks memory for the bodies of the batch that is `lead` items on, and for the items as far again.
+template <class L, class Job>
+void prefetch(typename Job::Item* items, std::size_t count, std::size_t lead, const Job& job) {
+  if constexpr (requires { job.bodies[items->bodies[0]]; }) {
+    if (2 * lead + L::kWidth > count) return;
+    for (std::size_t lane = 0; lane < L::kWidth; ++lane) {
+      prefetch_whole(items[2 * lead + lane]);
+      for (const auto body : items[lead + lane].bodies) prefetch_whole(job.bodies[body]);
+    }
+  }
+}
+
 /// Does whole batches until it has a doubt, and says how many items that was. No two items may
 /// share anything that moves.
 template <class L, class Job>
@@ -36,6 +56,7 @@ HOOKE_FLATTEN std::size_t run_batches(typename Job::Item* items, std::size_t cou
   constexpr std::size_t kOverlapped = L::kWholeRange ? 1 : 4;
   const Job job = shared_job;  // which the compiler now knows that no store can change
   std::array<Solver, kOverlapped> group;
+  const bool is_long = count >= 2048;  // so the scene has outgrown the nearest caches
 
   std::size_t done = 0;
   while (const std::size_t size = std::min((count - done) / L::kWidth, kOverlapped)) {
@@ -49,6 +70,7 @@ HOOKE_FLATTEN std::size_t run_batches(typename Job::Item* items, std::size_t cou
     });
     for (std::size_t i = 0; i < size; ++i, done += L::kWidth) {
       if (group[i].guard.has_doubt()) return done;
+      if (is_long) prefetch<L>(items + done, count - done, kOverlapped * L::kWidth, job);
       group[i].write(job);
     }
   }

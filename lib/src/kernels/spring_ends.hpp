@@ -16,19 +16,24 @@ struct SpringBatch : Batch<L, Job> {
   /// From a's centre to b's.
   WideVec<L> between_centres(const Job& job) {
     this->guard.computing("length");
-    return relative(job, kPosition);
+    return relative(job, kPosition, &KeptMotion<L>::position);
   }
 
-  /// Its rate, if the pass has a damper. push() relies on this having been called.
+  /// Its rate, if the pass has a damper. push() relies on both having been called.
   Block<L, 3> rate_of_centres(const Job& job) {
     this->guard.computing("velocity");
     const auto admit = [&](const auto& part) {
-      for (std::size_t end = 0; end < 2; ++end) this->guard.admit(load(bodies(job, end).map(part)));
+      for (std::size_t end = 0; end < 2; ++end)
+        kept_[end].velocity.keep(load(bodies(job, end).map(part), this->guard));
     };
+    Block<L, 3> rate{{0, 0, 0}, {0, 0, 0}, kStep};
+    if (job.pass.damping) {
+      rate = block_of(relative(job, kVelocity, &KeptMotion<L>::velocity), this->guard);
+    } else {
+      admit(kVelocity);
+    }
     if (job.pass.effect == Effect::deferred) admit(kPending);
-    if (!job.pass.damping) admit(kVelocity);
-    if (!job.pass.damping) return {{0, 0, 0}, {0, 0, 0}, kStep};
-    return block_of(relative(job, kVelocity), this->guard);
+    return rate;
   }
 
   void push(const Job& job, std::size_t end, const Multiplier<L>& by, const Block<L, 3>& along) {
@@ -37,15 +42,19 @@ struct SpringBatch : Batch<L, Job> {
           [&](SolverBody& body) -> Vec3& { return body.movable ? part(body) : this->spare; });
     };
     const Effect effect = job.pass.effect;
-    detail::push(effect == Effect::deferred ? if_movable(kPending) : if_movable(kVelocity),
+    detail::push(kept_[end],
+                 effect == Effect::deferred ? if_movable(kPending) : if_movable(kVelocity),
                  if_movable(kPosition), job.h, effect, by, along, 0, this->guard);
   }
 
  private:
   // Only a is admitted. b is near it, or else the size of the difference raises a doubt.
-  WideVec<L> relative(const Job& job, const auto& part) {
-    return load(bodies(job, 1).map(part)) - load(bodies(job, 0).map(part), this->guard);
+  WideVec<L> relative(const Job& job, const auto& part, Kept<L> KeptMotion<L>::*place) {
+    return (kept_[1].*place).keep(load(bodies(job, 1).map(part))) -
+           (kept_[0].*place).keep(load(bodies(job, 0).map(part), this->guard));
   }
+
+  std::array<KeptMotion<L>, 2> kept_;  // the velocities are those that push() adds to
 
   static constexpr auto kPosition = [](SolverBody& body) -> Vec3& { return body.position; };
   static constexpr auto kVelocity = [](SolverBody& body) -> Vec3& { return body.velocity; };

@@ -44,8 +44,8 @@ class Kernel<L, ElementJob> : public Batch<L, ElementJob> {
           return each.movable[corner] ? all[each.corners[corner]] : this->spare;
         });
       };
-      push(if_movable(job.motion.velocities), if_movable(job.motion.positions), job.h, Effect::pose,
-           pushes_[corner], forces_, 3 * corner, this->guard);
+      push(kept_[corner], if_movable(job.motion.velocities), if_movable(job.motion.positions),
+           job.h, Effect::pose, pushes_[corner], forces_, 3 * corner, this->guard);
     }
   }
 
@@ -67,8 +67,10 @@ class Kernel<L, ElementJob> : public Batch<L, ElementJob> {
   // At rest there is no stress: exactly, and not just to rounding.
   void measure(const Job& job) {
     this->guard.computing("shape");
-    edges_ =
-        Edges<L>::of([&](std::size_t corner) { return load(positions(job, corner)); }, this->guard);
+    const auto position = [&](std::size_t corner) {
+      return kept_[corner].position.keep(load(positions(job, corner)));
+    };
+    edges_ = Edges<L>::of(position, this->guard);
     const Words<L, 10> rest = load_words(this->items()[&Element::rest_edges]);
     Word<L> change = edges_.exponent ^ rest[9];
     for_each_index<9>([&](std::size_t i) { change = change | (edges_.e[i / 3][i % 3] ^ rest[i]); });
@@ -131,11 +133,12 @@ class Kernel<L, ElementJob> : public Batch<L, ElementJob> {
         block_of(tabulate<12>([&](std::size_t i) { return forces[i / 3][i % 3]; }), exponent + 62);
 
     for (std::size_t corner = 0; corner < 4; ++corner) {
-      this->guard.admit(load(velocities(job, corner)));
+      kept_[corner].velocity.keep(load(velocities(job, corner), this->guard));
       pushes_[corner] = {load(this->items()[&Element::gains][corner]), forces_, this->guard};
     }
   }
 
+  std::array<KeptMotion<L>, 4> kept_;
   Edges<L> edges_;
   Word<L> strained_;  // a mask
   Corners<L> c_;

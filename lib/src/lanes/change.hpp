@@ -32,7 +32,8 @@ DoubleWord<L> travel(Scaled h, DoubleWord<L> speed) {
     const Word<L> mantissa = h.mantissa();
     // The upper half of a product with a 63-bit number is under 2⁶³, so adding a half cannot carry.
     const Word<L> lower = product(speed.low, mantissa).high + (Word<L>(1) << shift);
-    return halved_and_shifted(product(speed.high, mantissa) + DoubleWord<L>{lower, 0}, shift);
+    const DoubleWord<L> sum = product(speed.high, mantissa) + DoubleWord<L>{lower, 0};
+    return DoubleWord<L>{sum.bits_from(shift + 1), sum.high >> (shift + 1)};
   }
 }
 

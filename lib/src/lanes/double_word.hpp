@@ -17,9 +17,17 @@ struct DoubleWord {
 
   /// The 64 bits from bit `first` up, for `first` from 0 to 63.
   [[nodiscard]] Word<L> bits_from(Word<L> first) const {
+    if constexpr (kFunnels) return Word<L>::of(L::funnel(low.raw, high.raw, first.raw));
     return low >> first | (high + high) << (first ^ 63);
   }
-  [[nodiscard]] Word<L> bits_from(int first) const { return low >> first | high << (64 - first); }
+  /// The same from 1 to 63.
+  [[nodiscard]] Word<L> bits_from(int first) const {
+    if constexpr (kFunnels) return bits_from(Word<L>(first));
+    return low >> first | high << (64 - first);
+  }
+
+ private:
+  static constexpr bool kFunnels = requires { &L::funnel; };
 };
 
 /// A Vec3 in each lane.
@@ -56,12 +64,6 @@ Words<L, 3> cross(const Words<L, 3>& a, const Words<L, 3>& b) {
     const std::size_t k = (i + 2) % 3;
     return rounded<Shift>(dot<L, 2>({a[j], a[k]}, {b[k], -b[j]}));
   });
-}
-
-/// size / 2^(bits + 1), rounded down, for 0 to 63 bits.
-template <class L>
-DoubleWord<L> halved_and_shifted(DoubleWord<L> size, Word<L> bits) {
-  return {size.low >> 1 >> bits | size.high << (bits ^ 63), size.high >> 1 >> bits};
 }
 
 /// size / 2^bits to nearest, ties up, for 1 to 128 bits.

@@ -63,16 +63,6 @@ void store(const Each<L, Vec3>& to, const WideVec<L>& v) {
   for_each_index<3>([&](std::size_t i) { store(to[i], v[i]); });
 }
 
-/// Adds ±size, a Word or a DoubleWord, to state that has been admitted.
-template <class L, class Size>
-void add_signed(const Each<L, Fix128>& to, Size size, Word<L> sign) {
-  if constexpr (requires { L::add_signed(to.at, size, sign); }) {
-    L::add_signed(to.at, size, sign);
-  } else {
-    store(to, plus_signed(load(to), size, sign));
-  }
-}
-
 /// From a std::array of an even number of i64.
 template <class L, class T>
 auto load_words(const Each<L, T>& from) {

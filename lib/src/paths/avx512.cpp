@@ -20,6 +20,9 @@ struct Avx512 : VectorLanes<Avx512, Eight> {
   static Raw left(Raw a, Raw bits) { return out(_mm512_sllv_epi64(in(a), in(bits))); }
   static Raw right(Raw a, Raw bits) { return out(_mm512_srlv_epi64(in(a), in(bits))); }
   static Raw signed_right(Raw a, Raw bits) { return out(_mm512_srav_epi64(in(a), in(bits))); }
+  static Raw funnel(Raw low, Raw high, Raw bits) {
+    return out(_mm512_shrdv_epi64(in(low), in(high), in(bits)));
+  }
 
   static Raw sign(Raw a) { return out(_mm512_srai_epi64(in(a), 63)); }
   static Raw is_zero(Raw a) { return mask(_mm512_testn_epi64_mask(in(a), in(a))); }
@@ -28,8 +31,16 @@ struct Avx512 : VectorLanes<Avx512, Eight> {
   static Raw leading_zeros(Raw a) { return out(_mm512_lzcnt_epi64(in(a))); }
   static bool any(Raw a) { return _mm512_test_epi64_mask(in(a), in(a)) != 0; }
 
+  // The gather instruction is slower.
   static Raw look_up(const u64* table, Raw index) {
-    return out(_mm512_i64gather_epi64(in(index), table, 8));
+    std::array<u64, kWidth> at;
+    _mm512_storeu_si512(at.data(), in(index));
+    asm("" : "+m"(at));  // or the compiler takes the register apart instead
+    const auto pair = [&](std::size_t i) {
+      return _mm_set_epi64x(static_cast<i64>(table[at[2 * i + 1]]),
+                            static_cast<i64>(table[at[2 * i]]));
+    };
+    return out(from_pairs(pair));
   }
 
   static Raw half_product(Raw a, Raw b) { return out(_mm512_mul_epu32(in(a), in(b))); }
@@ -66,15 +77,37 @@ struct Avx512 : VectorLanes<Avx512, Eight> {
         Word<Avx512>::of(out(_mm512_mask_sub_epi64(upper, borrow, upper, in(Raw{} + 1))))};
   }
 
+  static auto with_sign(auto size, auto sign) {
+    const __m512i upper = in((size.high ^ sign).raw);
+    const __mmask8 carry = _mm512_testn_epi64_mask(in(size.low.raw), in(size.low.raw));
+    return DoubleWord<Avx512>{
+        (size.low ^ sign) - sign,
+        Word<Avx512>::of(out(_mm512_mask_sub_epi64(upper, carry, upper, in(sign.raw))))};
+  }
+
+  static auto plus_signed(auto start, auto size, auto sign) {
+    if constexpr (requires { size.high; }) {
+      const auto flipped = [&](auto x) { return DoubleWord<Avx512>{x.low ^ sign, x.high ^ sign}; };
+      return flipped(flipped(start) + size);
+    } else {
+      // A size is under 2⁶³, so the lower word has wrapped if its top bit changed against the sign.
+      const __mmask8 minus = _mm512_movepi64_mask(in(sign.raw));
+      const auto lower = Word<Avx512>::of(out(_mm512_mask_sub_epi64(
+          in((start.low + size).raw), minus, in(start.low.raw), in(size.raw))));
+      const __mmask8 wraps =
+          _mm512_movepi64_mask(in(((start.low ^ lower) & (start.low ^ sign)).raw));
+      const __m512i upper = in(start.high.raw);
+      return DoubleWord<Avx512>{
+          lower,
+          Word<Avx512>::of(out(_mm512_mask_add_epi64(upper, wraps, upper, in((sign | 1).raw))))};
+    }
+  }
+
   static auto load(const auto& from) {
     const auto four = [&](std::size_t lane) {
-      const auto pair = [&](std::size_t i) {
+      return from_pairs([&](std::size_t i) {
         return _mm_loadu_si128(reinterpret_cast<const __m128i*>(from[lane + 2 * i]));
-      };
-      __m512i pairs = _mm512_broadcast_i32x4(pair(0));
-      pairs = _mm512_inserti32x4(pairs, pair(1), 1);
-      pairs = _mm512_inserti32x4(pairs, pair(2), 2);
-      return _mm512_inserti32x4(pairs, pair(3), 3);
+      });
     };
     const __m512i even = four(0);
     const __m512i odd = four(1);
@@ -100,6 +133,13 @@ struct Avx512 : VectorLanes<Avx512, Eight> {
   static __m512i in(Raw a) { return reinterpret_cast<__m512i>(a); }
   static Raw out(__m512i a) { return reinterpret_cast<Raw>(a); }
   static Raw mask(__mmask8 set) { return out(_mm512_movm_epi64(set)); }
+
+  // By halves, as some processors take twice as long over a whole register.
+  template <class Pair>
+  static __m512i from_pairs(const Pair& pair) {
+    return _mm512_inserti64x4(_mm512_castsi256_si512(_mm256_set_m128i(pair(1), pair(0))),
+                              _mm256_set_m128i(pair(3), pair(2)), 1);
+  }
 
   static Raw add_lower(Raw to, Raw a, Raw b) {
     return out(_mm512_madd52lo_epu64(in(to), in(a), in(b)));

@@ -4,10 +4,17 @@
 bmi = ['-mbmi', '-mbmi2', '-mlzcnt']
 paths = {'scalar': ['scalar.cpp', []]}
 if has_x86_paths
+  avx512 = ['-mavx512f', '-mavx512bw', '-mavx512cd', '-mavx512dq', '-mavx512vl', '-mavx512ifma', '-mavx512vbmi2']
+  # With 32 registers there is room to interleave the chains of products, and to keep whole
+  # structures out of memory.
+  if get_option('b_sanitize') == 'none'
+    avx512 += cpp.get_supported_arguments('-fschedule-insns', '-fsched-pressure',
+                                          '--param=sra-max-scalarization-size-Ospeed=2048')
+  endif
   paths += {
     'bmi': ['scalar.cpp', [bmi, '-DHOOKE_COMPILING_FOR_BMI']],
     'avx2': ['avx2.cpp', [bmi, '-mavx2']],
-    'avx512': ['avx512.cpp', [bmi, '-mavx512f', '-mavx512cd', '-mavx512dq', '-mavx512ifma']],
+    'avx512': ['avx512.cpp', [bmi, avx512]],
   }
 endif
 

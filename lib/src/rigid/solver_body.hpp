@@ -41,8 +41,8 @@ struct BodyDetail {
 class alignas(64) SolverBody {
  public:
   Vec3 position;
-  Vec3 velocity;
   Scaled inverse_mass;
+  Vec3 velocity;  ///< in the second line, so that no load of it spans both
   bool moves = false;
   bool movable = false;  ///< by impulses
   bool turnable = false;

@@ -2,6 +2,7 @@
 
 #include "colouring.hpp"
 #include "executor.hpp"
+#include "tiling.hpp"
 
 namespace hooke::detail {
 namespace {
@@ -9,6 +10,12 @@ namespace {
 // The fewest that repay a thread.
 constexpr std::size_t kSlowSpringShare = 16;
 constexpr std::size_t kForceShare = 4096;
+
+// About 5 MB of springs and bodies, which fits a last-level cache and still repays threads.
+std::uint32_t tile_size(std::span<const SolverBody> bodies) {
+  const auto turns = [](const SolverBody& body) { return body.turnable; };
+  return std::any_of(bodies.begin(), bodies.end(), turns) ? 8192 : 32768;
+}
 
 template <class List, class Run>
 auto part_of(List& list, const Run& run) {
@@ -33,9 +40,12 @@ void for_each_spring(List&& springs, std::size_t share, Substep& step, const Vis
 SpringSolver::SpringSolver(const SpringStore& springs, std::span<const SolverBody> bodies,
                            SpringPass elastic, SpringPass damper, Substep& step) {
   const auto movable = [&](std::size_t body) { return bodies[body].movable; };
+  const auto ends_of = [&](std::size_t spring) { return springs.ends(spring); };
   Colouring colouring(bodies.size());
   for (std::size_t index = 0; index < springs.size(); ++index)
-    colouring.add(springs.ends(index), movable);
+    colouring.add(ends_of(index), movable);
+  const auto order =
+      in_tiles(colouring.order(), tile_size(bodies), bodies.size(), ends_of, movable);
 
   auto starts = sizes();
   const auto end_colour = [&] {
@@ -50,7 +60,7 @@ SpringSolver::SpringSolver(const SpringStore& springs, std::span<const SolverBod
 
   step.computing("length");
   std::uint32_t colour = 0;
-  for (const std::uint32_t index : colouring.order()) {
+  for (const std::uint32_t index : order) {
     if (std::exchange(colour, colouring.colours()[index]) != colour) end_colour();
     const SpringJoint joint = springs.joint(index);
     if (springs.broken(index) || (!movable(joint.body_a) && !movable(joint.body_b))) continue;

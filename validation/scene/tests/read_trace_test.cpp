@@ -57,6 +57,11 @@ TEST(ReadTrace, EveryFormOfOneTableReadsAlike) {
       "\"Time\n(ms)\",\"x\n(cm)\"\n0,150\n500,-25\n1000,200\n",
       "Time (ms)   Bob height (mm)\n0 1500\n500 -250\n1000 2000\n",
       "t,x\nms,mm\n0,1500\n500,-250\n1000,2000\n",
+      "t,x,force\nms,mm,lbf\n0,1500,1\n500,-250,2\n1000,2000,4\n",
+      "Time series,,\nseconds,x,v\n0,1.5,1\n0.5,-0.25,2\n1,2,4\n",
+      "time_micros,x_millimeters\n0,1500\n500000,-250\n1000000,2000\n",
+      "t,left_feet_x\n0,1.5\n0.5,-0.25\n1,2\n",
+      "t,x (Ns)\n0,1.5\n0.5,-0.25\n1,2\n",
       "t x\n[ms] [mm]\n0 1500\n500 -250\n1000 2000\n",
       "t_ms,x/mm\n0,\"1,500.0\"\n500,-250.0\n\"1,000\",\"2,000.0\"\n",
       "timeMs;x in mm\n0;1.500,0\n500;-250,0\n1.000;2 000,0\n",
@@ -77,6 +82,15 @@ TEST(ReadTrace, EveryFormOfOneTableReadsAlike) {
     EXPECT_THAT(signal.values, are({1.5, -0.25, 2}));
     EXPECT_EQ(signal.interval, 0.5);
   }
+}
+
+TEST(ReadTrace, AWordIsAUnitOnlyWhereItCanBeNothingElse) {
+  const std::string rows = "\n0,100\n0.5,-200\n1,300\n";
+  for (const std::string header : {"t/min,x/in", "time in min,x in feet", "time_min,x_min"})
+    EXPECT_THAT(read(header + rows).times, are({0, 30, 60})) << header;
+  EXPECT_THAT(read("t,x/in" + rows).values, are({2.54, -5.08, 7.62}));
+  for (const std::string header : {"t,x_min", "t,x_in"})
+    EXPECT_THAT(read(header + rows).values, are({100, -200, 300})) << header;
 }
 
 TEST(ReadTrace, RunsSideBySideEachTakeTheTimeOnTheirLeft) {

@@ -168,6 +168,18 @@ bool are_units(const Titles& titles) {
   return units > 0;
 }
 
+// A unit of time under the time's title marks a row of units, even if the others are not known.
+bool are_units_of(const Titles& row, const Titles& above) {
+  if (row.size() != above.size() || row == above || count_of(above).numbers > 0) return false;
+  bool has_unit_of_time = false;
+  for (std::size_t i = 0; i < row.size(); ++i) {
+    if (above[i].empty() && !row[i].empty()) return false;
+    const std::optional<Conversion> unit = to_si(tidy_title(unbracketed(row[i])));
+    if (unit && unit->si_unit == "s" && names_time(read_title(above[i]))) has_unit_of_time = true;
+  }
+  return has_unit_of_time;
+}
+
 // The first line of numbers that has no header close below it.
 std::size_t find_first_row(Lines lines, const Layout& layout) {
   const auto is_row = [&](const Line& line) {
@@ -204,7 +216,8 @@ std::optional<Header> find_header(Lines lines, const Layout& layout, const std::
     if (is_ruler(lines[i])) continue;
     Titles titles = titles_in(lines[i], layout);
     const bool bare = !lines[i].is_comment && !nearest;
-    if (!nearest && units.empty() && i > 0 && are_units(titles)) {
+    if (!nearest && units.empty() && i > 0 &&
+        (are_units(titles) || are_units_of(titles, titles_in(lines[i - 1], layout)))) {
       units = std::move(titles);
       continue;
     }

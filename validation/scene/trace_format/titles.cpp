@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cctype>
 #include <initializer_list>
-#include <map>
 #include <numbers>
 #include <vector>
 
@@ -44,7 +43,8 @@ std::string_view si_unit_of(const Title& title) {
 
 bool is_also_a_word(std::string_view unit) {
   const std::string word = lower_case(unit);
-  return word == "in" || word == "min" || word == "second" || word == "n" || word == "j";
+  return word == "in" || word == "min" || word == "second" || word == "feet" || word == "n" ||
+         word == "j";
 }
 
 bool is_utf8(std::string_view text) {
@@ -58,45 +58,33 @@ bool is_utf8(std::string_view text) {
 
 std::optional<Conversion> simple_unit(std::string_view unit) {
   constexpr double kDegree = std::numbers::pi / 180;
-  static const std::map<std::string_view, Conversion> kUnits{{"s", {"s", 1}},
-                                                             {"sec", {"s", 1}},
-                                                             {"secs", {"s", 1}},
-                                                             {"second", {"s", 1}},
-                                                             {"seconds", {"s", 1}},
-                                                             {"ms", {"s", 1e-3}},
-                                                             {"msec", {"s", 1e-3}},
-                                                             {"millis", {"s", 1e-3}},
-                                                             {"milliseconds", {"s", 1e-3}},
-                                                             {"us", {"s", 1e-6}},
-                                                             {"\u00B5s", {"s", 1e-6}},
-                                                             {"\u03BCs", {"s", 1e-6}},
-                                                             {"usec", {"s", 1e-6}},
-                                                             {"ns", {"s", 1e-9}},
-                                                             {"microseconds", {"s", 1e-6}},
-                                                             {"min", {"s", 60}},
-                                                             {"m", {"m", 1}},
-                                                             {"metres", {"m", 1}},
-                                                             {"meters", {"m", 1}},
-                                                             {"km", {"m", 1e3}},
-                                                             {"cm", {"m", 1e-2}},
-                                                             {"mm", {"m", 1e-3}},
-                                                             {"um", {"m", 1e-6}},
-                                                             {"\u00B5m", {"m", 1e-6}},
-                                                             {"\u03BCm", {"m", 1e-6}},
-                                                             {"nm", {"m", 1e-9}},
-                                                             {"in", {"m", 0.0254}},
-                                                             {"inch", {"m", 0.0254}},
-                                                             {"ft", {"m", 0.3048}},
-                                                             {"rad", {"rad", 1}},
-                                                             {"deg", {"rad", kDegree}},
-                                                             {"\u00B0", {"rad", kDegree}},
-                                                             {"n", {"N", 1}},
-                                                             {"kn", {"N", 1e3}},
-                                                             {"j", {"J", 1}},
-                                                             {"kj", {"J", 1e3}}};
-  if (unit == "Nm") return std::nullopt;  // a torque, where nm is a length
-  const auto found = kUnits.find(lower_case(trimmed(unit)));
-  return found == kUnits.end() ? std::nullopt : std::optional(found->second);
+  static const std::vector<std::pair<Conversion, std::vector<std::string_view>>> kSpellings{
+      {{"s", 1}, {"s", "sec", "secs", "second", "seconds"}},
+      {{"s", 1e-3}, {"ms", "msec", "msecs", "millis", "millisecond", "milliseconds"}},
+      {{"s", 1e-6}, {"us", "\u00B5s", "\u03BCs", "usec", "micros", "microsecond", "microseconds"}},
+      {{"s", 1e-9}, {"ns", "nsec", "nanos", "nanosecond", "nanoseconds"}},
+      {{"s", 60}, {"min", "minutes"}},
+      {{"m", 1}, {"m", "metres", "meters"}},
+      {{"m", 1e3}, {"km", "kilometres", "kilometers"}},
+      {{"m", 1e-2}, {"cm", "centimetres", "centimeters"}},
+      {{"m", 1e-3}, {"mm", "millimetres", "millimeters"}},
+      {{"m", 1e-6}, {"um", "\u00B5m", "\u03BCm", "micrometres", "micrometers", "microns"}},
+      {{"m", 1e-9}, {"nm", "nanometres", "nanometers"}},
+      {{"m", 0.0254}, {"in", "inch", "inches"}},
+      {{"m", 0.3048}, {"ft", "feet"}},
+      {{"rad", 1}, {"rad", "radians"}},
+      {{"rad", kDegree}, {"deg", "\u00B0", "degrees"}},
+      {{"N", 1}, {"n"}},
+      {{"N", 1e3}, {"kn"}},
+      {{"J", 1}, {"j"}},
+      {{"J", 1e3}, {"kj"}}};
+  // A torque and an impulse, where nm is a length and ns a time.
+  if (unit == "Nm" || unit == "Ns") return std::nullopt;
+  const std::string word = lower_case(trimmed(unit));
+  for (const auto& [conversion, spellings] : kSpellings) {
+    if (std::find(spellings.begin(), spellings.end(), word) != spellings.end()) return conversion;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -137,7 +125,11 @@ Title read_title(std::string_view title) {
     const std::size_t at = separator == "/" ? title.find(separator) : title.rfind(separator);
     if (at == kNone || at == 0) continue;
     const std::string_view unit = title.substr(at + separator.size());
-    if (!to_si(unit) || is_also_a_word(unit)) continue;
+    if (!to_si(unit)) continue;
+    // x_min is a least value, but time_min and t/min are minutes.
+    const bool must_be_unit = separator == " in " || separator == "/" ||
+                              (unit == "min" && names_time({std::string(title.substr(0, at)), ""}));
+    if (is_also_a_word(unit) && !must_be_unit) continue;
     // In v_mm_s the last word is only part of the unit.
     const Title rest = read_title(title.substr(0, at));
     const std::string rate = rest.unit + "/" + std::string(unit);

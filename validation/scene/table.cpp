@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <stdexcept>
 
 namespace validation {
@@ -103,7 +104,9 @@ void Table::require_list(const TomlValue& value, std::size_t size, std::string_v
 
 void Table::convert(const TomlValue& value, Number& field) const {
   if (value.kind != Kind::number && value.kind != Kind::text) refuse_type(value, "a number");
-  if (value.text.find_first_of("\n\r\t\x1b") != std::string::npos) refuse_type(value, "a number");
+  // Number::parse would quote these as they are.
+  const auto is_control = [](unsigned char letter) { return std::iscntrl(letter) != 0; };
+  if (std::any_of(value.text.begin(), value.text.end(), is_control)) refuse_type(value, "a number");
   try {
     field = value.number();
   } catch (const std::invalid_argument& error) {

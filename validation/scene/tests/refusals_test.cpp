@@ -72,6 +72,7 @@ TEST(Refusals, OfSettings) {
                       {"dt=-inf #!", "'-inf' is not a number"},
                       {"dt='1/0' #!", "divides by zero"},
                       {"dt=1e99999 #!", "exponent out of range"},
+                      {R"(dt="1\u0000" #!)", R"(expected a number, but found the text '1\x00')"},
                       {"dt=true #!", "expected a number, but found true"},
                       {"dt=2020-01-02 #!", "expected a number, but found 2020-01-02"},
                       {"substeps=0 #!", "substeps must be from 1"},

@@ -27,11 +27,11 @@ std::string InputStream::next() {
 }
 
 std::string InputStream::rest(std::size_t most) {
-  check_file_size(file_, most);
   std::string bytes;
+  bytes.reserve(check_file_size(file_, most));
   while (!block_.empty()) {
+    check_size(file_, bytes.size() + block_.size(), most);
     bytes += next();
-    check_size(file_, bytes.size(), most);
   }
   return bytes;
 }

@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cstdio>
-#include <memory>
 #include <system_error>
 
 #include "limits.hpp"
+#include "scene/input_stream.hpp"
 #include "scene/source.hpp"
 
 namespace validation {
@@ -71,21 +69,7 @@ std::size_t check_file_size(const std::filesystem::path& file, std::uintmax_t mo
 }
 
 std::string read_file(const std::filesystem::path& file) {
-  const auto failure = [&] {
-    return error_at(file.string(), 0, "cannot be read: " + std::generic_category().message(errno));
-  };
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(std::fopen(file.c_str(), "rb"),
-                                                               std::fclose);
-  if (!stream) throw failure();
-  std::string bytes;
-  bytes.reserve(check_file_size(file, limits::kFileBytes));
-  std::array<char, 1 << 16> block{};
-  while (const std::size_t size = std::fread(block.data(), 1, block.size(), stream.get())) {
-    check_size(file, bytes.size() + size, limits::kFileBytes);
-    bytes.append(block.data(), size);
-  }
-  if (std::ferror(stream.get()) != 0) throw failure();
-  return bytes;
+  return InputStream(file.string()).rest(limits::kFileBytes);
 }
 
 std::string to_utf8(std::string bytes, const std::string& file) {

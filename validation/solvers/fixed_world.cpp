@@ -156,7 +156,7 @@ hooke::DeformableBody convert(const Deformable& body, const FixedNumbers& fix) {
                  .damping_factor = fix("damping_factor", body.damping_factor),
                  .contact = body.contact == ContactMode::surface ? hooke::ContactMode::surface
                                                                  : hooke::ContactMode::particles};
-  fix("velocity", body.velocity);
+  fix("velocity", body.velocity);  // for its refusal and its warning, which sample() leaves out
   for (std::size_t i = 0; i < mesh.nodes.size(); ++i) {
     const ParticleStart start = start_of(body, i);
     if (body.deformation) made.positions[i] = fix.sample("deformation", start.position);

@@ -96,6 +96,8 @@ TEST_F(Exec, EachWayOfBreakingIsThatSolversFailure) {
   expect_failure("true", "wrote no trajectory");
   expect_failure(R"(printf '\377\033[2Jgarbage')", "line 1 of its output: no column 't'");
   expect_failure("sh euler.sh 1 | cut -d, -f1-6", "no column 'bob.vz'");
+  expect_failure("sh euler.sh 1 | sed '1s/^/bob.x,/; 2,$s/^/7,/'",
+                 "two columns are called 'bob.x'");
   expect_failure("sh euler.sh 1 | head -n 100",
                  "wrote 99 rows, where t = 0 and 120 frames make 121");
   expect_failure("sh euler.sh 1 | sed 5d", "line 5 of its output: t is");
@@ -143,12 +145,13 @@ TEST_F(Exec, AProgramMayDeclineAScene) {
   EXPECT_THAT(read("hooke-report/results.json"), HasSubstr("no dampers"));
 }
 
-TEST_F(Exec, TakesCommentsSpareColumnsAndWindowsLineEnds) {
+TEST_F(Exec, TakesCommentsSpareColumnsAndWindowsText) {
   const std::string plain = with("sh euler.sh 1", "simulate spring.toml").out;
   EXPECT_EQ(split(plain, '\n').size(), 122U);
   EXPECT_EQ(
       with(R"(echo '# mine'; sh euler.sh 1 | sed 's/^/x, /; s/$/\r/')", "simulate spring.toml").out,
       plain);
+  EXPECT_EQ(with(R"(printf '\357\273\277'; sh euler.sh 1)", "simulate spring.toml").out, plain);
 }
 
 TEST_F(Exec, RefusesBadFlags) {

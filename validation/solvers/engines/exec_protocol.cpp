@@ -16,6 +16,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr std::string_view kRefusal = "unsupported:";
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 constexpr std::array kQuantities{"x",  "y",  "z",  "vx", "vy", "vz", "qw",
                                  "qx", "qy", "qz", "wx", "wy", "wz"};
@@ -30,9 +31,8 @@ Json to_json(const std::string& name, const RigidBody& body) {
   if (body.velocity_kept != 1 || body.spin_kept != 1)
     throw Unsupported("outside programs are not given damping factors");
   const Rotation<double>& q = body.start.orientation;
-  const bool is_static = body.kind == BodyKind::fixed;
   return {{"name", name},
-          {"kind", body.is_dynamic() ? "dynamic" : (is_static ? "static" : "kinematic")},
+          {"kind", name_of(body.kind)},
           {"mass", body.mass},
           {"inertia", body.inertia ? to_json(*body.inertia) : Json()},
           {"position", to_json(body.start.position)},
@@ -108,6 +108,8 @@ class Header {
       const auto found = std::find(cells.begin(), cells.end(), name);
       if (found == cells.end())
         throw lines.failure(fmt::format("no column '{}' in {}", name, in_quotes(lines.text())));
+      if (std::find(found + 1, cells.end(), name) != cells.end())
+        throw lines.failure(fmt::format("two columns are called '{}'", name));
       places_.push_back(static_cast<std::size_t>(found - cells.begin()));
     }
   }
@@ -194,6 +196,7 @@ std::string write_request(const Scene& scene, const RigidScene& rigid) {
 
 std::vector<std::vector<RigidState>> read_reply(std::string_view csv, const Scene& scene,
                                                 const RigidScene& rigid) {
+  if (csv.starts_with(kByteOrderMark)) csv.remove_prefix(kByteOrderMark.size());
   Lines lines(csv);
   if (!lines.next()) throw ProgramFailure("wrote no trajectory");
   if (lines.text().starts_with(kRefusal))

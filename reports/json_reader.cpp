@@ -70,11 +70,14 @@ void read_value(const Json& json, const std::string& place, T& value) {
     read_value(json, place, value.emplace());
   } else if constexpr (requires { value.begin(); }) {
     expect(json.is_array(), json, place, "a list");
-    if constexpr (requires { value.resize(0); }) value.resize(json.size());
-    if (json.size() != value.size())
+    constexpr bool kGrows = requires { value.emplace_back(); };
+    if (!kGrows && json.size() != value.size())
       refuse(place, fmt::format("expected {} numbers, found {}", value.size(), json.size()));
-    for (std::size_t i = 0; i < value.size(); ++i)
+    for (std::size_t i = 0; i < json.size(); ++i) {
+      // One at a time, since two bytes of a broken file would else claim the room of a whole Case.
+      if constexpr (kGrows) value.emplace_back();
       read_value(json[i], place + "[" + std::to_string(i) + "]", value[i]);
+    }
   } else {
     expect(json.is_object(), json, place, "an object");
     const auto take = [&](const char* key, auto& member, bool required = false) {

@@ -1,6 +1,7 @@
 #include "gate.hpp"
 
 #include <gmock/gmock.h>
+#include <sys/resource.h>
 
 #include "json.hpp"
 #include "tests/samples.hpp"
@@ -157,6 +158,20 @@ TEST(Reader, RefusesByPlaceAndCause) {
   for (const std::string bad : {"nan", "-1", "1,5", "1 m"})
     EXPECT_THAT(with_checks(R"({"id": "a", "status": "pass", "measured": ")" + bad + "\"}"),
                 HasSubstr("'" + bad + "'"));
+}
+
+TEST(Reader, ALongListOfNonsenseTakesNoRoom) {
+  constexpr std::size_t kItems = 300'000;
+  const auto peak_bytes = [] {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return static_cast<std::size_t>(usage.ru_maxrss) * 1024;
+  };
+  std::string text = R"({"format": 1, "checks": [], "cases": [0)";
+  for (std::size_t i = 1; i < kItems; ++i) text += ",0";
+  const std::size_t before = peak_bytes();
+  EXPECT_THAT(refusal(text + "]}"), HasSubstr("cases[0]: expected an object"));
+  EXPECT_LT(peak_bytes() - before, kItems * sizeof(Case) / 2);
 }
 
 TEST(Reader, NoFileThatIsCutShortIsAccepted) {

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "shortfall.hpp"
-
 namespace reports {
 namespace {
 
@@ -56,9 +54,21 @@ bool holds(const Results& results) {
   return tally(results.checks).holds() && (!results.gate || results.gate->holds());
 }
 
+std::string_view shortfall(const Results& results) {
+  for (const Case& entry : results.cases) {
+    if (family_of(entry.id) == "sweep" && !entry.warnings.empty()) return entry.warnings.front();
+  }
+  return {};
+}
+
+Status verdict_look(const Results& results) {
+  if (!holds(results)) return Status::fail;
+  return shortfall(results).empty() ? Status::pass : Status::unsupported;
+}
+
 std::string_view verdict_word(const Results& results) {
-  if (!holds(results)) return "FAIL";
-  return shortfall(results).empty() ? "PASS" : "WARN";
+  const Status look = verdict_look(results);
+  return look == Status::pass ? "PASS" : look == Status::fail ? "FAIL" : "WARN";
 }
 
 std::string counts_in_words(const Results& results) {

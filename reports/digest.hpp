@@ -24,8 +24,13 @@ std::string counted(std::size_t count, std::string_view noun);
 
 /// The checks hold, and so does the gate if there is one.
 bool holds(const Results& results);
+/// The warning of a sweep in which some points stopped or missed an expectation; else empty. Unless
+/// the sweep was strict its checks hold all the same, and yet it is no pass.
+std::string_view shortfall(const Results& results);
 /// PASS or FAIL; or WARN, for results that hold and have a shortfall().
 std::string_view verdict_word(const Results& results);
+/// The status whose colour that word takes.
+Status verdict_look(const Results& results);
 /// `solver fixed: 12 passed, 0 failed`.
 std::string counts_in_words(const Results& results);
 
@@ -36,7 +41,7 @@ const Case* find_case(const Results& results, const Check& check);
 using ChecksByCase = std::map<std::string_view, std::vector<const Check*>>;
 ChecksByCase checks_by_case(const Results& results);
 
-/// `2 worse, 1 better against old.json, with 1% slack`.
+/// `against old.json: 2 worse, 1 better (9 checks compared, slack 1%)`.
 std::string counts_in_words(const Comparison& comparison);
 /// `1e-3 → 2e-3 m`, and the note.
 std::string figures(const Change& change);

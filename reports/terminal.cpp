@@ -86,8 +86,7 @@ std::string changes(const Comparison& comparison, const TerminalStyle& style) {
 }
 
 std::string verdict(const Results& results, const TerminalStyle& style) {
-  const Status status = holds(results) ? Status::pass : Status::fail;
-  return fmt::format("{}: {}\n", painted(status, verdict_word(results), style),
+  return fmt::format("{}: {}\n", painted(verdict_look(results), verdict_word(results), style),
                      one_line(counts_in_words(results)));
 }
 

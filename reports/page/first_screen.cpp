@@ -7,7 +7,6 @@
 #include "page/axis.hpp"
 #include "page/parts.hpp"
 #include "page/sections.hpp"
-#include "shortfall.hpp"
 
 namespace reports::page {
 namespace {
@@ -27,11 +26,6 @@ std::string headline(const Results& results, const Tally& count) {
   if (count.passed == 0) return "Measured, with no bound to hold to";
   return count.passed == 1 ? "The one check holds"
                            : fmt::format("All {} checks hold", count.passed);
-}
-
-Status verdict_look(const Results& results) {
-  if (!holds(results)) return Status::fail;
-  return shortfall(results).empty() ? Status::pass : Status::unsupported;
 }
 
 std::string failure_in_full(const Check& check, const Case* entry) {

@@ -174,17 +174,21 @@ class SignalReader {
   Indices rows_with_numbers() {
     Indices rows;
     std::size_t blanks = 0;
+    // A time that is NaN or infinite is a blow-up, unless it may lie past --to, or pad the shorter
+    // of several runs.
+    const bool needs_every_time = !timing_.to && columns_where(trace_, is_time).size() < 2;
     for (std::size_t row = 0; row < trace_.lines.size(); ++row) {
       const double value = column_.values[row] * unit_.factor;
-      if (!is_wanted(row)) {
+      const bool wanted = is_wanted(row);
+      if (wanted ? std::isinf(value) : needs_every_time && std::isinf(time_at(row))) {
+        signal_.not_finite_lines.push_back(trace_.lines[row]);
+      } else if (!wanted) {
         blanks += std::isfinite(value) && !std::isfinite(time_at(row)) ? 1 : 0;
-      } else if (std::isfinite(value)) {
-        require_sane_time(row);
-        rows.push_back(row);
       } else if (std::isnan(value)) {
         ++blanks;
       } else {
-        signal_.not_finite_lines.push_back(trace_.lines[row]);
+        require_sane_time(row);
+        rows.push_back(row);
       }
     }
     if (blanks > 0) note(fmt::format("rows with a blank cell were left out: {}", blanks));

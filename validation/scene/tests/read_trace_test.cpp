@@ -156,6 +156,14 @@ TEST(ReadTrace, NanAndInfinityAreKeptOnRecord) {
   EXPECT_THAT(signal.not_finite_lines, ElementsAre(4, 5, 6, 7, 8));
 }
 
+TEST(ReadTrace, SoIsATimeThatIsNotANumber) {
+  const std::string table = "t,x\n0,1\n1,3\n2,2\ninf,5\nnan,nan\n";
+  EXPECT_THAT(read(table).not_finite_lines, ElementsAre(5, 6));
+  EXPECT_THAT(read(table, "x", {.to = 2}).not_finite_lines, ElementsAre());
+  const std::string padded = "t,x,t,x\n0,1,0,5\n2,3,1,6\nnan,nan,2,8\n";
+  EXPECT_THAT(read(padded, "2").not_finite_lines, ElementsAre());
+}
+
 TEST(ReadTrace, TheEndsOfADoublesRangeGiveNoInfinity) {
   EXPECT_THAT(read("t,x (km)\n0,1e308\n1,2\n2,3\n").not_finite_lines, ElementsAre(2));
   EXPECT_THAT(read("t,x\n0,1\n1e-300,3\n1e99,2\n").times, ElementsAre(0, 1e-300, 1e99));

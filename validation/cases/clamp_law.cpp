@@ -3,6 +3,7 @@
 #include "analysis/links.hpp"
 #include "cases/clamp_checks.hpp"
 #include "cases/families.hpp"
+#include "cases/measures.hpp"
 
 namespace validation {
 namespace {
@@ -150,12 +151,8 @@ void keeps_momentum(Study& study, const Scene& scene) {
   if (!study.solver().follows_scheme) return;
   for (const Method method : kClampMethods) {
     const Run run = study.run_alone(with_method(scene, method));
-    const PreciseVector start = run.mechanics().momentum(run.frames[0]);
     study.at_most(under(method, {"momentum", "Momentum is conserved, to rounding."}),
-                  highest(run.each([&](const Frame& frame) {
-                    return norm(run.mechanics().momentum(frame) - start);
-                  })),
-                  run.momentum_rounding());
+                  momentum_drift(run), run.momentum_rounding());
   }
 }
 

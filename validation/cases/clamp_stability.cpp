@@ -5,6 +5,7 @@
 #include "analysis/springs.hpp"
 #include "cases/clamp_checks.hpp"
 #include "cases/families.hpp"
+#include "cases/measures.hpp"
 #include "cases/oscillator_checks.hpp"
 
 namespace validation {
@@ -87,14 +88,13 @@ void very_stiff(Study& study) {
     for (const char* kappa : {"1e3", "1e6", "1e9"}) {
       const Settings settings{.duration = 5, .substeps = 1, .method = method};
       const Run run = study.run_alone(unbent_pair(settings, kappa));
-      const Samples energy =
-          run.each([&](const Frame& frame) { return run.mechanics().kinetic_energy(frame); });
-      study.not_above(
+      never_gains(
+          study,
           under(method, {fmt::format("kappa-{}", kappa),
                          fmt::format("With κ = {}, a tumbling pair that starts unbent never has "
                                      "more kinetic energy than at first.",
                                      kappa)}),
-          highest(std::span(energy).subspan(1)), energy[0], run.energy_rounding(energy[0]));
+          run, kinetic_energy(run));
     }
     study.run(unbent_pair({.duration = 1, .substeps = 1, .method = method}, "1e9"));
   }

@@ -4,6 +4,7 @@
 
 #include "cases/dice.hpp"
 #include "cases/families.hpp"
+#include "cases/measures.hpp"
 #include "cases/scenes.hpp"
 
 namespace validation {
@@ -203,18 +204,10 @@ void squashed(Study& study) {
   cube.deformation = {{{1, 0, 0}, {0, "0.5", 0}, {0, 0, 1}}};
   cube.damping_factor = "0.8";
   const Run run = study.run(cube_scene({.duration = 4}, cube));
-  const std::vector<ParticleState>& particles = run.frames.back().particles[0];
-  Precise worst;
-  for (std::size_t i = 0; i < particles.size(); ++i) {
-    for (std::size_t j = 0; j < i; ++j) {
-      worst = max(worst, abs(norm(particles[i].position - particles[j].position) -
-                             norm(precise(cube.mesh.nodes[i] - cube.mesh.nodes[j]))));
-    }
-  }
   const Bound left = Bound{0.25 * pow(cube.damping_factor, 120), "m",
                            "each frame keeps √0.8 of a vibration's 0.25 m, for 240 frames"} +
                      run.position_rounding();
-  study.at_most({"shape", "Every distance between its corners returns."}, worst, left);
+  study.at_most({"shape", "Every distance between its corners returns."}, distortion(run), left);
   study.near({"volume", "So does its volume, the right way out."}, run.last("cube.volume"),
              Number("0.125"), left.times(1.5, "m³"));
 }

@@ -61,15 +61,9 @@ std::vector<Estimate> by_substep(Study& study, Measure measure, const Resolution
 }
 
 // The slowest mode has ω = π c/2L, and after 12 crossings a millionth of it is left.
-Scene settling(Deformable body, const Resolution& resolution, const Number& length) {
-  Scene scene{.solver = timing(resolution, 12)};
-  body.damping_factor = settling_factor(14 / length, scene.solver.dt);
-  scene.deformables = {std::move(body)};
-  return scene;
-}
-
 Estimate sag(Study& study, const Resolution& resolution) {
-  Scene scene = settling(hung_bar(resolution.cells), resolution, 1);
+  Scene scene{.solver = timing(resolution, 12), .deformables = {hung_bar(resolution.cells)}};
+  scene.deformables[0].damping_factor = settling_factor(14, scene.solver.dt);
   scene.solver.gravity = {0, "-0.1", 0};
   const Precise right = 1000 * Number("0.1") / (2 * scene.deformables[0].youngs_modulus);
   const Run run = run_soft(study, scene);

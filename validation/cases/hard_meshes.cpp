@@ -3,24 +3,11 @@
 #include <fmt/core.h>
 
 #include "cases/families.hpp"
+#include "cases/measures.hpp"
 #include "cases/soft_checks.hpp"
 
 namespace validation {
 namespace {
-
-// The largest change in the distance between two particles, from the rest shape.
-Precise distortion(const Run& run) {
-  const std::vector<Vector>& rest = run.scene->deformables[0].mesh.nodes;
-  const std::vector<ParticleState>& now = run.frames.back().particles[0];
-  Precise worst;
-  for (std::size_t i = 0; i < rest.size(); ++i) {
-    for (std::size_t j = 0; j < i; ++j) {
-      worst = max(worst,
-                  abs(norm(now[i].position - now[j].position) - norm(precise(rest[i] - rest[j]))));
-    }
-  }
-  return worst;
-}
 
 // A material that is linear in the displacement would take a turn for a strain of order 1.
 void rigid_rotation(Study& study) {
@@ -56,14 +43,6 @@ void flattened(Study& study) {
   }
 }
 
-// The most that kinetic and gravitational energy together rise above their start.
-Precise energy_gain(const Run& run) {
-  const Samples energy = run.each([&](const Frame& frame) {
-    return run.mechanics().kinetic_energy(frame) + run.mechanics().gravitational_energy(frame);
-  });
-  return highest(energy) - energy.front();
-}
-
 // Drops a 1 m cube on a floor at y = 0.
 void survives_drop(Study& study, const std::string& name, const std::string& subject,
                    Deformable cube, const Number& height) {
@@ -82,9 +61,10 @@ void survives_drop(Study& study, const std::string& name, const std::string& sub
   });
   study.near({name + "-floor", subject + " reaches the floor and stays above it."},
              lowest(lowest_point), 0, run.position_rounding());
+  const Samples energy = kinetic_and_gravitational_energy(run);
   study.at_most({name + "-energy",
                  subject + " never has more kinetic and gravitational energy than at the start."},
-                energy_gain(run),
+                highest(energy) - energy.front(),
                 run.energy_rounding(run.mechanics().total_mass() * gravity * cube.position.y));
 }
 

@@ -3,22 +3,13 @@
 #include <fmt/core.h>
 
 #include "cases/families.hpp"
+#include "cases/measures.hpp"
 #include "cases/scenes.hpp"
 #include "cases/theory.hpp"
 #include "scene/names.hpp"
 
 namespace validation {
 namespace {
-
-/// Calls `visit` on each position of a frame.
-template <class Visit>
-Frame with_positions(Frame frame, const Visit& visit) {
-  for (BodyState& body : std::span(frame.bodies).subspan(1)) visit(body.position);
-  for (auto& particles : frame.particles) {
-    for (ParticleState& particle : particles) visit(particle.position);
-  }
-  return frame;
-}
 
 Scene moved(Scene scene, const Vector& by) {
   for (Body& body : std::span(scene.bodies).subspan(1)) body.position += by;
@@ -27,6 +18,15 @@ Scene moved(Scene scene, const Vector& by) {
     if (spring.body_a == kWorld) spring.anchor_a += by;
   }
   return scene;
+}
+
+Frame moved_back(Frame frame, const Vector& by) {
+  const PreciseVector back = -precise(by);
+  for (BodyState& body : std::span(frame.bodies).subspan(1)) body.position += back;
+  for (auto& particles : frame.particles) {
+    for (ParticleState& particle : particles) particle.position += back;
+  }
+  return frame;
 }
 
 /// The largest difference over the frames, once `change` has been made to each of the second run's.
@@ -46,17 +46,13 @@ void far_away(Study& study) {
   const Trajectory double_here = record(kDoubleSolver, spring);
   for (const char* distance : {"1e9", "1e15"}) {
     const Vector by{distance, -Number(distance), distance};
-    const auto back = [&](const Frame& frame) {
-      return with_positions(frame, [&](PreciseVector& x) { x = x - precise(by); });
-    };
+    const auto back = [&](const Frame& frame) { return moved_back(frame, by); };
     study.at_most(
         {fmt::format("by-{}", distance),
          fmt::format("Moved by {} m along each axis, every bit of the motion is the same.",
                      distance)},
         largest_state_difference(here, study.run(moved(medley(), by)), back),
-        {.unit = "m",
-         .basis = "exact: forces see only differences, and those are exact",
-         .kind = Kind::behaviour});
+        no_difference("forces see only differences, and those are exact"));
 
     Trajectory double_there = record(kDoubleSolver, moved(spring, by));
     for (Frame& frame : double_there.frames) frame = back(frame);
@@ -128,9 +124,7 @@ void in_a_mirror(Study& study) {
                    fmt::format("Under {}, a mirrored scene gives exactly the mirrored motion.",
                                method_name(method))},
                   largest_state_difference(run, study.run_alone(mirrored(scene)), mirrored_frame),
-                  {.unit = "m",
-                   .basis = "exact: every rounding treats the two signs alike",
-                   .kind = Kind::behaviour});
+                  no_difference("every rounding treats the two signs alike"));
     study.holds({std::string(method_name(method)) + "-contact", "That motion includes a contact."},
                 run.frames.back().events.count > 0, "the ball's path meets a corner");
   }
@@ -142,11 +136,7 @@ void momentum(Study& study) {
                  "A spring's forces lie along one line, so angular momentum tends to a constant."},
        .scene = tumbling_pair(1),
        .substeps = {4, 8, 16},
-       .error =
-           [](const Run& run) {
-             return norm(run.mechanics().angular_momentum(run.frames.back()) -
-                         run.mechanics().angular_momentum(run.frames.front()));
-           },
+       .error = angular_momentum_change,
        .unit = "kg·m²/s",
        .omega = 8});
   for (const Method method : {Method::xpbd, Method::symmetric}) {
@@ -156,15 +146,12 @@ void momentum(Study& study) {
     scene.bodies[3].kind = BodyKind::dynamic;
     scene.bodies[3].mass = 7;
     const Run run = study.run(scene);
-    const PreciseVector start = run.mechanics().momentum(run.frames.front());
     study.at_most(
         {std::string(method_name(method)),
          fmt::format(
              "Under {}, springs, tetrahedra and contacts leave the total momentum as it was.",
              method_name(method))},
-        highest(run.each(
-            [&](const Frame& frame) { return norm(run.mechanics().momentum(frame) - start); })),
-        run.momentum_rounding());
+        momentum_drift(run), run.momentum_rounding());
   }
 }
 
@@ -185,12 +172,9 @@ void under_higher_order(Study& study, Method method) {
       {"momentum", "Momentum changes only by gravity and the kick."},
       norm(mechanics.momentum(run.frames.back()) - mechanics.momentum(run.frames.front()) - given),
       run.momentum_rounding());
-  const auto exact = [](const std::string& reason) {
-    return Bound{.unit = "m", .basis = "exact: " + reason, .kind = Kind::behaviour};
-  };
   study.at_most({"mirror", "A mirrored scene gives exactly the mirrored motion."},
                 largest_state_difference(run, study.run_alone(mirrored(scene)), mirrored_frame),
-                exact("every rounding treats the two signs alike"));
+                no_difference("every rounding treats the two signs alike"));
 
   Scene recut = with_substeps(scene, 1);
   recut.solver.dt = scene.solver.substep();
@@ -205,11 +189,8 @@ void under_higher_order(Study& study, Method method) {
   study.at_most(
       {"far-away", "Moved by 1e15 m along each axis, every bit of the motion is the same."},
       largest_state_difference(run, study.run_alone(moved(scene, by)),
-                               [&](const Frame& frame) {
-                                 return with_positions(
-                                     frame, [&](PreciseVector& x) { x = x - precise(by); });
-                               }),
-      exact("forces see only differences, and those are exact"));
+                               [&](const Frame& frame) { return moved_back(frame, by); }),
+      no_difference("forces see only differences, and those are exact"));
 }
 
 }  // namespace

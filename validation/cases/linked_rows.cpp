@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cases/families.hpp"
+#include "cases/measures.hpp"
 #include "cases/row_scenes.hpp"
 #include "judging/witnessed.hpp"
 
@@ -100,15 +101,10 @@ Samples reported_forces(const Run& run) {
 Run run_as_closed_system(Study& study, const Scene& scene) {
   const Study::Pair pair = study.run_both(scene);
   const Run& run = pair.subject;
-  const Mechanics& mechanics = run.mechanics();
-  const PreciseVector start = mechanics.momentum(run.frames.front());
-  study.at_most({"momentum", "Momentum is kept."}, highest(run.each([&](const Frame& frame) {
-                  return norm(mechanics.momentum(frame) - start);
-                })),
-                run.momentum_rounding());
+  study.at_most({"momentum", "Momentum is kept."}, momentum_drift(run), run.momentum_rounding());
   study.at_most({"forces", "The reported forces are those of the scheme written independently."},
                 largest_difference(reported_forces(run), reported_forces(pair.witness)),
-                witnessed(run.force_rounding(mechanics.total_mass())));
+                witnessed(run.force_rounding(run.mechanics().total_mass())));
   return run;
 }
 

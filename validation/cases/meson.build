@@ -10,6 +10,7 @@ promises_page = configure_file(input: 'promises_page.cpp.in', output: 'promises_
 cases_lib = static_library('cases',
   'clamp_checks.cpp',
   'common_scenes.cpp',
+  'measures.cpp',
   'oscillator_checks.cpp',
   'promises.cpp',
   promises_page,

@@ -4,6 +4,7 @@
 
 #include "analysis/springs.hpp"
 #include "cases/families.hpp"
+#include "cases/measures.hpp"
 #include "cases/oscillator_checks.hpp"
 #include "cases/scenes.hpp"
 #include "scene/read_scene.hpp"
@@ -70,7 +71,7 @@ void through_the_anchor(Study& study) {
   const Run run = study.run(no_direction);
   study.at_most(
       {"no-direction", "With a rest length and both anchors at one point, there is no impulse."},
-      motion_size(run), {.unit = "m", .basis = "exact: nothing is added", .kind = Kind::behaviour});
+      motion_size(run), no_difference("nothing is added"));
 }
 
 void dies_out(Study& study) {

@@ -2,11 +2,9 @@
 
 #include <fmt/core.h>
 
-namespace validation {
+#include "cases/measures.hpp"
 
-Samples kinetic_energy(const Run& run) {
-  return run.each([&](const Frame& frame) { return run.mechanics().kinetic_energy(frame); });
-}
+namespace validation {
 
 Scene random_network(Dice& dice, bool has_lengths, Method method) {
   Scene scene{.solver = {.duration = "0.25", .method = method}};

@@ -11,8 +11,6 @@ namespace validation {
 /// from 1e4 to 1e10 N/m, and half of the springs have dampers, of up to 1e6 N·s/m.
 Scene random_network(Dice& dice, bool has_lengths, Method method);
 
-Samples kinetic_energy(const Run& run);
-
 /// The checks `length-zero` and `with-lengths`: no such network gains kinetic energy.
 void no_network_gains(Study& study, Method method);
 

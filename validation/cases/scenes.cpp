@@ -85,32 +85,4 @@ Scene medley() {
   return scene;
 }
 
-Bound same_bits(const Study& study, const Run& run, const std::string& reason) {
-  if (study.solver().arithmetic.floats()) return run.velocity_rounding().times(2, "m");
-  return {.unit = "m", .basis = "exact: " + reason, .kind = Kind::behaviour};
-}
-
-Precise state_difference(const Frame& a, const Frame& b) {
-  Precise worst;
-  const auto compare = [&](const PreciseVector& x, const PreciseVector& y) {
-    worst = max(worst, norm(x - y));
-  };
-  for (std::size_t i = 0; i < a.bodies.size(); ++i) {
-    const BodyState& x = a.bodies[i];
-    const BodyState& y = b.bodies[i];
-    compare(x.position, y.position);
-    compare(x.velocity, y.velocity);
-    compare(x.angular_velocity, y.angular_velocity);
-    compare({x.orientation.x, x.orientation.y, x.orientation.z},
-            {y.orientation.x, y.orientation.y, y.orientation.z});
-  }
-  for (std::size_t d = 0; d < a.particles.size(); ++d) {
-    for (std::size_t i = 0; i < a.particles[d].size(); ++i) {
-      compare(a.particles[d][i].position, b.particles[d][i].position);
-      compare(a.particles[d][i].velocity, b.particles[d][i].velocity);
-    }
-  }
-  return worst;
-}
-
 }  // namespace validation

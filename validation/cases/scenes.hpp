@@ -24,12 +24,4 @@ Deformable soft_cube();
 /// kick, and a ball that hits a soft cube.
 Scene medley();
 
-/// For runs that do the same arithmetic in fixed point, where any bit of difference is a fault, but
-/// whose inputs round differently in floating point.
-Bound same_bits(const Study& study, const Run& run, const std::string& reason);
-
-/// The largest difference between two states, in any position, velocity or orientation, in SI
-/// units.
-Precise state_difference(const Frame& a, const Frame& b);
-
 }  // namespace validation

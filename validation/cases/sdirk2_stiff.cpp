@@ -9,6 +9,7 @@
 #include "analysis/sdirk2_limits.hpp"
 #include "analysis/springs.hpp"
 #include "cases/families.hpp"
+#include "cases/measures.hpp"
 #include "cases/random_networks.hpp"
 #include "cases/recurrence.hpp"
 #include "cases/scenes.hpp"
@@ -56,10 +57,7 @@ void heavy_chain(Study& study) {
   scene.solver.duration = 10;
   for (const int substeps : {8, 64}) {
     const Run run = study.run_alone(with_substeps(scene, substeps), 5);
-    const Mechanics& mechanics = run.mechanics();
-    const Samples energy = run.each([&](const Frame& frame) {
-      return mechanics.kinetic_energy(frame) + mechanics.gravitational_energy(frame);
-    });
+    const Samples energy = kinetic_and_gravitational_energy(run);
     const Samples stretch = run.each([&](const Frame& frame) {
       Precise sum;
       for (const Spring& spring : scene.springs)
@@ -174,11 +172,10 @@ void stiff_clamps(Study& study) {
     Scene scene = with_method(damped_clamps(), Method::sdirk2);
     scene.springs[0].clamp_torque = kappa;
     const Run run = study.run_alone(scene);
-    const Samples energy = run.column("energy");
-    study.not_above({fmt::format("at-{}", kappa),
-                     fmt::format("With κ = {} the energy never passes its start.", kappa)},
-                    highest(std::span(energy).subspan(1)), energy.front(),
-                    run.energy_rounding(energy.front()));
+    never_gains(study,
+                {fmt::format("at-{}", kappa),
+                 fmt::format("With κ = {} the energy never passes its start.", kappa)},
+                run, run.column("energy"));
   }
 }
 

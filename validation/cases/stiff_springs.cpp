@@ -4,9 +4,9 @@
 
 #include "analysis/springs.hpp"
 #include "cases/families.hpp"
+#include "cases/measures.hpp"
 #include "cases/oscillator_checks.hpp"
 #include "cases/random_networks.hpp"
-#include "cases/scenes.hpp"
 
 namespace validation {
 namespace {
@@ -47,15 +47,14 @@ void stiff_off_centre(Study& study) {
                                .stiffness = variant.stiffness,
                                .damping = variant.damping});
       const Run run = study.run(scene);
-      const Samples energy = kinetic_energy(run);
-      study.not_above(
+      never_gains(
+          study,
           {fmt::format("{}-length-{}", variant.name, length),
            fmt::format(
                "With k = {}, c = {} and rest length {}, kinetic energy never passes its start.",
                variant.stiffness.to_precise().general(3), variant.damping.to_precise().general(3),
                length)},
-          highest(std::span(energy).subspan(1)), energy.front(),
-          run.energy_rounding(energy.front()));
+          run, kinetic_energy(run));
     }
   }
 }
@@ -92,15 +91,15 @@ void hub(Study& study) {
   for (const char* stiffness : {"1e6", "1e9"}) {
     const Run run = study.run(hub_scene(stiffness, Method::symmetric));
     const Samples kinetic = kinetic_energy(run);
-    const Bound rounding = run.energy_rounding(kinetic.front());
-    study.not_above(
+    never_gains(
+        study,
         {fmt::format("cured-at-{}", stiffness),
          fmt::format("Under symmetric at k = {}, its kinetic energy never passes its start.",
                      stiffness)},
-        highest(std::span(kinetic).subspan(1)), kinetic.front(), rounding);
+        run, kinetic);
     study.not_above({fmt::format("total-at-{}", stiffness),
                      "After a second its total energy is no more than at the start."},
-                    run.last("energy"), kinetic.front(), rounding);
+                    run.last("energy"), kinetic.front(), run.energy_rounding(kinetic.front()));
     study.info(
         {fmt::format("stored-at-{}", stiffness),
          "On the way, stretch that the passes leave unsolved counts as up to this much elastic "

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include "cases/families.hpp"
+#include "cases/measures.hpp"
 #include "cases/oscillator_checks.hpp"
 #include "cases/scenes.hpp"
 #include "judging/witnessed.hpp"
+#include "scene/names.hpp"
 
 namespace validation {
 namespace {
@@ -97,10 +99,10 @@ void iterations(Study& study) {
     scene.solver.iterations = 1;
     const Run once = study.run(scene);
     scene.solver.iterations = 50;
-    study.at_most({method == Method::xpbd ? "xpbd" : "symmetric",
-                   "With 1 iteration and with 50, every bit is the same."},
-                  state_difference(study.run_alone(scene).frames.back(), once.frames.back()),
-                  {.unit = "m", .basis = "exact: only rows iterate", .kind = Kind::behaviour});
+    study.at_most(
+        {std::string(method_name(method)), "With 1 iteration and with 50, every bit is the same."},
+        state_difference(study.run_alone(scene).frames.back(), once.frames.back()),
+        no_difference("only rows iterate"));
   }
 }
 

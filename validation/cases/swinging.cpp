@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cases/families.hpp"
+#include "cases/measures.hpp"
 #include "cases/scenes.hpp"
 #include "cases/theory.hpp"
 #include "scene/names.hpp"
@@ -122,10 +123,6 @@ void free_tumbling(Study& study) {
                   free_spin(precise(inertia), precise(spin), frame.time));
     }));
   };
-  const auto momentum_error = [](const Run& run) {
-    return norm(run.mechanics().angular_momentum(run.frames.back()) -
-                run.mechanics().angular_momentum(run.frames.front()));
-  };
   study.converges({.claim = {"spin", "Its spin tends to Jacobi's solution of Euler's equations."},
                    .scene = scene,
                    .substeps = {4, 8, 16},
@@ -136,7 +133,7 @@ void free_tumbling(Study& study) {
       {.claim = {"angular-momentum", "Its angular momentum in the world tends to a constant."},
        .scene = scene,
        .substeps = {4, 8, 16},
-       .error = momentum_error,
+       .error = angular_momentum_change,
        .unit = "kg·m²/s",
        .omega = 6});
 

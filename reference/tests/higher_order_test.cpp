@@ -63,13 +63,17 @@ Model<Real> with_everything(const Settings<Real>& settings) {
   return model;
 }
 
-TYPED_TEST(HigherOrder, RoundingStaysSmall) {
+TEST(HigherOrder, RoundingStaysSmall) {
+  // 20 substeps, each of which rounds a position near 3 up to 60 times.
+  constexpr double kRoundings = 20 * 60 * 3;
   for (const Method method : kMethods) {
-    const auto state = run(with_everything<TypeParam>({.substeps = 2, .method = method}), 10);
-    const auto expected = run(with_everything<double>({.substeps = 2, .method = method}), 10);
-    // 20 substeps, each of which rounds a position near 3 up to 60 times.
-    EXPECT_LE(gap(state.bodies[1].position.y, expected.bodies[1].position.y),
-              20 * 60 * 3 * std::max(epsilon<TypeParam>(), epsilon<double>()));
+    const auto height = [&](auto real) {
+      const auto model = with_everything<decltype(real)>({.substeps = 2, .method = method});
+      return run(model, 10).bodies[1].position.y;
+    };
+    const Real50 expected = height(Real50());
+    EXPECT_LE(gap(height(float()), expected), kRoundings * epsilon<float>());
+    EXPECT_LE(gap(height(double()), expected), kRoundings * epsilon<double>());
   }
 }
 

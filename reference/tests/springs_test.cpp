@@ -40,13 +40,16 @@ TYPED_TEST(EveryType, OneSpringIsBackwardEuler) {
   }
 }
 
-TYPED_TEST(EveryType, RoundingStaysSmallWithRotationAndClamps) {
+TEST(Springs, RoundingStaysSmallWithRotationAndClamps) {
+  // 80 substeps, each of which rounds a position near 3 four times.
+  constexpr double kRoundings = 80 * 4 * 3;
   for (const Method method : kMethods) {
-    const auto state = run(clamped_pair<TypeParam>({.method = method}), 10);
-    const auto expected = run(clamped_pair<double>({.method = method}), 10);
-    // 80 substeps, each of which rounds a position near 3 four times.
-    EXPECT_LE(gap(state.bodies[1].position.y, expected.bodies[1].position.y),
-              80 * 4 * 3 * std::max(epsilon<TypeParam>(), epsilon<double>()));
+    const auto height = [&](auto real) {
+      return run(clamped_pair<decltype(real)>({.method = method}), 10).bodies[1].position.y;
+    };
+    const Real50 expected = height(Real50());
+    EXPECT_LE(gap(height(float()), expected), kRoundings * epsilon<float>());
+    EXPECT_LE(gap(height(double()), expected), kRoundings * epsilon<double>());
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <cmath>
 #include <limits>
 
 #include "solver/model.hpp"
@@ -121,14 +122,16 @@ inline Real50 kinetic_energy(const Model<Real50>& model, const State<Real50>& st
   return twice / 2;
 }
 
-/// The largest difference in any body's position or orientation.
+/// The largest difference in any body's position or orientation; NaN if any is.
 inline double pose_gap(const State<Real50>& a, const State<Real50>& b) {
   double largest = 0;
   for (std::size_t i = 0; i < a.bodies.size(); ++i) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      largest =
-          std::max({largest, gap(a.bodies[i].position[axis], b.bodies[i].position[axis]),
-                    gap(a.bodies[i].orientation.vec[axis], b.bodies[i].orientation.vec[axis])});
+      for (const double apart :
+           {gap(a.bodies[i].position[axis], b.bodies[i].position[axis]),
+            gap(a.bodies[i].orientation.vec[axis], b.bodies[i].orientation.vec[axis])}) {
+        if (std::isnan(apart) || apart > largest) largest = apart;
+      }
     }
   }
   return largest;

@@ -40,7 +40,7 @@ void no_network_gains(Study& study, Method method) {
       const Run run = i < 5 ? study.run(scene) : study.run_alone(scene);
       const Samples energy = kinetic_energy(run);
       const Precise share = highest(std::span(energy).subspan(1)) / energy.front();
-      if (share <= worst) continue;
+      if (share <= worst || !worst.is_finite()) continue;
       worst = share;
       bound = run.energy_rounding(energy.front()).times(1 / energy.front(), "");
     }

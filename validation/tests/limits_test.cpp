@@ -181,7 +181,7 @@ TEST_F(Limits, OnFramesAndSubsteps) {
   expect_scene_refused("[solver]\nduration = 1\nsubsteps = 10000001\n", "from 1 to 10000000");
 }
 
-// Each of these once took time as the square of its length, or a stack as deep.
+// A careless reader would take time as the square of each one's length, or a stack as deep.
 TEST_F(Limits, WhatIsLongButWithinThemIsReadInGoodTime) {
   const std::string missing = "s.toml:6: unknown key 'a'";
   expect_scene_refused(kBob + "a = [" + times(20'000, "1e999, ") + "]", missing);

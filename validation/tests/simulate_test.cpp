@@ -146,8 +146,9 @@ TEST_F(Simulate, OverflowExitsThreeAndLeavesTheOldFile) {
 }
 
 TEST_F(Simulate, EveryCommandHasHelpWithAnExample) {
-  for (const std::string command : {"", "simulate ", "validate "}) {
-    const Outcome run = hooke(command + "--help");
+  for (const std::string command :
+       {"", "validate", "simulate", "audit", "compare", "sweep", "merge", "diff", "history"}) {
+    const Outcome run = hooke(command + " --help");
     EXPECT_EQ(run.status, 0);
     EXPECT_THAT(run.out, HasSubstr("Example:\n  hooke " + command));
   }

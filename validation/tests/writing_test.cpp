@@ -118,6 +118,8 @@ const Writer kAnimate{"vtk",
                       {"frame-000000.vtu", "animation.pvd", "s.csv"},
                       "",
                       false};
+const Writer kSave{
+    "snapshot", "simulate s.toml --out /dev/null --save out/s.snapshot", {"s.snapshot"}, "", false};
 
 class EachWriter : public Writing, public testing::WithParamInterface<Writer> {
  protected:
@@ -170,7 +172,7 @@ TEST_P(EachWriter, ReplacesEveryFileThoughItsOutputIsClosed) {
 
 INSTANTIATE_TEST_SUITE_P(, EachWriter,
                          testing::Values(kValidate, kAudit, kCompare, kSweeper, kMerge, kHistory,
-                                         kSimulate, kAnimate),
+                                         kSimulate, kAnimate, kSave),
                          testing::PrintToStringParamName());
 
 using EachReporter = EachWriter;
@@ -187,10 +189,12 @@ INSTANTIATE_TEST_SUITE_P(, EachReporter,
 
 TEST_F(Writing, AnInterruptedSimulationLeavesTheEarlierOne) {
   plant(kAnimate.files);
+  plant(kSave.files);
   for (const auto& [signal, name] :
        {std::pair{SIGINT, "SIGINT"}, {SIGTERM, "SIGTERM"}, {SIGHUP, "SIGHUP"}}) {
     expect_interruption("simulate endless.toml --out out/s.csv", signal, name);
     expect_interruption("simulate endless.toml --vtk out --hash", signal, name);
+    expect_interruption("simulate endless.toml --save out/s.snapshot --hash", signal, name);
   }
 }
 
@@ -251,6 +255,30 @@ TEST_F(Writing, ASweepResumesAfterAFullDisk) {
   EXPECT_EQ(run(kSweep + "out", {.file_bytes = torn}).status, 2);
   EXPECT_THAT(run(kSweep + "out").err, HasSubstr("1 of 2 points are done"));
   EXPECT_EQ(read("out/sweep.csv"), read("whole/sweep.csv"));
+}
+
+// The CSV outgrows the limit after several snapshots, each of which is within it.
+TEST_F(Writing, ASimulationResumesAfterAFullDisk) {
+  const std::string command = "simulate endless.toml --until 20 --out ";
+  ASSERT_EQ(run(command + "whole.csv").status, 0);
+  const std::string saving = command + "out/s.csv --save out/s.snapshot --save-every 10";
+  const Ending ending = run(saving, {.file_bytes = fs::file_size(path("whole.csv")) / 2});
+  EXPECT_EQ(ending.status, 2);
+  EXPECT_THAT(ending.err, HasSubstr("out/s.csv.part: cannot be written: File too large"));
+  EXPECT_THAT(run(saving + " --resume out/s.snapshot").err, HasSubstr("going on with out/s.csv"));
+  EXPECT_EQ(read("out/s.csv"), read("whole.csv"));
+}
+
+TEST_F(Writing, AnInterruptionBetweenSavesLeavesAWholeSnapshot) {
+  Child child(path(""), "simulate endless.toml --save out/s.snapshot --save-every 1");
+  ASSERT_TRUE(child.pass_lines(20));
+  child.send(SIGINT);
+  EXPECT_EQ(child.wait().signal, SIGINT);
+  EXPECT_THAT(contents(), testing::ElementsAre(testing::Key("s.snapshot")));
+  const std::string to_the_end = "simulate endless.toml --until 1000 --hash";
+  const Outcome resumed = hooke(to_the_end + " --resume out/s.snapshot");
+  EXPECT_EQ(resumed.status, 0) << resumed.err;
+  EXPECT_EQ(resumed.out, hooke(to_the_end).out);
 }
 
 TEST_F(Writing, WhatOnlyPrintsSaysWhenItCannot) {

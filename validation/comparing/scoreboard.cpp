@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -101,17 +102,22 @@ void add_checks(const Entrant& entrant, const Measurement& found, Findings& find
 }
 
 void add_plots(const std::vector<Entrant>& entrants, const Heat& heat, Findings& findings) {
+  std::vector<std::size_t> plotted;
+  for (std::size_t i = 0; i < entrants.size(); ++i) {
+    if (!heat.measurements[i].work.empty()) plotted.push_back(i);
+  }
+  if (plotted.empty()) return;
+  // The higher orders come last, so that the rest keep their colours in a plot without them.
+  const auto higher_orders = std::stable_partition(
+      plotted.begin(), plotted.end(),
+      [&](std::size_t i) { return heat.measurements[i].order.value_or(1) <= 1.5; });
+
   reports::Plot work{"Work and precision: lower and further left is better",
                      "processor time for each simulated second (s)", "error (m)", true, true};
   reports::Plot steps{"Error against substeps", "substeps", "error (m)", true, true};
-  // A higher order spans so many decades that it flattens the rest.
-  reports::Plot close_up = work;
-  close_up.title = "The same, for first-order solvers only";
-  bool has_higher_order = false;
   const double dt = heat.scene.solver.dt.to_double();
-  for (std::size_t i = 0; i < entrants.size(); ++i) {
+  for (const std::size_t i : plotted) {
     const Measurement& found = heat.measurements[i];
-    if (found.work.empty()) continue;
     const auto marker =
         steps.series.size() < kColours ? reports::Marker::line : reports::Marker::dashes;
     reports::Series by_cost{.label = entrants[i].name, .marker = marker};
@@ -121,17 +127,17 @@ void add_plots(const std::vector<Entrant>& entrants, const Heat& heat, Findings&
       if (const std::optional<double>& seconds = found.seconds_a_substep)
         by_cost.points.push_back({*seconds * point.substeps / dt, point.error});
     }
-    work.series.push_back(by_cost);
-    if (found.order > 1.5) {
-      has_higher_order = true;
-      by_cost.points.clear();  // the series stays, so that the others keep their colours
-    }
-    close_up.series.push_back(std::move(by_cost));
+    work.series.push_back(std::move(by_cost));
     steps.series.push_back(std::move(by_count));
   }
-  if (steps.series.empty()) return;
-  findings.plot(std::move(work));
-  if (has_higher_order) findings.plot(std::move(close_up));
+
+  findings.plot(work);
+  // A higher order spans so many decades that it flattens the rest.
+  if (higher_orders != plotted.begin() && higher_orders != plotted.end()) {
+    work.title = "The same, for first-order solvers only";
+    work.series.resize(static_cast<std::size_t>(higher_orders - plotted.begin()));
+    findings.plot(std::move(work));
+  }
   findings.plot(std::move(steps));
 }
 

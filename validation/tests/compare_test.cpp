@@ -8,6 +8,7 @@
 
 #include "cases/theory.hpp"
 #include "comparing/frontier.hpp"
+#include "comparing/scoreboard.hpp"
 #include "scene/write_scene.hpp"
 #include "tests/program.hpp"
 
@@ -116,6 +117,26 @@ TEST(Duels, AreFoughtAtEqualCost) {
     EXPECT_EQ(duel.ours.value().substeps, static_cast<int>(cost));
     EXPECT_EQ(duel.is_lost, cost < 8);
   }
+}
+
+TEST(Scoreboard, TheFirstOrderPlotHasOnlyThoseSolversInTheirColours) {
+  const auto legends = [](double our_order, double rivals_order) {
+    Scoreboard board{kRivals, {{.scene = standard_spring(0).scene()}}};
+    for (const double order : {our_order, rivals_order}) {
+      board.heats[0].measurements.push_back(
+          {.order = order, .seconds_a_substep = 1, .work = {{1, 0.1}}});
+    }
+    const reports::Results results = board.results();
+    std::vector<std::string> all;
+    for (const reports::Plot& plot : results.cases.at(0).plots) {
+      std::string& legend = all.emplace_back();
+      for (const reports::Series& line : plot.series) legend += line.label + ";";
+    }
+    return all;
+  };
+  EXPECT_THAT(legends(4, 1), ElementsAre("rival;ours;", "rival;", "rival;ours;"));
+  EXPECT_THAT(legends(1, 1), ElementsAre("ours;rival;", "ours;rival;"));
+  EXPECT_THAT(legends(4, 2), ElementsAre("ours;rival;", "ours;rival;"));
 }
 
 TEST_F(Compare, FindsTheLimitBelowASceneThatBlowsUp) {

@@ -22,6 +22,13 @@ void describe_clamps(const Inquiry& inquiry, const Spring& spring, const std::st
   }
 }
 
+std::string basis_of_added_damping(const SpringFigures& worst, Method method) {
+  if (worst.added_damping_ratio == 0) return "symplectic Euler adds none to a spring on its own";
+  return fmt::format("{} exponent for each spring on its own: about {}",
+                     order_of(method) == 1 ? "backward Euler's" : "the method's",
+                     added_damping_formula(method));
+}
+
 }  // namespace
 
 void describe_springs(const Inquiry& inquiry, Findings& findings) {
@@ -57,10 +64,7 @@ void describe_springs(const Inquiry& inquiry, Findings& findings) {
   reports::Check& check =
       findings.info({"added-damping", "The integrator adds little to any spring's damping ratio."},
                     abs(worst->added_damping_ratio),
-                    {.basis = fmt::format(
-                         "{} exponent for each spring on its own: about {}",
-                         order_of(scene.solver.method) == 1 ? "backward Euler's" : "the method's",
-                         added_damping_formula(scene.solver.method))});
+                    {.basis = basis_of_added_damping(*worst, scene.solver.method)});
   if (worst->added_damping_ratio == 0) return;
   if (worst->added_damping_ratio < 0) {
     check.detail = fmt::format("it is negative: the integrator alone makes {} grow", worst_name);

@@ -71,6 +71,12 @@ TEST_F(Validate, TellsOfASpringsErrorsAndTheSubstepsItNeeds) {
   EXPECT_EQ(status_at(needed - 1), 1);
 }
 
+TEST_F(Validate, NamesTheIntegratorWhoseDampingItGives) {
+  (void)hooke("validate examples/spring.toml --method explicit");
+  EXPECT_EQ(check("scene/spring/added-damping").number(), 0);
+  EXPECT_THAT(read("hooke-report/results.json"), HasSubstr("symplectic Euler adds none"));
+}
+
 TEST_F(Validate, AToleranceOrAnExpectationCanFail) {
   EXPECT_EQ(hooke("validate examples/spring.toml --tolerance 0.004").status, 0);
   EXPECT_EQ(hooke("validate examples/spring.toml --tolerance 0.003").status, 1);

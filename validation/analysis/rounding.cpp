@@ -165,13 +165,14 @@ RoundingBound rounding_bound(const Trajectory& run, const Arithmetic& arithmetic
 
   const double noise = substeps * roundings * velocity_error + input_error;
   const double position = (1 + substeps * roundings) * position_error + noise * duration;
-  return {.position = position,
-          .velocity = noise + position / solver.substep().to_double(),
-          .velocity_noise = noise,
-          .basis = fmt::format("{:.0f} substeps of up to {:.0f} roundings, each of {:.1e} m and "
-                               "{:.1e} m/s, all adding up for "
-                               "{:.4g} s, and the rounding of the inputs",
-                               substeps, roundings, position_error, velocity_error, duration)};
+  return {
+      .position = position,
+      .velocity = noise + position / solver.substep().to_double(),
+      .velocity_noise = noise,
+      .basis = fmt::format("{:.0f} substep{} of up to {:.0f} roundings, each of {:.1e} m and "
+                           "{:.1e} m/s, all adding up for {:.4g} s, and the rounding of the inputs",
+                           substeps, substeps == 1 ? "" : "s", roundings, position_error,
+                           velocity_error, duration)};
 }
 
 }  // namespace validation

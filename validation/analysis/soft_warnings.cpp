@@ -30,13 +30,13 @@ double substeps_to_cure(const Scene& scene, double softening) {
 std::optional<std::string> softening_warning(const Scene& scene, const Deformable& body,
                                              const Softening& softening) {
   if (!(softening.worst > kSofteningAllowed)) return std::nullopt;
+  const double for_average = substeps_to_cure(scene, softening.mean);
   return about(body, "youngs_modulus",
                fmt::format("is softened by the substep: its tetrahedra may give way {} times as "
                            "much as they should on average, and {} times at worst; to stay within "
-                           "5%, use {:.0f} substeps for the average, or {:.0f} for the worst",
-                           as_factor(softening.mean), as_factor(softening.worst),
-                           substeps_to_cure(scene, softening.mean),
-                           substeps_to_cure(scene, softening.worst)));
+                           "5%, use {:.0f} substep{} for the average, or {:.0f} for the worst",
+                           as_factor(softening.mean), as_factor(softening.worst), for_average,
+                           for_average == 1 ? "" : "s", substeps_to_cure(scene, softening.worst)));
 }
 
 void StrainRecord::add(const Deformation& deformation, double time) {

@@ -6,6 +6,7 @@
 
 #include "audit/audit_report.hpp"
 #include "audit/verdict.hpp"
+#include "digest.hpp"
 #include "judging/findings.hpp"
 #include "scene/trace_format/titles.hpp"
 
@@ -115,9 +116,10 @@ void check_comparison(const ColumnComparison& comparison, const AuditTolerance& 
                   100 * tolerance.relative, comparison.amplitude);
   const double recorded = signal.values[comparison.worst];
   findings.at_most(claim, comparison.largest_gap(), {comparison.bound, signal.unit, basis}).detail =
-      fmt::format("at t = {:g} s '{}' is {:.7g}, not {:.7g}; {} samples from {:g} to {:g} s",
+      fmt::format("at t = {:g} s '{}' is {:.7g}, not {:.7g}; {} from {:g} to {:g} s",
                   signal.times[comparison.worst], signal.name, recorded,
-                  recorded - comparison.gaps[comparison.worst], signal.size(), signal.times.front(),
+                  recorded - comparison.gaps[comparison.worst],
+                  reports::counted(signal.size(), "sample"), signal.times.front(),
                   signal.times.back());
   if (comparison.amplitude > 0 && largest_magnitude(signal.values) > 0)
     findings.plot(overlay(signal, comparison.gaps, "the exact motion"));
@@ -135,8 +137,8 @@ reports::Results results_of(const Audit& audit) {
   const std::filesystem::path file = trace_format::tidy_title(audit.file);
   Findings findings(
       "audit/" + file.stem().string(),
-      fmt::format("{} samples from {:g} to {:g} s, {}.", signal.size(), signal.times.front(),
-                  signal.times.back(),
+      fmt::format("{} from {:g} to {:g} s, {}.", reports::counted(signal.size(), "sample"),
+                  signal.times.front(), signal.times.back(),
                   signal.interval > 0 ? fmt::format("in frames of {:g} s", signal.interval)
                                       : "unevenly spaced"));
   check_finite(audit, findings);

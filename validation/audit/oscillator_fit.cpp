@@ -132,8 +132,8 @@ bool is_determined(const Oscillation& found, double span) {
 
 OscillatorFit fit_oscillator(const Signal& signal, double expected_swing) {
   if (signal.size() < kFewestSamples) {
-    return {.refusal = fmt::format("a fit needs {} samples, and there are {}", kFewestSamples,
-                                   signal.size())};
+    return {.refusal = fmt::format("a fit needs {} samples, and there {} {}", kFewestSamples,
+                                   signal.size() == 1 ? "is" : "are", signal.size())};
   }
   const double amplitude = amplitude_of(signal.values);
   if (amplitude == 0) return {.refusal = "the column does not move"};

@@ -4,6 +4,7 @@
 
 #include "cases/families.hpp"
 #include "cases/soft_checks.hpp"
+#include "digest.hpp"
 #include "solver/simulation.hpp"
 #include "solvers/fixed_numbers.hpp"
 #include "solvers/fixed_world.hpp"
@@ -219,7 +220,8 @@ void slides(Study& study) {
     const Precise found =
         4 * (distance_down(run, 2) - 2 * distance_down(run, 1) + distance_down(run, 0));
     study.near({fmt::format("acceleration-{}", cells),
-                fmt::format("A slab {} cells high gains speed at g (sin θ − μ cos θ).", cells)},
+                fmt::format("A slab {} high gains speed at g (sin θ − μ cos θ).",
+                            reports::counted(cells, "cell"))},
                found / right, 1,
                target(1, Kind::discretisation) + run.position_rounding().times(16 / right, ""));
   }
@@ -234,7 +236,8 @@ void sticks(Study& study) {
     const Run run = run_soft(study, scene, 160);
     const Mechanics& mechanics = run.mechanics();
     study.at_most({fmt::format("creep-{}", cells),
-                   fmt::format("A slab {} cells high does not creep, once it has settled.", cells)},
+                   fmt::format("A slab {} high does not creep, once it has settled.",
+                               reports::counted(cells, "cell"))},
                   norm(mechanics.center_of_mass(run.frames.back()) -
                        mechanics.center_of_mass(run.frames.at(1))),
                   run.position_rounding());

@@ -4,6 +4,7 @@
 
 #include "cases/families.hpp"
 #include "cases/oscillator_checks.hpp"
+#include "digest.hpp"
 
 namespace validation {
 namespace {
@@ -44,9 +45,10 @@ void closed_form(Study& study) {
 void no_overshoot(Study& study) {
   for (const int substeps : {1, 8, 64}) {
     const Run run = study.run(standard_spring(1).scene({.duration = 4, .substeps = substeps}));
-    study.not_above({fmt::format("at-{}", substeps),
-                     fmt::format("At {} substeps it never passes its rest point.", substeps)},
-                    -lowest(run.column("bob.x")), 0, run.position_rounding());
+    study.not_above(
+        {fmt::format("at-{}", substeps), fmt::format("At {} it never passes its rest point.",
+                                                     reports::counted(substeps, "substep"))},
+        -lowest(run.column("bob.x")), 0, run.position_rounding());
   }
 }
 

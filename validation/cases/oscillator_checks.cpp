@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "digest.hpp"
 #include "judging/refinement.hpp"
 
 namespace validation {
@@ -9,12 +10,13 @@ namespace {
 
 void matches_entry(Study& study, std::string_view scheme, const PublishedError& entry,
                    const Run& run, const Bound& rounding) {
-  study.near({fmt::format("zeta-{}-at-{}", entry.zeta.text(), entry.substeps),
-              fmt::format("With ζ = {} at {} substeps it errs by {}'s {} mm.", entry.zeta.text(),
-                          entry.substeps, scheme, entry.millimetres.text())},
-             1000 * error_against(standard_spring(entry.zeta), run), entry.millimetres,
-             Bound{entry.last_digit / 2, "mm", "half of the figure's last digit"} +
-                 rounding.times(1000, "mm"));
+  study.near(
+      {fmt::format("zeta-{}-at-{}", entry.zeta.text(), entry.substeps),
+       fmt::format("With ζ = {} at {} it errs by {}'s {} mm.", entry.zeta.text(),
+                   reports::counted(entry.substeps, "substep"), scheme, entry.millimetres.text())},
+      1000 * error_against(standard_spring(entry.zeta), run), entry.millimetres,
+      Bound{entry.last_digit / 2, "mm", "half of the figure's last digit"} +
+          rounding.times(1000, "mm"));
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "cases/measures.hpp"
 #include "cases/oscillator_checks.hpp"
 #include "cases/scenes.hpp"
+#include "digest.hpp"
 #include "scene/read_scene.hpp"
 #include "solvers/fixed_world.hpp"
 
@@ -48,11 +49,12 @@ void sag_and_iterations(Study& study) {
   const Oscillator spring{.damping = 20, .offset = 0, .gravity = "-9.81"};
   for (const int iterations : {1, 10, 1000}) {
     const Run run = study.run(spring.scene({.duration = 5, .iterations = iterations}));
-    study.near({fmt::format("iterations-{}", iterations),
-                fmt::format("With {} iterations it sags 0.0981 m.", iterations)},
-               run.last("bob.x"), Number("-0.0981"),
-               run.position_rounding() +
-                   Bound{.value = 1e-20, .basis = "what is left of the start after ω t = 50"});
+    study.near(
+        {fmt::format("iterations-{}", iterations),
+         fmt::format("With {} it sags 0.0981 m.", reports::counted(iterations, "iteration"))},
+        run.last("bob.x"), Number("-0.0981"),
+        run.position_rounding() +
+            Bound{.value = 1e-20, .basis = "what is left of the start after ω t = 50"});
   }
 }
 

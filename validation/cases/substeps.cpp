@@ -6,6 +6,7 @@
 #include "cases/measures.hpp"
 #include "cases/oscillator_checks.hpp"
 #include "cases/scenes.hpp"
+#include "digest.hpp"
 #include "judging/witnessed.hpp"
 #include "scene/names.hpp"
 
@@ -55,14 +56,13 @@ void rounding_promise(Study& study) {
     scenes.reserve(zetas.size());
     for (const Number& zeta : zetas)
       scenes.push_back(standard_spring(zeta).scene({.substeps = substeps}));
-    study.at_most(
-        {fmt::format("substeps-{}", substeps),
-         fmt::format("At {} substeps the standard spring is within 1e-16 m of the reference.",
-                     substeps)},
-        worst_of(scenes),
-        witnessed({Number("1e-16"), "m",
-                   "forty times a random walk of half-step roundings over 7,680 substeps",
-                   Kind::rounding}));
+    study.at_most({fmt::format("substeps-{}", substeps),
+                   fmt::format("At {} the standard spring is within 1e-16 m of the reference.",
+                               reports::counted(substeps, "substep"))},
+                  worst_of(scenes),
+                  witnessed({Number("1e-16"), "m",
+                             "forty times a random walk of half-step roundings over 7,680 substeps",
+                             Kind::rounding}));
   }
 
   std::vector<Scene> scenes;
@@ -87,7 +87,8 @@ void equal_h(Study& study) {
     scene.solver.dt = Number(substeps) / 480;
     scene.solver.substeps = substeps;
     study.at_most({fmt::format("frames-of-{}", substeps),
-                   fmt::format("Frames of {} substeps end where frames of 8 do.", substeps)},
+                   fmt::format("Frames of {} end where frames of 8 do.",
+                               reports::counted(substeps, "substep"))},
                   state_difference(study.run_alone(scene).frames.back(), usual.frames.back()),
                   same_bits(study, usual, "h is the same integer"));
   }

@@ -8,6 +8,7 @@
 #include "cli/progress_line.hpp"
 #include "cli/provenance.hpp"
 #include "cli/sweep_output.hpp"
+#include "digest.hpp"
 #include "scene/text_file.hpp"
 #include "sweeping/runner.hpp"
 
@@ -60,8 +61,9 @@ void tell_of_start(const Plan& plan, const Journal& found, std::size_t points_le
   }
   if (found.points.empty()) return;
   const std::size_t all = found.shard.points(plan.grid().size()).size();
-  fmt::print(stderr, "hooke: resuming {}: {} of {} points are done\n", found.file.string(),
-             all - points_left, all);
+  const std::size_t done = all - points_left;
+  fmt::print(stderr, "hooke: resuming {}: {} of {} {} done\n", found.file.string(), done,
+             reports::counted(all, "point"), done == 1 ? "is" : "are");
 }
 
 ExitStatus sweep(const Options& options, const std::string& command_line) {
@@ -78,9 +80,9 @@ ExitStatus sweep(const Options& options, const std::string& command_line) {
   }
   const Journal journal = writer.finish();
   if (shard.count == 1) return options.output.write(merge({journal}), command_line, path_in_use());
-  fmt::print(stderr,
-             "hooke: shard {} has its {} of the {} points, in {}; `hooke merge` joins all\n",
-             shard.text(), journal.points.size(), plan.grid().size(), journal.file.string());
+  fmt::print(stderr, "hooke: shard {} has its {} of the {}, in {}; `hooke merge` joins all\n",
+             shard.text(), journal.points.size(), reports::counted(plan.grid().size(), "point"),
+             journal.file.string());
   return kAllHeld;
 }
 

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "comparing/stress.hpp"
+#include "digest.hpp"
 #include "judging/study.hpp"
 
 namespace validation {
@@ -82,14 +83,15 @@ std::string verdict_on(std::span<const Duel> duels, std::span<const Entrant> ent
   for (const Duel& duel : duels) {
     if (duel.is_lost) lost[duel.engine.entrant].push_back(duel.engine.substeps);
   }
-  if (lost.empty())
-    return fmt::format("none of the engines' {} points beats Hooke's at its cost", duels.size());
+  const std::string points = "the engines' " + reports::counted(duels.size(), "point");
+  if (lost.empty()) return fmt::format("none of {} beats Hooke's at its cost", points);
   std::vector<std::string> winners;
   winners.reserve(lost.size());
   for (const auto& [entrant, substeps] : lost)
     winners.push_back(fmt::format("{} at {}", entrants[entrant].name, fmt::join(substeps, ", ")));
-  return fmt::format("{} of the engines' {} points beat Hooke's at their cost; by substeps: {}",
-                     std::ranges::count_if(duels, &Duel::is_lost), duels.size(),
+  const auto count = std::ranges::count_if(duels, &Duel::is_lost);
+  return fmt::format("{} of {} {} cost; by substeps: {}", count, points,
+                     count == 1 ? "beats Hooke's at its" : "beat Hooke's at their",
                      fmt::join(winners, "; "));
 }
 

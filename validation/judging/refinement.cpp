@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "analysis/springs.hpp"
+#include "digest.hpp"
 #include "judging/study.hpp"
 
 namespace validation {
@@ -120,6 +121,10 @@ struct Refinement {
     tell(error().general(3) + " m");
   }
 
+  [[nodiscard]] std::string story() const {
+    return history + (substeps == 1 ? " substep" : " substeps");
+  }
+
   void tell(const std::string& outcome) {
     history += fmt::format("{}{} at {}", history.empty() ? "" : ", ", outcome, substeps);
   }
@@ -158,15 +163,14 @@ void report_arrival(Findings& findings, const Claim& claim, const Refinement& fo
                                             found.error().general(3), floor.basis));
     return;
   }
-  findings.at_most(claim, found.error(), floor).detail = found.history + " substeps";
+  findings.at_most(claim, found.error(), floor).detail = found.story();
 }
 
 void report_order(Findings& findings, const Claim& claim, const Refinement& found, bool resolved) {
   const Precise order = found.order();
   if (!found.is_converging() && !(resolved && order.is_finite())) {
     findings.unsupported(
-        claim,
-        fmt::format("the motion is too fast for an order to show: {} substeps", found.history));
+        claim, fmt::format("the motion is too fast for an order to show: {}", found.story()));
     return;
   }
   reports::Check& check = findings.at_most(
@@ -175,7 +179,7 @@ void report_order(Findings& findings, const Claim& claim, const Refinement& foun
        .basis = "the shortfall from order 1: a consistent scheme has none, and one that tends to a "
                 "wrong answer has order 0; the bound is halfway"});
   check.value = order.general(10);
-  check.detail = fmt::format("observed order {}, from {} substeps", order.fixed(2), found.history);
+  check.detail = fmt::format("observed order {}, from {}", order.fixed(2), found.story());
 }
 
 void plot_levels(Findings& findings, const Claim& claim, const std::vector<Level>& levels) {
@@ -199,7 +203,8 @@ void plot_levels(Findings& findings, const Claim& claim, const std::vector<Level
 Bound likely_rounding(const Run& run) {
   const std::int64_t substeps = run.substeps_to(run.frames.back());
   return {run.position_rounding().value / sqrt(substeps), "m",
-          fmt::format("rounding: that of {} substeps, adding up as a random walk", substeps),
+          fmt::format("rounding: that of {}, adding up as a random walk",
+                      reports::counted(substeps, "substep")),
           Kind::rounding};
 }
 

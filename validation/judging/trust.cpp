@@ -6,6 +6,7 @@
 #include "analysis/rows.hpp"
 #include "analysis/springs.hpp"
 #include "analysis/warnings.hpp"
+#include "digest.hpp"
 #include "judging/exhibits.hpp"
 #include "judging/study.hpp"
 #include "judging/trail.hpp"
@@ -96,10 +97,9 @@ Job trust_job(const Scene& scene, const Solver& solver, const TrustOptions& opti
   const std::string scheme = solver.is_engine
                                  ? solver.name + "'s own method"
                                  : fmt::format("method {}", method_name(settings.method));
-  const std::string claim =
-      fmt::format("{} s by {}, in {} frames of {} substep{}.",
-                  (settings.frames() * settings.dt).to_precise().general(6), scheme,
-                  settings.frames(), settings.substeps, settings.substeps == 1 ? "" : "s");
+  const std::string claim = fmt::format(
+      "{} s by {}, in {} of {}.", (settings.frames() * settings.dt).to_precise().general(6), scheme,
+      reports::counted(settings.frames(), "frame"), reports::counted(settings.substeps, "substep"));
   return {id, claim, [=, &solver](reports::Results& results) {
             Findings findings(id, claim);
             const std::int64_t stride = affordable_stride(scene);

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "digest.hpp"
+
 namespace validation {
 namespace {
 
@@ -14,7 +16,8 @@ void require_one_sweep(const std::vector<Journal>& journals) {
   for (const Journal& journal : journals) {
     std::string other = difference(journal.sweep, first.sweep);
     if (other.empty() && journal.shard.count != first.shard.count) {
-      other = fmt::format("{} shards in place of {}", journal.shard.count, first.shard.count);
+      other = fmt::format("{} in place of {}", reports::counted(journal.shard.count, "shard"),
+                          first.shard.count);
     }
     if (other.empty()) continue;
     throw error_at(
@@ -49,9 +52,10 @@ void require_finished(const std::vector<Journal>& journals) {
   for (const Journal& journal : journals) {
     const std::size_t wanted = journal.shard.points(journal.sweep.grid.size()).size();
     if (journal.points.size() == wanted) continue;
-    lines += fmt::format("{}: shard {} is unfinished, with {} of its {} points{}\n",
-                         journal.file.string(), journal.shard.text(), journal.points.size(), wanted,
-                         journal.damaged_lines == 0 ? "" : " undamaged");
+    lines +=
+        fmt::format("{}: shard {} is unfinished, with {} of its {}{}\n", journal.file.string(),
+                    journal.shard.text(), journal.points.size(), reports::counted(wanted, "point"),
+                    journal.damaged_lines == 0 ? "" : " undamaged");
   }
   if (!lines.empty()) throw InputError(lines + "Run the same `hooke sweep` again to finish it");
 }

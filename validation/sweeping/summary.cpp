@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/hash.hpp"
+#include "digest.hpp"
 #include "judging/findings.hpp"
 #include "sweeping/plots.hpp"
 #include "sweeping/tables.hpp"
@@ -97,9 +98,9 @@ void describe(const FinishedSweep& finished, reports::Case& page) {
   page.notes = finished.sweep.notes;
   if (const std::size_t finer = count_with(finished, &Figures::against, kAgainstFiner)) {
     page.notes.push_back(
-        fmt::format("for want of an exact solution, {} of the points are compared with the same "
+        fmt::format("for want of an exact solution, {} of the points {} compared with the same "
                     "solver at {} times the substeps, which has an error of its own",
-                    finer, kFinerFactor));
+                    finer, finer == 1 ? "is" : "are", kFinerFactor));
   }
   add_plots(finished, page);
   page.tables.push_back(overview(finished, kMostRows));
@@ -110,8 +111,7 @@ void describe(const FinishedSweep& finished, reports::Case& page) {
 }  // namespace
 
 std::string headline(const FinishedSweep& finished) {
-  const std::size_t size = finished.points.size();
-  std::string text = fmt::format("{} point{}: {} ok", size, size == 1 ? "" : "s",
+  std::string text = fmt::format("{}: {} ok", reports::counted(finished.points.size(), "point"),
                                  count_with(finished, &Figures::status, kOk));
   for (const std::string_view status : {kOverflow, kUnsupported, kFailed}) {
     if (const std::size_t count = count_with(finished, &Figures::status, status))

@@ -5,7 +5,7 @@ test_environment = {
 
 suite_tests = executable('suite_tests', 'suite_test.cpp',
   override_options: quick_build,
-  dependencies: [cases_dep, dependency('gtest')])
+  dependencies: [cases_dep, dependency('gtest'), dependency('gmock')])
 test('suite', suite_tests, protocol: 'gtest', env: test_environment, timeout: 600, priority: 2)
 
 validation_tests = executable('validation_tests',

@@ -1,6 +1,6 @@
 // Every check of the built-in suite, as a test of its own.
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <algorithm>
 #include <thread>
@@ -38,6 +38,8 @@ void expect_holds(const reports::Check& check) {
       << check.basis;
   EXPECT_FALSE(check.claim.empty());
   EXPECT_FALSE(check.basis.empty());
+  EXPECT_THAT(" " + check.claim + " " + check.basis + " " + check.detail,
+              testing::Not(testing::ContainsRegex(" 1 (substep|iteration|frame|cell)s")));
 }
 
 // Some promises are about users' scenes, so one of those is judged too.

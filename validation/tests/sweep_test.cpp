@@ -279,7 +279,7 @@ TEST_F(SweepTest, ItResumesNoOtherSweep) {
   write("free.toml", kUndamped + std::string("damping = 1\n"));
   expect_refusal(hooke(sweep), "another scene");
   write("free.toml", kUndamped + std::string("# a comment\n"));
-  EXPECT_THAT(hooke(sweep).err, HasSubstr("1 of 1 points are done"));
+  EXPECT_THAT(hooke(sweep).err, HasSubstr("1 of 1 point is done"));
   EXPECT_EQ(read("hooke-sweep/journal-1-of-2.jsonl"), journal);
 }
 

@@ -253,7 +253,7 @@ TEST_F(Writing, ASweepResumesAfterAFullDisk) {
   ASSERT_EQ(run(kSweep + "whole").status, 0);
   const rlim_t torn = fs::file_size(path("whole/journal.jsonl")) - 50;
   EXPECT_EQ(run(kSweep + "out", {.file_bytes = torn}).status, 2);
-  EXPECT_THAT(run(kSweep + "out").err, HasSubstr("1 of 2 points are done"));
+  EXPECT_THAT(run(kSweep + "out").err, HasSubstr("1 of 2 points is done"));
   EXPECT_EQ(read("out/sweep.csv"), read("whole/sweep.csv"));
 }
 

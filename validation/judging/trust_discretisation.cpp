@@ -49,8 +49,8 @@ void stop_at_chaos(Ladder& ladder, const Ladder::Plan& plan, Findings& findings)
   const Precise time = ladder.own().frames[ladder.frames() - 1].time;
   findings.note(
       fmt::format("the motion is chaotic or unstable: after t = {} s it magnifies any change over "
-                  "100 times, so a comparison "
-                  "with the force law means nothing, and discretisation and drift end there",
+                  "100 times, so a comparison with the force law means nothing, and discretisation "
+                  "and drift end there",
                   time.general(4)));
   findings.fact("motion", "discretisation is comparable until", time, "s");
 }

@@ -26,11 +26,10 @@ void judge_rounding(const Inquiry& inquiry, Findings& findings) {
   const std::size_t horizon =
       sensitivity.frames_below(max(size / 100 / comparison.bound.value, 100));
   if (sensitivity.chaotic && horizon < apart.size()) {
-    findings.note(
-        fmt::format("the motion is chaotic or unstable: from t = {} s it could magnify rounding to "
-                    "1% of its size, so a "
-                    "comparison with any other arithmetic means nothing after that",
-                    apart[horizon].time.general(4)));
+    findings.note(fmt::format(
+        "the motion is chaotic or unstable: from t = {} s it could magnify rounding to "
+        "1% of its size, so a comparison with any other arithmetic means nothing after that",
+        apart[horizon].time.general(4)));
     findings.fact("motion", "rounding is comparable until", apart[horizon].time, "s");
     apart.resize(horizon);
   }

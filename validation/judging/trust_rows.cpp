@@ -49,8 +49,7 @@ void judge_rows(const Inquiry& inquiry, const Ladder& ladder, Findings& findings
   if (ladder.own().frames[ladder.frames() - 1].events.count > 0) {
     findings.note(
         "a bounce, contact or break can be a substep out, so the error shrinks unevenly, and the "
-        "order and "
-        "the substeps needed are rough");
+        "order and the substeps needed are rough");
   }
 }
 

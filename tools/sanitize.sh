@@ -10,9 +10,14 @@ export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1
 export TSAN_OPTIONS=halt_on_error=1
 
 tests() { meson test -C "$build" --no-rebuild --print-errorlogs --timeout-multiplier 10 "$@"; }
+hooke() { "$build/validation/cli/hooke" "$@" --out "$build/$1" | tail -n 1; }
 
 if [[ $2 == address ]]; then
-  tests lib snapshots paths scene reports
+  tests lib snapshots paths scene reports validation resume sturdiness properties
+  hooke validate
 else
   tests paths --test-args='--gtest_filter=*Threads*'
+  hooke validate --jobs 4 --filter 'oscillation/zeta-*' --filter 'deformable/*' --filter 'rows/hinge-*'
+  rm -rf "$build/sweep"
+  hooke sweep examples/spring.toml --vary solver.substeps=1..8 --jobs 4
 fi

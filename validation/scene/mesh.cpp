@@ -16,9 +16,6 @@
 namespace validation {
 namespace {
 
-// mesh.hpp repeats it, so that a change of limits does not rebuild all that includes a Scene.
-static_assert(kMaxBoxCells == limits::kBoxCells);
-
 // A cell's corners are numbered x + 2y + 4z. The central tetrahedron is first; all wind positively.
 using CellSplit = std::array<Tetrahedron, 5>;
 constexpr CellSplit kEvenCell{
@@ -35,9 +32,9 @@ void check_box(const Vector& size, const std::array<int, 3>& cells) {
     if (size[axis] <= 0) throw std::invalid_argument("a box's sizes must be above 0");
     if (cells[axis] < 1) throw std::invalid_argument("a box needs at least 1 cell along each axis");
     total *= cells[axis];
-    if (total > kMaxBoxCells) {
+    if (total > limits::kBoxCells) {
       throw std::invalid_argument(fmt::format("{} x {} x {} cells are too many: the most is {}",
-                                              cells[0], cells[1], cells[2], kMaxBoxCells));
+                                              cells[0], cells[1], cells[2], limits::kBoxCells));
     }
   }
 }

@@ -21,13 +21,10 @@ struct Mesh {
   friend bool operator==(const Mesh&, const Mesh&) = default;
 };
 
-/// The most cells that box_mesh() makes: ten million tetrahedra.
-inline constexpr std::int64_t kMaxBoxCells = 2'000'000;
-
 /// A box of full size `size` about the origin. Nodes are numbered x fastest, then y, then z; each
 /// cell has five tetrahedra, alternating from cell to cell so that faces match. A cell whose
 /// indices have an even sum has its central tetrahedron on the corners of even parity.
-/// @throws std::invalid_argument unless sizes and counts are positive and within kMaxBoxCells.
+/// @throws std::invalid_argument unless sizes and counts are positive and within the limit.
 Mesh box_mesh(const Vector& size, const std::array<int, 3>& cells);
 
 /// The faces that belong to one tetrahedron only, wound outwards, in the order of their tetrahedra.

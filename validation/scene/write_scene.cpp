@@ -5,6 +5,7 @@
 #include <cctype>
 #include <concepts>
 
+#include "limits.hpp"
 #include "scene/keys.hpp"
 
 namespace validation {
@@ -83,7 +84,7 @@ std::optional<std::array<int, 3>> cells_of(const Mesh& mesh) {
     if (stride >= mesh.nodes.size()) return std::nullopt;
     const Number size = 2 * mesh.nodes.back()[axis];
     const Number step = mesh.nodes[stride][axis] - mesh.nodes.front()[axis];
-    if (step <= 0 || size < step || size > step * kMaxBoxCells / total) return std::nullopt;
+    if (step <= 0 || size < step || size > step * limits::kBoxCells / total) return std::nullopt;
     cells[axis] = static_cast<int>((size / step).floor());
     stride *= static_cast<std::size_t>(cells[axis]) + 1;
     total *= cells[axis];

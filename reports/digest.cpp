@@ -29,13 +29,21 @@ std::vector<Group> grouped(const Results& results, const Name& name_for) {
   return all;
 }
 
+// A check keeps its unit whatever it measures, since a baseline compares only figures of one unit.
+std::string_view for_one(std::string_view unit) {
+  if (unit == "tetrahedra") return "tetrahedron";
+  return unit == "substeps" || unit == "points" ? unit.substr(0, unit.size() - 1) : unit;
+}
+
 }  // namespace
 
 double number(const std::string& figure) { return std::strtod(figure.c_str(), nullptr); }
 
 std::string short_figure(const std::string& figure, const std::string& unit) {
   if (figure.empty()) return "";
-  return fmt::format("{:.4g}{}{}", number(figure), unit.empty() ? "" : " ", unit);
+  const double value = number(figure);
+  return fmt::format("{:.4g}{}{}", value, unit.empty() ? "" : " ",
+                     value == 1 ? for_one(unit) : unit);
 }
 
 std::string figures(const Check& check) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <random>
 
+#include "digest.hpp"
 #include "escape.hpp"
 #include "history.hpp"
 #include "html.hpp"
@@ -32,6 +33,13 @@ TEST(Escape, BytesThatAreNotTextAreSpelledOut) {
             R"(\xFF|\xC0\x80|\xED\xA0\x80|\xE2\x82)");
   EXPECT_EQ(readable("a\n\x1b\xc2\x9b\xef\xbf\xbf"), "a\n\\x1B\\xC2\\x9B\\xEF\\xBF\\xBF");
   EXPECT_EQ(one_line("a\nb\t"), R"(a\x0Ab\x09)");
+}
+
+TEST(Figures, ACountOfOneIsInTheSingular) {
+  EXPECT_EQ(short_figure("1", "substeps"), "1 substep");
+  EXPECT_EQ(short_figure("2", "substeps"), "2 substeps");
+  EXPECT_EQ(short_figure("1", "tetrahedra"), "1 tetrahedron");
+  EXPECT_EQ(short_figure("1", "m/s"), "1 m/s");
 }
 
 TEST(Escape, ACellIsNeverAFormula) {

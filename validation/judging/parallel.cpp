@@ -1,5 +1,7 @@
 #include "judging/parallel.hpp"
 
+#include <mpfr.h>
+
 #include <algorithm>
 #include <atomic>
 #include <exception>
@@ -24,8 +26,12 @@ void run_in_parallel(std::size_t count, unsigned threads,
   };
   {
     std::vector<std::jthread> others;
-    while (others.size() + 1 < std::min<std::size_t>(threads, count))
-      others.emplace_back(take_turns);
+    while (others.size() + 1 < std::min<std::size_t>(threads, count)) {
+      others.emplace_back([&] {
+        take_turns();
+        mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);  // which a thread's end would otherwise leak
+      });
+    }
     take_turns();
   }
   for (const std::exception_ptr& error : errors) {

@@ -89,8 +89,9 @@ void detail::share_among_threads(std::size_t count, std::size_t least, Substep& 
   static const int cores = core_count();
   const int asked = step.execution.threads;
   const int threads = asked == 0 ? cores : std::min(asked, cores);
-  // Several pieces for each thread, so that one that is held up delays the rest less.
-  const std::size_t pieces = std::min(count / least, 8 * static_cast<std::size_t>(threads));
+  // Two pieces for each thread, so that one that is held up delays the rest less. More would be too
+  // short for their memory to be fetched ahead.
+  const std::size_t pieces = std::min(count / least, 2 * static_cast<std::size_t>(threads));
   const auto start_of = [&](std::size_t piece) {
     constexpr std::size_t kWholeBatches = 8;
     return piece == pieces ? count : count / kWholeBatches * piece / pieces * kWholeBatches;

@@ -11,10 +11,12 @@ namespace {
 constexpr std::size_t kSlowSpringShare = 16;
 constexpr std::size_t kForceShare = 4096;
 
-// About 5 MB of springs and bodies, which fits a last-level cache and still repays threads.
-std::uint32_t tile_size(std::span<const SolverBody> bodies) {
+// About 5 MB of springs and bodies. Up to four times that fits a last-level cache whole, and is one
+// tile, which suits threads better.
+std::uint32_t tile_size(std::size_t spring_count, std::span<const SolverBody> bodies) {
   const auto turns = [](const SolverBody& body) { return body.turnable; };
-  return std::any_of(bodies.begin(), bodies.end(), turns) ? 8192 : 32768;
+  const std::uint32_t size = std::any_of(bodies.begin(), bodies.end(), turns) ? 8192 : 32768;
+  return spring_count / size < 4 ? 4 * size : size;
 }
 
 template <class List, class Run>
@@ -44,8 +46,8 @@ SpringSolver::SpringSolver(const SpringStore& springs, std::span<const SolverBod
   Colouring colouring(bodies.size());
   for (std::size_t index = 0; index < springs.size(); ++index)
     colouring.add(ends_of(index), movable);
-  const auto order =
-      in_tiles(colouring.order(), tile_size(bodies), bodies.size(), ends_of, movable);
+  const auto order = in_tiles(colouring.order(), tile_size(springs.size(), bodies), bodies.size(),
+                              ends_of, movable);
 
   auto starts = sizes();
   const auto end_colour = [&] {

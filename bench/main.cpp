@@ -29,7 +29,7 @@ std::string describe_machine() {
 
 Status run(std::vector<char*> arguments) {
   // First in the list, so that the user's own flags win.
-  std::vector<std::string> defaults{"--benchmark_repetitions=11", "--benchmark_min_time=0.02",
+  std::vector<std::string> defaults{"--benchmark_repetitions=21", "--benchmark_min_time=0.02",
                                     "--benchmark_enable_random_interleaving=true"};
   for (std::string& flag : defaults) arguments.insert(arguments.begin() + 1, flag.data());
   auto count = static_cast<int>(arguments.size());

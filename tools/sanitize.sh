@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# sanitize.sh BUILD address|thread: runs the tests of a build that has that sanitizer. Any finding fails.
+# sanitize.sh BUILD address|thread whole|quick: runs the tests of a build that has that sanitizer.
+# Any finding fails.
 set -euo pipefail
 
 build=$1
@@ -13,10 +14,13 @@ tests() { meson test -C "$build" --no-rebuild --print-errorlogs --timeout-multip
 hooke() { "$build/validation/cli/hooke" "$@" --out "$build/$1" | tail -n 1; }
 
 if [[ $2 == address ]]; then
-  tests lib snapshots paths scene reports validation resume sturdiness properties
+  tests lib snapshots paths scene reports
+  [[ $3 == whole ]] || exit 0
+  tests validation resume sturdiness properties
   hooke validate
 else
   tests paths --test-args='--gtest_filter=*Threads*'
+  [[ $3 == whole ]] || exit 0
   hooke validate --jobs 4 --filter 'oscillation/zeta-*' --filter 'deformable/*' --filter 'rows/hinge-*'
   rm -rf "$build/sweep"
   hooke sweep examples/spring.toml --vary solver.substeps=1..8 --jobs 4

@@ -3,7 +3,9 @@ project('hooke', 'cpp',
   license: 'MIT',
   meson_version: '>=1.0',
   default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'warning_level=2',
-                    'pkgconfig.relocatable=true'])
+                    'pkgconfig.relocatable=true',
+                    # On a bare Debian, Meson would choose lib64, where CMake does not look.
+                    'libdir=lib'])
 
 cpp = meson.get_compiler('cpp')
 # Designated initialisers leave members at their defaults on purpose. A fused multiply-add would

@@ -15,7 +15,7 @@ engine_packages=(
 
 # What the tests need beyond the build.
 test_packages=(
-  chromium
+  chromium chromium-sandbox
   cmake git
   locales
   python3-markdown-it python3-meshio

@@ -16,7 +16,6 @@ constexpr int kTrials = 3000;
 
 /// The vector paths' arithmetic in digits of 32 bits, on one lane.
 struct Digits : VectorLanes<Digits, u64> {
-  static constexpr auto sign = Portable::sign;
   static constexpr auto is_zero = Portable::is_zero;
   static constexpr auto exceeds = Portable::exceeds;
   static constexpr auto half_product = Portable::half_product;

@@ -37,7 +37,7 @@ Vector<Real> push_clamp(const Clamp<Real>& clamp, const Real& h, const Rule& rul
              dot(row.far_angular, far.spin_from(row.far_angular));
   }
 
-  const Vector<Real> p = rule(a - axis->direction, trace);
+  Vector<Real> p = rule(a - axis->direction, trace);
   const ClampImpulse<Real> impulse = impulse_of(p);
   near.push(-impulse.linear, h);
   near.twist(impulse.near_angular, h);

@@ -14,10 +14,10 @@ measure() {
     --gcov-ignore-parse-errors --json "$build/$1.json" "$build/lib" "$build/reference" >&2
 }
 
-# percent NAME FOLDER
+# percent NAME FOLDER. The table goes to a real file, since gcovr run by root deletes /dev/null.
 percent() {
-  gcovr --root . --add-tracefile "$build/$1.json" --filter "$2/" --print-summary --output /dev/null |
-    sed -n 's/^lines: //p'
+  gcovr --root . --add-tracefile "$build/$1.json" --filter "$2/" --print-summary \
+    --output "$build/table.txt" | sed -n 's/^lines: //p'
 }
 
 find "$build" -name '*.gcda' -delete

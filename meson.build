@@ -4,14 +4,18 @@ project('hooke', 'cpp',
   meson_version: '>=1.0',
   default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'warning_level=2',
                     'pkgconfig.relocatable=true',
+                    # Each target is one translation unit, so its headers are read once.
+                    'unity=on', 'unity_size=1000',
                     # On a bare Debian, Meson would choose lib64, where CMake does not look.
                     'libdir=lib'])
 
 cpp = meson.get_compiler('cpp')
 # Designated initialisers leave members at their defaults on purpose. A fused multiply-add would
-# make the floating-point reference differ between processors.
+# make the floating-point reference differ between processors. In a unity build GCC takes each
+# source for a header, and would warn of the types in its unnamed namespace.
 add_project_arguments(
-  cpp.get_supported_arguments('-Wno-missing-field-initializers', '-Wshadow', '-ffp-contract=off'),
+  cpp.get_supported_arguments('-Wno-missing-field-initializers', '-Wshadow', '-Wno-subobject-linkage',
+                              '-ffp-contract=off'),
   language: 'cpp')
 
 # GCC 12 can overlook that a function reads a struct which it only passes on by value, and then drops
@@ -36,17 +40,22 @@ endif
 harness = get_option('harness') == 'auto' ? not meson.is_subproject() : get_option('harness') == 'true'
 
 if harness
-  boost_dep = [dependency('boost', include_type: 'system'), dependency('mpfr'), dependency('gmp')]
-  eigen_dep = dependency('eigen3', include_type: 'system')
-  fmt_dep = dependency('fmt')
-  gtest_dep = [dependency('gtest', main: true), dependency('gmock')]
+  boost_dep = [dependency('boost', version: '>=1.74', include_type: 'system'),
+               dependency('mpfr', version: '>=4.0'), dependency('gmp', version: '>=6.1')]
+  eigen_dep = dependency('eigen3', version: '>=3.4', include_type: 'system')
+  fmt_dep = dependency('fmt', version: '>=9.1')
+  json_dep = dependency('nlohmann_json', version: '>=3.11', include_type: 'system')
+  gtest_alone_dep = [dependency('gtest', version: '>=1.12'), dependency('gmock', version: '>=1.12')]
+  gtest_dep = [dependency('gtest', version: '>=1.12', main: true), gtest_alone_dep[1]]
   threads_dep = dependency('threads')
+  # The time goes into the solvers and into MPFR, so the code round them need not be optimised.
+  quick_build = ['optimization=0']
 endif
 
 subdir('lib')
 
 if not meson.is_subproject()
-  subdir('determinism')
+  subdir('validation/assurance/determinism')
 endif
 
 if harness
@@ -54,8 +63,8 @@ if harness
   subdir('reports')
   subdir('validation')
   subdir('bench')
-  subdir('faults')
-  subdir('fuzz')
+  subdir('validation/assurance/faults')
+  subdir('validation/assurance/fuzz')
   subdir('examples')
   subdir('tools/manual')
 endif

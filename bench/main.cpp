@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/processor.hpp"
+#include "commands/common/processor.hpp"
 #include "families.hpp"
 #include "hooke/execution.hpp"
 #include "installed_engines.hpp"

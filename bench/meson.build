@@ -1,6 +1,6 @@
 subdir('engines')
 
-bench_deps = [solvers_dep, fmt_dep, dependency('dl'), dependency('benchmark', include_type: 'system')]
+bench_deps = [solvers_dep, fmt_dep, dependency('dl'), dependency('benchmark', version: '>=1.7', include_type: 'system')]
 bench_lib = static_library('bench',
   'correctness.cpp',
   'installed_engines.cpp',
@@ -36,4 +36,4 @@ test('bench-correctness',
 test('bench', hooke_bench, args: ['--benchmark_filter=tetrahedra/fixed', '--benchmark_repetitions=1'])
 
 executable('snapshot_bench', 'snapshots.cpp',
-  dependencies: [hooke_dep, dependency('benchmark', include_type: 'system')])
+  dependencies: [hooke_dep, dependency('benchmark', version: '>=1.7', include_type: 'system')])

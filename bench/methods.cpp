@@ -15,7 +15,7 @@ namespace {
 
 using validation::Method;
 
-std::string benchmark_name(std::string_view method, bool off_centre) {
+std::string method_benchmark_name(std::string_view method, bool off_centre) {
   return fmt::format("methods/{}/{}", method, off_centre ? "off-centre" : "points");
 }
 
@@ -26,7 +26,7 @@ void register_methods() {
     const Net net = make_net({.side = side_for(1000), .off_centre = off_centre});
     for (const std::string_view name : names_of(Method())) {
       const Method method = validation::parse_method(name);
-      register_frames({benchmark_name(name, off_centre), net.constraints()}, [net, method] {
+      register_frames({method_benchmark_name(name, off_centre), net.constraints()}, [net, method] {
         validation::Scene scene = to_scene(net);
         scene.solver.method = method;
         return stepper_of(validation::build_world(scene).world);
@@ -38,8 +38,8 @@ void register_methods() {
 void summarise_methods(const Recorder& recorder) {
   Table table("Methods", {"method", "between points, ns", "off-centre, ns"});
   for (const std::string_view name : names_of(Method())) {
-    const auto points = recorder.figure(benchmark_name(name, false));
-    const auto off_centre = recorder.figure(benchmark_name(name, true));
+    const auto points = recorder.figure(method_benchmark_name(name, false));
+    const auto off_centre = recorder.figure(method_benchmark_name(name, true));
     if (points || off_centre)
       table.print({fmt::format("`{}`", name), nanoseconds(points), nanoseconds(off_centre)});
   }

@@ -7,8 +7,8 @@
 #include <stdexcept>
 
 #include "families.hpp"
+#include "methods/simulation.hpp"
 #include "scenes.hpp"
-#include "solver/simulation.hpp"
 #include "solvers/fixed_world.hpp"
 #include "solvers/reference_model.hpp"
 #include "table.hpp"

@@ -38,9 +38,9 @@ std::deque<Entry>& entries() {
 }
 
 template <class Scene>
-class Contest {
+class EngineContest {
  public:
-  Contest(std::string name, const Scene& scene)
+  EngineContest(std::string name, const Scene& scene)
       : name_(std::move(name)),
         constraints_(scene.constraints()),
         yardstick_([scene] { return Yardstick(scene); }) {
@@ -75,7 +75,7 @@ class Contest {
 };
 
 void register_net(const std::string& name, const NetShape& shape) {
-  Contest contest(name, make_net(shape));
+  EngineContest contest(name, make_net(shape));
   for (const KnownEngine& known : known_engines()) {
     if (!known.engine || known.engine->is_flat != shape.flat) continue;
     for (const Configuration& how : known.engine->configurations) {
@@ -85,7 +85,7 @@ void register_net(const std::string& name, const NetShape& shape) {
 }
 
 void register_block() {
-  Contest contest("tetrahedra", make_block({10, 10, 10}));
+  EngineContest contest("tetrahedra", make_block({10, 10, 10}));
   for (const KnownEngine& known : known_engines()) {
     if (!known.engine) continue;
     for (const Configuration& how : known.engine->configurations) {

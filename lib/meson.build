@@ -1,7 +1,7 @@
 hooke_includes = include_directories('include')
 hooke_private_includes = include_directories('src')
 
-tbb_dep = dependency('tbb', required: get_option('threads'), include_type: 'system')
+tbb_dep = dependency('tbb', version: '>=2021.1', required: get_option('threads'), include_type: 'system')
 summary('threads (oneTBB)', tbb_dep.found(), section: 'Library', bool_yn: true)
 
 # Coverage is counted on the scalar path, which runs the same kernels.
@@ -30,17 +30,49 @@ endif
 # Whatever a parent project has chosen for itself.
 hooke_options = ['cpp_std=c++20', 'cpp_eh=default', 'cpp_rtti=true']
 
-subdir('src/paths')
+subdir('src/backends')
 
 # The thread sanitizer cannot see how oneTBB hands its own tasks over, so it is not shown them.
 pool_objects = []
 if tbb_dep.found()
-  pool_objects = static_library('hooke_pool', 'src/thread_pool.cpp',
+  pool_objects = static_library('hooke_pool', 'src/execution/thread_pool.cpp',
     cpp_args: [hooke_args, get_option('b_sanitize') == 'thread' ? ['-fno-sanitize=thread'] : []],
     override_options: hooke_options,
     pic: true,
     dependencies: hooke_private_dep).extract_all_objects(recursive: false)
 endif
+
+# The C interface and the snapshots are units of their own, which a program links only if it uses them.
+front_ends = {
+  'c': [
+    'src/c/bodies.cpp',
+    'src/c/colliders.cpp',
+    'src/c/deformables.cpp',
+    'src/c/errors.cpp',
+    'src/c/joints.cpp',
+    'src/c/numbers.cpp',
+    'src/c/snapshots.cpp',
+    'src/c/springs.cpp',
+    'src/c/world.cpp',
+  ],
+  'snapshot': [
+    'src/world/snapshot/contents.cpp',
+    'src/world/snapshot/crc64.cpp',
+    'src/world/snapshot/decode.cpp',
+    'src/world/snapshot/difference.cpp',
+    'src/world/snapshot/encode.cpp',
+    'src/world/snapshot/restore.cpp',
+    'src/world/snapshot/snapshot.cpp',
+  ],
+}
+front_end_objects = []
+foreach name, sources : front_ends
+  front_end_objects += static_library('hooke_' + name, sources,
+    cpp_args: hooke_args + coverage_args,
+    override_options: hooke_options,
+    pic: true,
+    dependencies: hooke_private_dep).extract_all_objects(recursive: false)
+endforeach
 
 hooke_lib = static_library('hooke',
   'src/arithmetic/atan2.cpp',
@@ -49,58 +81,41 @@ hooke_lib = static_library('hooke',
   'src/arithmetic/orientation.cpp',
   'src/arithmetic/text.cpp',
   'src/arithmetic/wide.cpp',
-  'src/c/bodies.cpp',
-  'src/c/colliders.cpp',
-  'src/c/deformables.cpp',
-  'src/c/errors.cpp',
-  'src/c/joints.cpp',
-  'src/c/numbers.cpp',
-  'src/c/snapshots.cpp',
-  'src/c/springs.cpp',
-  'src/c/world.cpp',
-  'src/colouring.cpp',
-  'src/errors.cpp',
-  'src/execution.cpp',
-  'src/methods/first_order.cpp',
-  'src/methods/rk4.cpp',
-  'src/methods/sdirk2.cpp',
-  'src/methods/spin.cpp',
-  'src/paths/portable.cpp',
-  'src/revision.cpp',
-  'src/rigid/axis.cpp',
-  'src/rigid/bodies.cpp',
-  'src/rigid/rigid_body.cpp',
-  'src/rigid/solver_body.cpp',
-  'src/rows/coordinate_joint.cpp',
-  'src/rows/hinge_joint.cpp',
-  'src/rows/joint_set.cpp',
-  'src/rows/solver_row.cpp',
-  'src/rows/spring_model.cpp',
-  'src/snapshot/contents.cpp',
-  'src/snapshot/crc64.cpp',
-  'src/snapshot/decode.cpp',
-  'src/snapshot/difference.cpp',
-  'src/snapshot/encode.cpp',
-  'src/snapshot/restore.cpp',
-  'src/snapshot/snapshot.cpp',
-  'src/soft/box_tree.cpp',
-  'src/soft/collider_contact.cpp',
-  'src/soft/deformable_body.cpp',
-  'src/soft/element.cpp',
-  'src/soft/meshing.cpp',
-  'src/soft/shapes.cpp',
-  'src/soft/soft_solver.cpp',
-  'src/soft/sphere_contact.cpp',
-  'src/soft/sphere_sweep.cpp',
+  'src/execution/colouring.cpp',
+  'src/execution/errors.cpp',
+  'src/execution/threads.cpp',
+  'src/bodies/axis.cpp',
+  'src/bodies/bodies.cpp',
+  'src/bodies/rigid_body.cpp',
+  'src/bodies/solver_body.cpp',
   'src/springs/ball_spring.cpp',
   'src/springs/lateral_parts.cpp',
   'src/springs/spring_records.cpp',
   'src/springs/spring_solver.cpp',
   'src/springs/spring_store.cpp',
-  'src/threads.cpp',
-  'src/world.cpp',
-  'src/world_step.cpp',
-  objects: [path_objects, pool_objects],
+  'src/joints/coordinate_joint.cpp',
+  'src/joints/hinge_joint.cpp',
+  'src/joints/joint_set.cpp',
+  'src/joints/solver_row.cpp',
+  'src/joints/spring_model.cpp',
+  'src/contact/box_tree.cpp',
+  'src/contact/collider_contact.cpp',
+  'src/contact/shapes.cpp',
+  'src/contact/sphere_contact.cpp',
+  'src/contact/sphere_sweep.cpp',
+  'src/soft/deformable_body.cpp',
+  'src/soft/element.cpp',
+  'src/soft/meshing.cpp',
+  'src/soft/soft_solver.cpp',
+  'src/backends/dispatch.cpp',
+  'src/methods/first_order.cpp',
+  'src/methods/rk4.cpp',
+  'src/methods/sdirk2.cpp',
+  'src/methods/spin.cpp',
+  'src/world/frame.cpp',
+  'src/world/revision.cpp',
+  'src/world/world.cpp',
+  objects: [path_objects, pool_objects, front_end_objects],
   cpp_args: hooke_args + coverage_args,
   override_options: hooke_options,
   pic: true,

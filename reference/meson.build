@@ -1,22 +1,30 @@
 reference_includes = include_directories('.')
 
-reference_lib = static_library('reference',
-  'exact/chain.cpp',
-  'exact/closed_form.cpp',
-  'exact/elliptic.cpp',
-  'exact/free_rotation.cpp',
-  'exact/integration.cpp',
-  'exact/oscillator.cpp',
-  'exact/pendulum.cpp',
-  'exact/solution.cpp',
-  'solver/in_double.cpp',
-  'solver/in_float.cpp',
-  'solver/in_real50.cpp',
-  cpp_args: coverage_args,
-  include_directories: reference_includes,
-  dependencies: boost_dep)
+# The schemes are a unit apart from the exact solutions, so that a fault can be planted in them alone.
+reference_libs = []
+foreach name, sources : {
+  'math': ['math/precise.cpp'],
+  'methods': ['methods/in_double.cpp', 'methods/in_float.cpp', 'methods/in_precise.cpp'],
+  'exact': [
+    'exact/chain.cpp',
+    'exact/closed_form.cpp',
+    'exact/elliptic.cpp',
+    'exact/free_rotation.cpp',
+    'exact/integration.cpp',
+    'exact/oscillator.cpp',
+    'exact/pendulum.cpp',
+    'exact/solution.cpp',
+  ],
+}
+  reference_libs += static_library('reference_' + name, sources,
+    cpp_args: coverage_args,
+    include_directories: reference_includes,
+    dependencies: boost_dep)
+endforeach
 reference_dep = declare_dependency(
-  link_with: reference_lib, include_directories: reference_includes, dependencies: boost_dep)
+  link_with: reference_libs, include_directories: reference_includes, dependencies: boost_dep)
+precise_dep = declare_dependency(
+  link_with: reference_libs[0], include_directories: reference_includes, dependencies: boost_dep)
 
 # The tests spend their time in the library, so optimising them would only slow the build.
 reference_tests = executable('reference_tests',

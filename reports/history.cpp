@@ -6,10 +6,10 @@
 #include <cmath>
 #include <limits>
 
-#include "digest.hpp"
 #include "escape.hpp"
 #include "page/figures.hpp"
 #include "page/parts.hpp"
+#include "wording.hpp"
 
 namespace reports {
 namespace {

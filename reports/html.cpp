@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "digest.hpp"
 #include "page/parts.hpp"
 #include "page/sections.hpp"
+#include "wording.hpp"
 
 namespace reports {
 namespace {

@@ -14,13 +14,13 @@
 namespace reports {
 namespace {
 
-using Json = nlohmann::json;
+using ReadJson = nlohmann::json;
 
 [[noreturn]] void refuse(const std::string& place, const std::string& cause) {
   throw FormatError(one_line(place.empty() ? cause : place + ": " + cause));
 }
 
-void expect(bool holds, const Json& json, const std::string& place, std::string_view wanted) {
+void expect(bool holds, const ReadJson& json, const std::string& place, std::string_view wanted) {
   if (holds) return;
   const bool is_short = json.is_primitive() && json.dump().size() <= 60;
   refuse(place,
@@ -28,23 +28,23 @@ void expect(bool holds, const Json& json, const std::string& place, std::string_
 }
 
 // A figure that a script has edited may have become a number.
-void read_value(const Json& json, const std::string& place, std::string& text) {
+void read_value(const ReadJson& json, const std::string& place, std::string& text) {
   expect(json.is_string() || json.is_number(), json, place, "text");
   text = json.is_string() ? json.get<std::string>() : json.dump();
 }
 
-void read_value(const Json& json, const std::string& place, bool& flag) {
+void read_value(const ReadJson& json, const std::string& place, bool& flag) {
   expect(json.is_boolean(), json, place, "true or false");
   flag = json.get<bool>();
 }
 
 // JSON has no NaN and no infinity, so null stands for them.
-void read_value(const Json& json, const std::string& place, double& value) {
+void read_value(const ReadJson& json, const std::string& place, double& value) {
   expect(json.is_number() || json.is_null(), json, place, "a number");
   value = json.is_null() ? std::numeric_limits<double>::quiet_NaN() : json.get<double>();
 }
 
-std::size_t choice_among(std::span<const std::string_view> names, const Json& json,
+std::size_t choice_among(std::span<const std::string_view> names, const ReadJson& json,
                          const std::string& place) {
   const auto found =
       std::find(names.begin(), names.end(), json.is_string() ? json.get<std::string>() : "");
@@ -57,7 +57,7 @@ std::size_t choice_among(std::span<const std::string_view> names, const Json& js
 }
 
 template <class T>
-void read_value(const Json& json, const std::string& place, T& value) {
+void read_value(const ReadJson& json, const std::string& place, T& value) {
   if constexpr (std::is_integral_v<T>) {
     const double least = std::is_signed_v<T> ? -1e9 : 0;
     expect(
@@ -92,23 +92,23 @@ void read_value(const Json& json, const std::string& place, T& value) {
   }
 }
 
-Json parsed(std::string_view text) {
+ReadJson parsed(std::string_view text) {
   if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) refuse("", "the file is empty");
   // The parser would take this byte for the end.
   if (const std::size_t zero = text.find('\0'); zero != std::string_view::npos)
     refuse(fmt::format("byte {}", zero + 1), "a zero byte; this is not a results file");
   try {
-    return Json::parse(text);
-  } catch (const Json::exception& error) {
+    return ReadJson::parse(text);
+  } catch (const ReadJson::exception& error) {
     const std::string_view message = error.what();
     refuse("", fmt::format("not valid JSON: {}", message.substr(message.find("] ") + 2, 300)));
   }
 }
 
-void check_format(const Json& file) {
+void check_format(const ReadJson& file) {
   if (!file.is_object() || !file.contains("format"))
     refuse("", "\"format\" is missing; this is not a results file");
-  const Json& format = file["format"];
+  const ReadJson& format = file["format"];
   if (format.is_number() && format > kResultsFormat) {
     refuse(
         "",
@@ -151,7 +151,7 @@ void check_each(const std::vector<T>& items, std::string_view key) {
 }  // namespace
 
 Results from_json(std::string_view text) {
-  const Json file = parsed(text);
+  const ReadJson file = parsed(text);
   check_format(file);
   Results results;
   read_value(file, "", results);

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "digest.hpp"
 #include "escape.hpp"
+#include "wording.hpp"
 
 namespace reports {
 namespace {

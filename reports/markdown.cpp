@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "digest.hpp"
 #include "escape.hpp"
+#include "wording.hpp"
 
 namespace reports {
 namespace {
@@ -34,7 +34,7 @@ std::string section(const Table& table) {
   return text;
 }
 
-Table failures(const Results& results) {
+Table failure_list(const Results& results) {
   Table table{"Failures", {"check", "claim", "measured", "rerun"}};
   for (const Check& check : results.checks) {
     if (check.status != Status::fail) continue;
@@ -73,7 +73,7 @@ Table titled(std::string title, Table table) {
 }  // namespace
 
 std::string to_markdown(const Results& results) {
-  std::vector<Table> tables{failures(results)};
+  std::vector<Table> tables{failure_list(results)};
   if (results.gate) tables.push_back(titled("Against the baseline", change_table(*results.gate)));
   tables.insert(tables.end(),
                 {warnings(results), titled("Where the error comes from", family_table(results)),

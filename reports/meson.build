@@ -1,10 +1,7 @@
-json_dep = dependency('nlohmann_json', include_type: 'system')
-
 stylesheet = configure_file(input: 'page/style.cpp.in', output: 'style.cpp',
   configuration: {'CSS': import('fs').read('page/style.css')})
 
 reports_lib = static_library('reports',
-  'digest.cpp',
   'escape.cpp',
   'gate.cpp',
   'history.cpp',
@@ -25,6 +22,7 @@ reports_lib = static_library('reports',
   'results.cpp',
   'temporary.cpp',
   'terminal.cpp',
+  'wording.cpp',
   stylesheet,
   override_options: ['optimization=0'],
   dependencies: [fmt_dep, json_dep])

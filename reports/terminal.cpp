@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "digest.hpp"
 #include "escape.hpp"
+#include "wording.hpp"
 
 namespace reports {
 namespace {

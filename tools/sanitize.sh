@@ -14,7 +14,7 @@ tests() { meson test -C "$build" --no-rebuild --print-errorlogs --timeout-multip
 hooke() { "$build/validation/cli/hooke" "$@" --out "$build/$1" | tail -n 1; }
 
 if [[ $2 == address ]]; then
-  tests lib snapshots paths scene reports
+  tests lib snapshots paths formats reports
   [[ $3 == whole ]] || exit 0
   tests validation resume sturdiness properties
   hooke validate

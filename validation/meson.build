@@ -1,18 +1,14 @@
 validation_includes = include_directories('.')
 
-# The time goes into the solvers and into MPFR, so the code round them need not be optimised.
-quick_build = ['optimization=0']
-
+# Each folder includes only those before it.
 subdir('numbers')
 subdir('scene')
+subdir('formats')
 subdir('solvers')
 subdir('analysis')
-subdir('judging')
+subdir('checks')
+subdir('verdicts')
 subdir('cases')
-subdir('audit')
-subdir('sweeping')
-subdir('comparing')
-subdir('resuming')
-subdir('differing')
+subdir('commands')
 subdir('cli')
 subdir('tests')

@@ -1,10 +1,10 @@
-#include "colouring.hpp"
+#include "execution/colouring.hpp"
 
 #include <algorithm>
 #include <set>
 
+#include "execution/tiling.hpp"
 #include "support.hpp"
-#include "tiling.hpp"
 
 namespace hooke::tests {
 namespace {

@@ -6,7 +6,7 @@
 namespace hooke::tests {
 namespace {
 
-constexpr Fix128 kH = two_to(-3);
+constexpr Fix128 kSoftStep = two_to(-3);
 
 /// By the divergence theorem: right only if the surface is closed and wound outwards.
 Fix128 enclosed_volume(const DeformableBody& body) {
@@ -63,10 +63,11 @@ TEST(DeformableBody, FallsFreelyWithNoStressAtAll) {
   DeformableBody cube = DeformableBody::new_cube({}, 0.3_fx, 1);
   DeformableBody dust = particles_at(cube.positions);
   cube.config = dust.config = {.gravity = {0, -9.81_fx, 0}, .substeps = 4};
-  cube.step(4 * kH);
-  dust.step(4 * kH);
+  cube.step(4 * kSoftStep);
+  dust.step(4 * kSoftStep);
   EXPECT_EQ(cube.positions, dust.positions);
-  EXPECT_TRUE(near(cube.center_of_mass(), {0, -9.81_fx * kH * kH * (1 + 2 + 3 + 4), 0}));
+  EXPECT_TRUE(
+      near(cube.center_of_mass(), {0, -9.81_fx * kSoftStep * kSoftStep * (1 + 2 + 3 + 4), 0}));
 }
 
 TEST(DeformableBody, APinnedParticleKeepsItsVelocity) {
@@ -75,8 +76,8 @@ TEST(DeformableBody, APinnedParticleKeepsItsVelocity) {
   box.inv_masses[0] = 0;
   box.velocities[0] = {1, 0, 0};
   const Vec3 start = box.positions[0];
-  box.step(kH);
-  EXPECT_EQ(box.positions[0], (start + Vec3{kH, 0, 0}));
+  box.step(kSoftStep);
+  EXPECT_EQ(box.positions[0], (start + Vec3{kSoftStep, 0, 0}));
 }
 
 // The step as docs/reference/method.md writes it, with F, which the kernel never forms. The rest
@@ -96,12 +97,12 @@ std::array<Vec3, 4> velocity_changes(const DeformableBody& body, Fix128 mu, Fix1
     bf += w[a] * dot(cofactor * g[a], stress * g[a] / 6);
     bb += w[a] * dot(cofactor * g[a], cofactor * g[a]);
   }
-  const Fix128 s = kH * kH / (1 + 2 * kH * kH * mu * gg / 6);
+  const Fix128 s = kSoftStep * kSoftStep / (1 + 2 * kSoftStep * kSoftStep * mu * gg / 6);
   const Fix128 bulk = s * (lambda + mu) / 6;
   const Fix128 q = bulk * bf / (1 + bulk * bb);
   std::array<Vec3, 4> changes;
   for (std::size_t a = 0; a < 4; ++a)
-    changes[a] = -s / kH * w[a] * (stress * g[a] / 6 - q * (cofactor * g[a]));
+    changes[a] = -s / kSoftStep * w[a] * (stress * g[a] / 6 - q * (cofactor * g[a]));
   return changes;
 }
 
@@ -122,10 +123,10 @@ TEST(Tetrahedron, TakesTheLinearlyImplicitStepAtAnySizeAndWinding) {
     for (std::size_t a = 0; a < 4; ++a) body.positions[a] = scale * unit.positions[a];
     body.inv_masses = unit.inv_masses;
     body.config = {.youngs_modulus = 20 / scale, .poisson_ratio = 0.25_fx, .substeps = 1};
-    body.step(kH);
+    body.step(kSoftStep);
     for (std::size_t a = 0; a < 4; ++a) {
       EXPECT_TRUE(near(body.velocities[a] / scale, wanted[a]));
-      EXPECT_TRUE(near(body.positions[a] / scale, unit.positions[a] + kH * wanted[a]));
+      EXPECT_TRUE(near(body.positions[a] / scale, unit.positions[a] + kSoftStep * wanted[a]));
     }
   }
 }

@@ -9,7 +9,7 @@
 namespace hooke::tests {
 namespace {
 
-constexpr Fix128 kH = two_to(-3);
+constexpr Fix128 kLongStep = two_to(-3);
 
 struct Phase {
   Fix128 x;
@@ -24,15 +24,15 @@ Phase by_hand(Method method, const Phase& y) {
   };
   if (method == Method::rk4) {
     Phase sum = y;  // the Taylor polynomial, by Horner's rule
-    for (const int power : {4, 3, 2, 1}) sum = plus(y, kH / power, rate(sum));
+    for (const int power : {4, 3, 2, 1}) sum = plus(y, kLongStep / power, rate(sum));
     return sum;
   }
-  const Fix128 tau = (1 - sqrt(0.5_fx)) * kH;
+  const Fix128 tau = (1 - sqrt(0.5_fx)) * kLongStep;
   const auto backward_euler = [&](const Phase& p) {
     const Fix128 v = (p.v - 40 * tau * p.x) / (1 + 3 * tau + 40 * tau * tau);
     return Phase{p.x + tau * v, v};
   };
-  return backward_euler(plus(y, kH - tau, rate(backward_euler(y))));
+  return backward_euler(plus(y, kLongStep - tau, rate(backward_euler(y))));
 }
 
 Fix128 kinetic_energy(const World& world) {
@@ -67,7 +67,7 @@ TEST_P(HigherOrder, OneSpringTakesTheTextbookStep) {
                         .position = {rest_length + 1.25_fx, 0, 0},
                         .velocity = {-1, 0, 0}});
         world.add_spring({0, 1, {}, {-1, 0, 0}, rest_length, 80, 6, {}, general});
-        world.step(kH);
+        world.step(kLongStep);
         const RigidBody& a = world.body(0);
         const RigidBody& b = world.body(1);
         EXPECT_TRUE(near(b.position - a.position, {rest_length + 1 + wanted.x, 0, 0}));
@@ -157,11 +157,11 @@ TEST_P(HigherOrder, ABrokenSpringDoesNothing) {
   for (const bool isotropic : {false, true}) {
     World world = world_with({.position = {1, 0, 0}, .velocity = {8, 0, 0}}, settings(4));
     world.add_spring({0, 1, {}, {}, 1, 1, 0.125_fx, 1.5_fx, isotropic});
-    const StepReport& report = world.step(4 * kH);
+    const StepReport& report = world.step(4 * kLongStep);
     ASSERT_EQ(report.breaks.size(), 1);
     EXPECT_EQ(report.breaks[0].substep, 1);
     const Vec3 velocity = world.body(1).velocity;
-    world.step(4 * kH);
+    world.step(4 * kLongStep);
     EXPECT_EQ(world.body(1).velocity, velocity);
     EXPECT_EQ(world.spring_force(0), 0);
   }
@@ -174,7 +174,7 @@ TEST_P(HigherOrder, ASpringWithItsAnchorsTogetherDoesNothing) {
     World world = world_with({.inertia = Vec3{1, 2, 3}, .orientation = {1, 2, 3, 4}}, settings());
     const RigidBody before = world.body(1);
     world.add_spring(spring);
-    world.step(kH);
+    world.step(kLongStep);
     EXPECT_EQ(world.body(1), before);
     EXPECT_EQ(world.spring_force(0), 0);
   }
@@ -241,7 +241,7 @@ TEST(Sdirk2, AFreeBodyKeepsItsEnergyAtAnySpin) {
         world_with({.inertia = Vec3{1, 9, 9.5_fx}, .angular_velocity = rate * Vec3{3, -1, 2}},
                    {.substeps = 1, .method = Method::sdirk2});
     const Fix128 energy = kinetic_energy(world);
-    for (int frame = 0; frame < 20; ++frame) world.step(kH);
+    for (int frame = 0; frame < 20; ++frame) world.step(kLongStep);
     EXPECT_TRUE(near(kinetic_energy(world) / energy, 1));
   }
 }

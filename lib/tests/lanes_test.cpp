@@ -1,10 +1,10 @@
 // The arithmetic that the kernels are written in: exact where it says so, else within its bound.
 
+#include "arithmetic/lanes/change.hpp"
+#include "arithmetic/lanes/rotation.hpp"
+#include "arithmetic/lanes/vector_lanes.hpp"
 #include "exact.hpp"
-#include "kernels/line.hpp"
-#include "lanes/change.hpp"
-#include "lanes/rotation.hpp"
-#include "lanes/vector_lanes.hpp"
+#include "springs/line.hpp"
 #include "support.hpp"
 
 namespace hooke::tests {
@@ -12,7 +12,7 @@ namespace {
 
 using namespace detail;
 
-constexpr int kTrials = 3000;
+constexpr int kLaneTrials = 3000;
 
 /// The vector paths' arithmetic in digits of 32 bits, on one lane.
 struct Digits : VectorLanes<Digits, u64> {
@@ -76,7 +76,7 @@ TYPED_TEST_SUITE(Integers, BothWays);
 TYPED_TEST(Integers, ProductsAreExactOrRoundedAsStated) {
   using W = Word<TypeParam>;
   Random random;
-  for (int trial = 0; trial < kTrials; ++trial) {
+  for (int trial = 0; trial < kLaneTrials; ++trial) {
     const auto x = static_cast<u64>(random.integer(64));
     const auto y = static_cast<u64>(random.integer(64));
     ASSERT_EQ(bits_of(product(W(x), W(y))), u128{x} * y);
@@ -110,7 +110,7 @@ void expect_exact_dots() {
     }
     return words;
   };
-  for (int trial = 0; trial < 4 * kTrials; ++trial) {
+  for (int trial = 0; trial < 4 * kLaneTrials; ++trial) {
     const Words<L, N> a = side();
     const Words<L, N> b = side();
     i128 wanted = 0;
@@ -128,7 +128,7 @@ TYPED_TEST(Integers, ADotProductIsExactUpToItsLimits) {
 TYPED_TEST(Integers, SumsCarryAndWrap) {
   using L = TypeParam;
   Random random;
-  for (int trial = 0; trial < kTrials; ++trial) {
+  for (int trial = 0; trial < kLaneTrials; ++trial) {
     const auto a = static_cast<u128>(random.integer(1 + random.below(127)));
     const auto b = static_cast<u128>(random.integer(1 + random.below(127)));
     const u64 small = size_within(random);
@@ -145,7 +145,7 @@ TYPED_TEST(Integers, SumsCarryAndWrap) {
 template <int Shift>
 void expect_ties_away_from_zero() {
   Random random(Shift);
-  for (int trial = 0; trial < kTrials; ++trial) {
+  for (int trial = 0; trial < kLaneTrials; ++trial) {
     const i128 tie = (2 * random.integer(1 + random.below(61)) + 1) * (i128{1} << (Shift - 1));
     const i128 x = trial % 2 == 0 ? tie + (random.below(3) - 1) : random.integer(62 + Shift);
     ASSERT_EQ(exact(value(rounded<Shift>(wide<P>(x)))), round(exact(x, -Shift))) << Shift;
@@ -160,7 +160,7 @@ TEST(Rounded, IsToNearestWithTiesAwayFromZero) {
 
 TEST(Rounded, AShiftIsToNearestWithTiesUpAtEveryDistance) {
   Random random;
-  for (int trial = 0; trial < kTrials; ++trial) {
+  for (int trial = 0; trial < kLaneTrials; ++trial) {
     const int bits = 1 + trial % 128;
     const i128 size = static_cast<i128>(magnitude(random.integer(1 + random.below(126))));
     const auto shifted = static_cast<i128>(bits_of(rounded_shift(wide<P>(size), Word<P>(bits))));
@@ -173,7 +173,7 @@ TEST(Rounded, AShiftIsToNearestWithTiesUpAtEveryDistance) {
 
 TEST(Real, AProductIsRoundedOnceAndStaysUnderItsLimit) {
   Random random;
-  for (int trial = 0; trial < kTrials; ++trial) {
+  for (int trial = 0; trial < kLaneTrials; ++trial) {
     const Real<P> a = any_real(random, 0, 500);
     const Real<P> b = any_real(random, 0, 500);
     const Real<P> got = a * b;
@@ -186,7 +186,7 @@ TEST(Real, AProductIsRoundedOnceAndStaysUnderItsLimit) {
 // Aligning the smaller loses half a unit of the larger, and a carry one more.
 TEST(Real, ASumIsWithinOneAndAHalfUnitsOfTheLargerAndIsNormalised) {
   Random random;
-  for (int trial = 0; trial < kTrials; ++trial) {
+  for (int trial = 0; trial < kLaneTrials; ++trial) {
     const Real<P> a = any_real(random, 0, trial % 2 == 0 ? 1 : 70);
     const Real<P> b = trial % 50 == 0 ? -a : any_real(random, 0, 1);
     const Real<P> got = a + b;
@@ -202,7 +202,7 @@ TEST(Real, ASumIsWithinOneAndAHalfUnitsOfTheLargerAndIsNormalised) {
 TEST(Block, KeepsTheLeadingBitsOfAVectorOfAnySize) {
   Random random;
   Guard<P> guard;
-  for (int trial = 0; trial < kTrials; ++trial) {
+  for (int trial = 0; trial < kLaneTrials; ++trial) {
     const Vec3 v = random.steps(1 + trial % 126);
     const Block<P, 3> block = block_of(spread<P>(v), guard);
     const Block<P, 3> mirrored = block_of(spread<P>(-v), guard);
@@ -222,7 +222,7 @@ TEST(Block, KeepsTheLeadingBitsOfAVectorOfAnySize) {
 
 TEST(Block, IsExactFromWordsAndWithinHalfAUnitFromReals) {
   Random random;
-  for (int trial = 0; trial < kTrials; ++trial) {
+  for (int trial = 0; trial < kLaneTrials; ++trial) {
     const auto words =
         tabulate<3>([&](auto) { return Word<P>(integer_within(random, INT64_MAX)); });
     const auto reals = tabulate<3>([&](auto) { return any_real(random, 0, 40); });
@@ -283,7 +283,7 @@ Measured measure(const Vec3& d) {
 
 TEST(Line, HasTheLengthAndDirectionOfAVectorOfAnySize) {
   Random random;
-  for (int trial = 0; trial < 3 * kTrials; ++trial) {
+  for (int trial = 0; trial < 3 * kLaneTrials; ++trial) {
     Vec3 d = random.steps(1 + trial % 126);
     for (std::size_t i = 0; i < 3; ++i) {
       if (random.below(4) == 0) d[i] = Fix128::from_raw(d[i].raw() >> random.below(127));
@@ -307,7 +307,7 @@ TEST(Line, HasTheLengthAndDirectionOfAVectorOfAnySize) {
 TEST(Line, ASpeedAlongItIsWithinOneAndAHalfUnits) {
   Random random;
   Guard<P> guard;
-  for (int trial = 0; trial < kTrials; ++trial) {
+  for (int trial = 0; trial < kLaneTrials; ++trial) {
     const Vec3 d = random.steps(64);
     const Block<P, 3> n = measure(d).direction;
     const Block<P, 3> u = block_of(spread<P>(trial % 2 == 0 ? d : random.steps(70)), guard);
@@ -332,7 +332,7 @@ void expect_rounded_once(Fix128 start, const Exact& change, const auto& add) {
 TEST(Change, IsRoundedOnceWithTiesAwayFromZeroOrOverflows) {
   Random random;
   Guard<P> guard;
-  for (int trial = 0; trial < 2 * kTrials && !HasFailure(); ++trial) {
+  for (int trial = 0; trial < 2 * kLaneTrials && !HasFailure(); ++trial) {
     const Vec3 start{Fix128::from_raw(random.integer(trial % 2 == 0 ? 127 : 64))};
     const Real<P> x = any_real(random, -62, 80);
     const Block<P, 3> v = block_of(spread<P>(Vec3{two_to(0) + random.steps(62).x}), guard);
@@ -352,7 +352,7 @@ struct Unchecked : OneLane<Unchecked> {
 
 TEST(Change, TravelIsRoundedOnceAtEverySubstepThatIsNotExtreme) {
   Random random;
-  for (int trial = 0; trial < 2 * kTrials; ++trial) {
+  for (int trial = 0; trial < 2 * kLaneTrials; ++trial) {
     const Scaled whole = Scaled::of(size_within(random) | u64{1} << 62, -random.below(140));
     if (is_extreme(whole)) continue;
     const Scaled h = whole.times_two_to(-random.below(2));
@@ -364,9 +364,9 @@ TEST(Change, TravelIsRoundedOnceAtEverySubstepThatIsNotExtreme) {
   }
 }
 
-using ExactQuat = std::array<Exact, 4>;
+using ExactParts = std::array<Exact, 4>;
 
-ExactQuat exact_parts(const Words<P, 4>& q) {
+ExactParts exact_lane_parts(const Words<P, 4>& q) {
   return tabulate<4>([&](std::size_t i) { return exact(value(q[i]), -kUnitBits); });
 }
 
@@ -378,9 +378,9 @@ Words<P, 4> any_orientation(Random& random) {
 // Each entry is the sum of two products, and neither is rounded more than once.
 TEST(Rotation, ItsMatrixIsWithinAStep) {
   Random random;
-  for (int trial = 0; trial < kTrials; ++trial) {
+  for (int trial = 0; trial < kLaneTrials; ++trial) {
     const Rotation<P> rotation = Rotation<P>::of(any_orientation(random));
-    const ExactQuat q = exact_parts(rotation.q);
+    const ExactParts q = exact_lane_parts(rotation.q);
     for (std::size_t i = 0; i < 3; ++i) {
       const std::size_t j = (i + 1) % 3;
       const std::size_t k = (i + 2) % 3;
@@ -398,17 +398,17 @@ TEST(Rotation, ItsMatrixIsWithinAStep) {
 TEST(Rotation, ATurnIsWithinItsBoundOnBothSidesOfAQuarter) {
   Random random;
   Guard<P> guard;
-  for (int trial = 0; trial < kTrials; ++trial) {
+  for (int trial = 0; trial < kLaneTrials; ++trial) {
     const Words<P, 4> q = any_orientation(random);
     const Vec3 theta = random.steps(trial % 2 == 0 ? 62 : 1 + random.below(64));
-    const auto [w, x, y, z] = exact_parts(q);
+    const auto [w, x, y, z] = exact_lane_parts(q);
     const auto [a, b, c] = tabulate<3>([&](std::size_t i) { return exact(theta[i]); });
-    const ExactQuat sum{w - a * x - b * y - c * z, x + a * w + b * z - c * y,
-                        y + b * w + c * x - a * z, z + c * w + a * y - b * x};
+    const ExactParts sum{w - a * x - b * y - c * z, x + a * w + b * z - c * y,
+                         y + b * w + c * x - a * z, z + c * w + a * y - b * x};
     const Exact size = sqrt(pow(sum[0], 2) + pow(sum[1], 2) + pow(sum[2], 2) + pow(sum[3], 2));
-    const ExactQuat got = exact_parts(turned(q, spread<P>(theta), guard));
+    const ExactParts got = exact_lane_parts(turned(q, spread<P>(theta), guard));
     const Words<P, 4> opposite{-q[0], -q[1], -q[2], -q[3]};
-    const ExactQuat mirrored = exact_parts(turned(opposite, spread<P>(theta), guard));
+    const ExactParts mirrored = exact_lane_parts(turned(opposite, spread<P>(theta), guard));
     for (std::size_t i = 0; i < 4; ++i) {
       ASSERT_LE(error_in(-60, got[i], sum[i] / size), 1) << theta;
       ASSERT_EQ(mirrored[i], -got[i]) << theta;

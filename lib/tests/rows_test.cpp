@@ -5,7 +5,7 @@
 namespace hooke::tests {
 namespace {
 
-constexpr Fix128 kH = two_to(-3);
+constexpr Fix128 kRowStep = two_to(-3);
 
 /// A joint as a user would write one: each row acts on body 0's height above body 1.
 class HeightJoint : public RowJoint {
@@ -41,7 +41,7 @@ Outcome after(const std::vector<ConstraintRow>& rows, Fix128 height, Fix128 spee
   World world =
       world_with({.mass = 2, .position = {0, height, 0}, .velocity = {0, speed, 0}}, settings);
   world.add_joint(1, 0, std::make_shared<HeightJoint>(rows));
-  const std::uint32_t events = world.step(kH).events[0];
+  const std::uint32_t events = world.step(kRowStep).events[0];
   const std::span<const Fix128> forces = world.row_forces(0);
   return {
       world.body(1).position.y, world.body(1).velocity.y, {forces.begin(), forces.end()}, events};
@@ -51,12 +51,13 @@ TEST(HardRow, RemovesItsErrorAndLeavesNoSpeed) {
   const Outcome outcome = after({{}}, 1, 3, {.gravity = {0, -8, 0}, .substeps = 1});
   EXPECT_TRUE(near(outcome.height, 0));
   EXPECT_TRUE(near(outcome.speed, 0));
-  EXPECT_TRUE(near(outcome.forces[0], 2 * (8 - 3 / kH)));
+  EXPECT_TRUE(near(outcome.forces[0], 2 * (8 - 3 / kRowStep)));
 }
 
 TEST(HardRow, KeepsTheCorrectingSpeedIfAskedTo) {
-  EXPECT_TRUE(near(after({{.keep_bias = true}}, 1, 0).speed, -1 / kH));
-  EXPECT_TRUE(near(after({{}}, 1, 0, {.substeps = 1, .velocity_iterations = 0}).speed, -1 / kH));
+  EXPECT_TRUE(near(after({{.keep_bias = true}}, 1, 0).speed, -1 / kRowStep));
+  EXPECT_TRUE(
+      near(after({{}}, 1, 0, {.substeps = 1, .velocity_iterations = 0}).speed, -1 / kRowStep));
 }
 
 TEST(HardRow, ObeysTheTighterOfItsImpulseAndForceLimits) {
@@ -108,35 +109,38 @@ TEST(SpringRow, SatisfiesItsForceLawAtTheEndOfTheSubstep) {
        {spring_row(RowResponse::force_spring),
         spring_row(RowResponse::spring_model, SpringModel::ForceBased)}) {
     const Outcome end = after({row}, 2, 4);
-    EXPECT_TRUE(near(2 * (end.speed - 4) / kH, law(end)));
+    EXPECT_TRUE(near(2 * (end.speed - 4) / kRowStep, law(end)));
     EXPECT_TRUE(near(end.forces[0], law(end)));
   }
   const Outcome end = after({spring_row(RowResponse::acceleration_spring)}, 2, 4);
-  EXPECT_TRUE(near((end.speed - 4) / kH, law(end)));
+  EXPECT_TRUE(near((end.speed - 4) / kRowStep, law(end)));
 }
 
 TEST(SpringModel, TheOthersActOnceOnTheErrorsAtTheStart) {
   const auto gain = [](SpringModel model) {
     return after({spring_row(RowResponse::spring_model, model)}, 2, 4).speed - 4;
   };
-  EXPECT_TRUE(near(gain(SpringModel::VelocityBased), 5 / kH * -2 + 3 * -3));
-  EXPECT_TRUE(near(gain(SpringModel::AccelerationBased), kH * (5 * -2 + 3 * -3)));
+  EXPECT_TRUE(near(gain(SpringModel::VelocityBased), 5 / kRowStep * -2 + 3 * -3));
+  EXPECT_TRUE(near(gain(SpringModel::AccelerationBased), kRowStep * (5 * -2 + 3 * -3)));
   EXPECT_EQ(gain(SpringModel::Disabled), 0);
 }
 
 TEST(SpringModel, CombinesCoefficientsByItsTable) {
   using enum SpringModel;
-  const auto combined = [](SpringModel model) { return combine_coefficients(model, kH, 16, 24); };
+  const auto combined = [](SpringModel model) {
+    return combine_coefficients(model, kRowStep, 16, 24);
+  };
   EXPECT_EQ(SpringModel{}, VelocityBased);
   EXPECT_EQ(combined(Disabled), (SpringCoefficients{0, 0, 0, false}));
   EXPECT_EQ(combined(VelocityBased), (SpringCoefficients{128, 24, 1, true}));
   EXPECT_EQ(combined(AccelerationBased), (SpringCoefficients{2, 3, 1, true}));
   EXPECT_EQ(combined(ForceBased), (SpringCoefficients{2, 3, 3.25_fx, false}));
   for (const SpringModel model : {VelocityBased, AccelerationBased, ForceBased})
-    EXPECT_EQ(combine_coefficients(model, kH, 0, 0).gamma, 0);
+    EXPECT_EQ(combine_coefficients(model, kRowStep, 0, 0).gamma, 0);
   EXPECT_TRUE(throws<ArithmeticError>("division by zero",
                                       [] { return combine_coefficients(VelocityBased, 0, 1, 1); }));
-  EXPECT_TRUE(overflows([] { return combine_coefficients(VelocityBased, kH, two_to(61), 1); }));
+  EXPECT_TRUE(
+      overflows([] { return combine_coefficients(VelocityBased, kRowStep, two_to(61), 1); }));
 }
 
 TEST(Joint, SolvesDrivesFirstAndInequalitiesLastWhateverTheirOrder) {
@@ -145,7 +149,7 @@ TEST(Joint, SolvesDrivesFirstAndInequalitiesLastWhateverTheirOrder) {
   const Outcome end =
       after({ceiling, motor}, 0, 0, {.substeps = 1, .iterations = 1, .velocity_iterations = 0});
   EXPECT_EQ(end.speed, 0);
-  EXPECT_EQ(end.forces, (std::vector<Fix128>{-2 / kH, 2 / kH}));
+  EXPECT_EQ(end.forces, (std::vector<Fix128>{-2 / kRowStep, 2 / kRowStep}));
 }
 
 TEST(Joint, DropsAnEqualityThatContradictsAnEarlierOne) {
@@ -159,7 +163,7 @@ TEST(Joint, WithNoRowsOrNothingToMoveDoesNothing) {
   EXPECT_EQ(after({}, 1, 2).speed, 2);
   World world = world_with({.kind = BodyKind::kinematic, .position = {5, 0, 0}});
   world.add_joint(1, 0, std::make_shared<DistanceJoint>(1));
-  world.step(kH);
+  world.step(kRowStep);
   EXPECT_EQ(world.body(1).position.x, 5);
   EXPECT_EQ(world.row_forces(0)[0], 0);
 }
@@ -171,7 +175,7 @@ TEST(Joint, OrthogonalisedRowsConvergeAtOnceAndReportTheForcesOfTheRowsAsGiven) 
   World world = world_with({}, {.gravity = {0, -8, 0}, .substeps = 1, .iterations = 1});
   world.add_joint(
       1, 0, std::make_shared<CoordinateJoint>(std::vector{along({1, 0, 0}), along({3, 4, 0})}));
-  world.step(kH);
+  world.step(kRowStep);
   EXPECT_TRUE(near(world.body(1).position, {}));
   EXPECT_TRUE(near(world.row_forces(0)[0], -6));
   EXPECT_TRUE(near(world.row_forces(0)[1], 10));
@@ -219,7 +223,7 @@ TEST(HingeJoint, LeavesOnlyTheSpinAboutItsAxisAndKeepsThatAngularMomentum) {
       {.substeps = 1, .iterations = 1});
   world.add_joint(
       1, 0, std::make_shared<HingeJoint>(Hinge{.axis = {0, 0, 9}, .local_anchor_b = {-1, 0, 0}}));
-  world.step(kH);
+  world.step(kRowStep);
   EXPECT_EQ(world.row_forces(0).size(), HingeJoint::kFirstAxialRow);
   EXPECT_TRUE(near(world.body(1).angular_velocity, {0, 0, 2}));  // m r v / (I + m r²)
   EXPECT_TRUE(near(world.body(1).velocity, {0, 2, 0}));

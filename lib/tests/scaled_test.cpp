@@ -9,7 +9,7 @@ namespace {
 
 using namespace detail;
 
-constexpr int kTrials = 5000;
+constexpr int kScaledTrials = 5000;
 
 Scaled any_scaled(Random& random) {
   const i128 value = random.integer(1 + random.below(127));
@@ -38,7 +38,7 @@ testing::AssertionResult rounds_or_overflows(const Exact& wanted, const Compute&
 
 TEST(Scaled, EachOperationKeeps63Bits) {
   Random random;
-  for (int trial = 0; trial < kTrials; ++trial) {
+  for (int trial = 0; trial < kScaledTrials; ++trial) {
     const i128 value = random.integer(1 + random.below(127));
     ASSERT_TRUE(has_63_bits(Scaled::of(value, -7), exact(value, -7)));
     const Scaled a = any_scaled(random);
@@ -52,7 +52,7 @@ TEST(Scaled, EachOperationKeeps63Bits) {
 
 TEST(Scaled, NegatingAnInputNegatesTheResult) {
   Random random;
-  for (int trial = 0; trial < kTrials; ++trial) {
+  for (int trial = 0; trial < kScaledTrials; ++trial) {
     const i128 value = random.integer(127);
     ASSERT_TRUE(Scaled::of(-value, 3) == -Scaled::of(value, 3));
     const Scaled a = any_scaled(random);
@@ -65,7 +65,7 @@ TEST(Scaled, NegatingAnInputNegatesTheResult) {
 
 TEST(Scaled, IsOrderedByValue) {
   Random random;
-  for (int trial = 0; trial < kTrials; ++trial) {
+  for (int trial = 0; trial < kScaledTrials; ++trial) {
     const Scaled a = any_scaled(random);
     for (const Scaled b : {any_scaled(random), a, -a, a + a.times_two_to(-62), Scaled()}) {
       ASSERT_EQ(a < b, exact(a) < exact(b));
@@ -90,7 +90,7 @@ TEST(Scaled, HandlesZeroAndTheEndsOfTheRange) {
 
 TEST(Scaled, BecomesAFix128WithOneRounding) {
   Random random;
-  for (int trial = 0; trial < kTrials; ++trial) {
+  for (int trial = 0; trial < kScaledTrials; ++trial) {
     const Scaled a = any_scaled(random).times_two_to(random.below(100) - 50);
     const Fix128 x = Fix128::from_raw(random.integer(1 + random.below(126)));
     ASSERT_TRUE(rounds_or_overflows(ldexp(exact(a), 64), [&] { return a.to_fix().raw(); }));
@@ -100,7 +100,7 @@ TEST(Scaled, BecomesAFix128WithOneRounding) {
 
 TEST(ProductSum, RoundsOnceAtEveryScaleOrOverflows) {
   Random random;
-  for (int trial = 0; trial < 4 * kTrials; ++trial) {
+  for (int trial = 0; trial < 4 * kScaledTrials; ++trial) {
     const int width = 1 + random.below(126);
     ProductSum sum;
     Exact wanted = 0;
@@ -141,7 +141,7 @@ TEST(ProductSum, TakesTiesAwayFromZero) {
 
 TEST(ScaledVec, Keeps62BitsOfItsLargestComponent) {
   Random random;
-  for (int trial = 0; trial < kTrials; ++trial) {
+  for (int trial = 0; trial < kScaledTrials; ++trial) {
     const Vec3 v = random.steps(1 + random.below(127));
     const Exact largest = exact(std::max({abs(v.x), abs(v.y), abs(v.z)}));
     const ScaledVec scaled = ScaledVec::of(v);

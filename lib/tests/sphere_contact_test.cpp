@@ -1,4 +1,4 @@
-#include "soft/sphere_sweep.hpp"
+#include "contact/sphere_sweep.hpp"
 #include "support.hpp"
 
 namespace hooke::tests {

@@ -6,12 +6,12 @@
 namespace hooke::tests {
 namespace {
 
-constexpr Fix128 kH = two_to(-3);
+constexpr Fix128 kSpringStep = two_to(-3);
 
 World stepped(const RigidBody& body, const SpringJoint& spring, Method method = Method::xpbd) {
   World world = world_with(body, {.substeps = 1, .method = method});
   world.add_spring(spring);
-  world.step(kH);
+  world.step(kSpringStep);
   return world;
 }
 
@@ -39,10 +39,11 @@ TEST(Spring, TakesABackwardEulerStepUnderBothImplicitMethods) {
       for (const Fix128 arm : {Fix128(), Fix128::epsilon()}) {
         const World world = stepped(turning({3, 0, 0}, {1, 0, 0}),
                                     {0, 1, {}, {arm, 0, 0}, rest_length, 40, 3}, method);
-        const Fix128 p = -kH * (40 * (3 + kH - rest_length) + 3) / (1 + (40 * kH + 3) * kH / 2);
+        const Fix128 p = -kSpringStep * (40 * (3 + kSpringStep - rest_length) + 3) /
+                         (1 + (40 * kSpringStep + 3) * kSpringStep / 2);
         EXPECT_TRUE(near(world.body(1).velocity, {1 + p / 2, 0, 0}));
-        EXPECT_TRUE(near(world.body(1).position, {3 + kH * (1 + p / 2), 0, 0}));
-        EXPECT_TRUE(near(world.spring_force(0), -p / kH));
+        EXPECT_TRUE(near(world.body(1).position, {3 + kSpringStep * (1 + p / 2), 0, 0}));
+        EXPECT_TRUE(near(world.spring_force(0), -p / kSpringStep));
       }
     }
   }
@@ -54,7 +55,7 @@ TEST(Spring, TheExplicitMethodTakesTheForceAtTheStart) {
                                 {0, 1, {}, {}, rest_length, 40, 3}, Method::explicit_forces);
     const Fix128 tension = 40 * (3 - rest_length) + 3;
     EXPECT_TRUE(near(world.spring_force(0), tension));
-    EXPECT_TRUE(near(world.body(1).velocity, {1 - kH * tension / 2, 0, 0}));
+    EXPECT_TRUE(near(world.body(1).velocity, {1 - kSpringStep * tension / 2, 0, 0}));
   }
 }
 
@@ -63,8 +64,8 @@ TEST(Spring, SharesItsImpulseByInverseMassAndReportsCompressionAsNegative) {
   world.add_body({.mass = 1});
   world.add_body({.mass = 3, .position = {0, 3, 4}});
   world.add_spring({.body_b = 1, .rest_length = 6, .stiffness = 48});
-  world.step(kH);
-  const Vec3 p = kH * 48 / 2 * Vec3{0, 0.6_fx, 0.8_fx};  // 1 + k h² w = 2
+  world.step(kSpringStep);
+  const Vec3 p = kSpringStep * 48 / 2 * Vec3{0, 0.6_fx, 0.8_fx};  // 1 + k h² w = 2
   EXPECT_TRUE(near(world.body(0).velocity, -p));
   EXPECT_TRUE(near(world.body(1).velocity, p / 3));
   EXPECT_TRUE(near(world.spring_force(0), -24));
@@ -72,8 +73,8 @@ TEST(Spring, SharesItsImpulseByInverseMassAndReportsCompressionAsNegative) {
 
 TEST(Spring, AnOffCentreAnchorIsSoftenedAndTurnsItsBody) {
   const World world = stepped(turning({3, -1, 0}), {0, 1, {}, {0, 1, 0}, 1, 100});
-  const Fix128 k = 100 / (1 + kH * kH * 100 * 2 / 4);
-  const Fix128 p = -kH * k * 2 / (1 + k * kH * kH * 3 / 4);
+  const Fix128 k = 100 / (1 + kSpringStep * kSpringStep * 100 * 2 / 4);
+  const Fix128 p = -kSpringStep * k * 2 / (1 + k * kSpringStep * kSpringStep * 3 / 4);
   EXPECT_TRUE(near(world.body(1).velocity, {p / 2, 0, 0}));
   EXPECT_TRUE(near(world.body(1).angular_velocity, {0, 0, -p / 4}));
 }
@@ -86,8 +87,9 @@ TEST(Spring, WithNoRestLengthAnOffCentreAnchorSolvesAllThreeAxesTogether) {
   const Vec3 p = 2 * body.velocity;
   const Vec3 anchor_velocity = body.velocity + cross(body.angular_velocity, arm);  // W p
   EXPECT_TRUE(near(4 * body.angular_velocity, cross(arm, p)));
-  EXPECT_TRUE(near(p + (40 * kH + 3) * kH * anchor_velocity, -kH * 40 * d));
-  EXPECT_TRUE(near(world.spring_force(0), length(p) / kH));
+  EXPECT_TRUE(
+      near(p + (40 * kSpringStep + 3) * kSpringStep * anchor_velocity, -kSpringStep * 40 * d));
+  EXPECT_TRUE(near(world.spring_force(0), length(p) / kSpringStep));
 }
 
 TEST(Spring, WithItsAnchorsTogetherHasNoDirectionAndDoesNothing) {
@@ -114,14 +116,14 @@ TEST(Spring, BreaksAboveItsBreakForceInTensionOrCompression) {
                    {.substeps = 4});
     // k |stretch| is 6 after six substeps, which holds. The damper's force does not count.
     world.add_spring(SpringJoint{0, 1, {}, {}, 2, 8, 1000}.with_break_force(6));
-    EXPECT_TRUE(world.step(4 * kH).breaks.empty());
-    const StepReport& report = world.step(4 * kH);
+    EXPECT_TRUE(world.step(4 * kSpringStep).breaks.empty());
+    const StepReport& report = world.step(4 * kSpringStep);
     ASSERT_EQ(report.breaks.size(), 1);
     EXPECT_EQ(report.breaks[0].spring, 0);
     EXPECT_EQ(report.breaks[0].substep, 2);
-    EXPECT_EQ(report.breaks[0].time, 7 * kH);
+    EXPECT_EQ(report.breaks[0].time, 7 * kSpringStep);
     EXPECT_EQ(report.events, (std::vector<std::uint32_t>{0, 0, 1, 0}));
-    EXPECT_TRUE(world.step(4 * kH).breaks.empty());
+    EXPECT_TRUE(world.step(4 * kSpringStep).breaks.empty());
   }
 }
 
@@ -131,19 +133,19 @@ TEST(Spring, OnceBrokenDoesNothingUntilItIsReplaced) {
   EXPECT_TRUE(world.spring_broken(0));
   EXPECT_TRUE(near(world.spring_force(0), 96));
   const Vec3 velocity = world.body(1).velocity;
-  world.step(kH);
+  world.step(kSpringStep);
   EXPECT_EQ(world.spring_force(0), 0);
   EXPECT_EQ(world.body(1).velocity, velocity);
 
   world.set_spring(0, spring);
   EXPECT_EQ(world.springs()[0], spring);
-  world.step(kH);
+  world.step(kSpringStep);
   EXPECT_FALSE(world.spring_broken(0));
   EXPECT_NE(world.body(1).velocity, velocity);
 }
 
 TEST(Spring, AnIsotropicDamperAlsoDampsMotionAcrossTheAxis) {
-  const RigidBody body{.mass = 2, .position = {3, -kH, 0}, .velocity = {0, 1, 0}};
+  const RigidBody body{.mass = 2, .position = {3, -kSpringStep, 0}, .velocity = {0, 1, 0}};
   SpringJoint spring{0, 1, {}, {}, 3, 0, 16};
   EXPECT_EQ(stepped(body, spring).body(1).velocity, body.velocity);
   spring.isotropic_damper = true;
@@ -155,19 +157,20 @@ TEST(Clamp, PushesTheFarAnchorTowardsItsDirection) {
   const RigidBody body{.mass = 2, .position = {4, 0, 0}};
   SpringJoint spring{.body_b = 1, .rest_length = 4};
   spring.clamps = {.direction_a = Vec3{0, 7, 0}, .torque = 64};
-  const Vec3 gain{0, kH * 64 / 4 / 2, 0};  // h κ/ℓ over the mass
+  const Vec3 gain{0, kSpringStep * 64 / 4 / 2, 0};  // h κ/ℓ over the mass
   EXPECT_TRUE(near(stepped(body, spring, Method::explicit_forces).body(1).velocity, gain));
   const Fix128 trace = Fix128(2) / (4 * 4 * 2);
-  EXPECT_TRUE(near(stepped(body, spring).body(1).velocity, gain / (1 + 4 * kH * kH * 64 * trace)));
+  EXPECT_TRUE(near(stepped(body, spring).body(1).velocity,
+                   gain / (1 + 4 * kSpringStep * kSpringStep * 64 * trace)));
   spring.clamps.tangent_force = 3;
-  EXPECT_TRUE(
-      near(stepped(body, spring, Method::explicit_forces).body(1).velocity, {0, kH * 3 / 2, 0}));
+  EXPECT_TRUE(near(stepped(body, spring, Method::explicit_forces).body(1).velocity,
+                   {0, kSpringStep * 3 / 2, 0}));
 }
 
 TEST(Clamp, DampsSidewaysMotionAndRelativeSpin) {
   SpringJoint spring{.body_b = 1, .rest_length = 4};
   spring.clamps = {.direction_a = Vec3{1, 0, 0}, .tangent_damping = 16, .angular_damping = 96};
-  RigidBody body = turning({4, -kH, 0}, {0, 1, 0});
+  RigidBody body = turning({4, -kSpringStep, 0}, {0, 1, 0});
   body.angular_velocity = {0, 0, 4};
   const World world = stepped(body, spring);
   EXPECT_TRUE(near(world.body(1).velocity, {0, 0.5_fx, 0}));     // c h/m = 1

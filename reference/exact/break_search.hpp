@@ -1,13 +1,13 @@
 #pragma once
 
-#include <boost/math/tools/toms748_solve.hpp>
 #include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "exact/root.hpp"
 #include "exact/solution.hpp"
-#include "solver/spring_link.hpp"
+#include "laws/spring_link.hpp"
 
 namespace reference {
 
@@ -71,9 +71,7 @@ class BreakSearch {
   [[nodiscard]] Real root(std::size_t spring, Real Gauge::*reading, const Real& end) const {
     const auto read = [&](const Real& delay) { return gauge_at(spring, delay).*reading; };
     const Real width = 16 * std::numeric_limits<Real>::epsilon() * end;
-    const auto is_narrow = [&](const Real& low, const Real& high) { return high - low <= width; };
-    boost::uintmax_t iterations = 200;
-    return boost::math::tools::toms748_solve(read, Real(0), end, is_narrow, iterations).second;
+    return root_between(read, Real(0), end, width);
   }
 
   [[nodiscard]] std::optional<Real> delay_of(std::size_t spring, const Gauge& start,

@@ -2,20 +2,20 @@
 
 #include <vector>
 
-#include "solver/real50.hpp"
+#include "math/precise.hpp"
 
 namespace reference {
 
 /// Equal masses on a line, joined by equal springs; one more ties the first to a wall.
 struct Chain {
   int masses = 1;
-  Real50 mass = 1;
-  Real50 stiffness = 1;
+  Precise mass = 1;
+  Precise stiffness = 1;
 };
 
 struct NormalMode {
-  Real50 angular_frequency;   ///< rad/s
-  std::vector<Real50> shape;  ///< each mass's displacement, from the wall outwards; at most 1
+  Precise angular_frequency;   ///< rad/s
+  std::vector<Precise> shape;  ///< each mass's displacement, from the wall outwards; at most 1
 };
 
 /// Mode 1 is the slowest. Throws std::invalid_argument unless 1 ≤ mode ≤ masses.

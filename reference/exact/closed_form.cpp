@@ -3,56 +3,56 @@
 #include <algorithm>
 #include <limits>
 
-#include "solver/world.hpp"
+#include "laws/world.hpp"
 
 namespace reference {
 namespace {
 
 /// Whether two vectors are parallel but for the rounding of decimals to 50 digits.
-bool are_parallel(const Vector<Real50>& a, const Vector<Real50>& b) {
-  return norm(cross(a, b)) <= Real50(1e-48) * norm(a) * norm(b);
+bool are_parallel(const Vector<Precise>& a, const Vector<Precise>& b) {
+  return norm(cross(a, b)) <= Precise(1e-48) * norm(a) * norm(b);
 }
 
 /// Whether it keeps its angular velocity, and its velocity between frames.
-bool flies_simply(const RigidBody<Real50>& body, const Real50& world_damping) {
+bool flies_simply(const RigidBody<Precise>& body, const Precise& world_damping) {
   if (!body.movable) return true;
   if (world_damping != 1 || body.given.damping_factor != 1) return false;
   if (!body.turnable) return true;
-  const Vector<Real50> omega = rotate_back(body.orientation, body.angular_velocity);
-  return body.given.angular_damping_factor == 1 && body.torque == Vector<Real50>{} &&
+  const Vector<Precise> omega = rotate_back(body.orientation, body.angular_velocity);
+  return body.given.angular_damping_factor == 1 && body.torque == Vector<Precise>{} &&
          are_parallel(scale(*body.given.inertia, omega), omega);
 }
 
 /// The energy about the equilibrium never grows, so k (x − a) stays this close to the load.
-Real50 force_swing(const Oscillator& o) {
+Precise force_swing(const Oscillator& o) {
   return sqrt(square(o.stiffness * (o.position - o.anchor) - o.force) +
               o.stiffness * o.mass * square(o.velocity));
 }
 
-Quaternion<Real50> spun(const Quaternion<Real50>& start, const Vector<Real50>& angle) {
-  const Real50 size = norm(angle);
+Quaternion<Precise> spun(const Quaternion<Precise>& start, const Vector<Precise>& angle) {
+  const Precise size = norm(angle);
   if (size == 0) return start;
-  return Quaternion<Real50>{cos(size / 2), sin(size / 2) / size * angle} * start;
+  return Quaternion<Precise>{cos(size / 2), sin(size / 2) / size * angle} * start;
 }
 
 }  // namespace
 
-std::optional<ClosedForm> ClosedForm::of(const Model<Real50>& model) {
+std::optional<ClosedForm> ClosedForm::of(const Model<Precise>& model) {
   if (!model.kicks.empty() || !model.deformables.empty()) return std::nullopt;
-  const World<Real50> world(model);
+  const World<Precise> world(model);
   ClosedForm form;
   form.dt_ = model.settings.dt;
   form.start_ = world.state(0);
-  for (const RigidBody<Real50>& body : world.bodies) {
+  for (const RigidBody<Precise>& body : world.bodies) {
     if (!flies_simply(body, model.settings.damping_factor)) return std::nullopt;
     form.accelerations_.push_back(
-        body.movable ? model.settings.gravity + body.inverse_mass * body.force : Vector<Real50>{});
+        body.movable ? model.settings.gravity + body.inverse_mass * body.force : Vector<Precise>{});
   }
 
   std::vector<int> springs_on(world.bodies.size());
   for (std::size_t i = 0; i < world.springs.size(); ++i) {
-    const SpringLink<Real50>& spring = world.springs[i];
-    const Spring<Real50>& given = spring.given;
+    const SpringLink<Precise>& spring = world.springs[i];
+    const Spring<Precise>& given = spring.given;
     if (!spring.acts() && !spring.can_break()) continue;
     for (const std::size_t body : world.movable_among(given.body_a, given.body_b)) {
       if (++springs_on[body] > 1) return std::nullopt;
@@ -67,16 +67,16 @@ std::optional<ClosedForm> ClosedForm::of(const Model<Real50>& model) {
 }
 
 // d obeys one oscillator's equation, with the reduced mass 1 / (w_a + w_b).
-std::optional<ClosedForm::LinearSpring> ClosedForm::linearise(const SpringLink<Real50>& spring,
+std::optional<ClosedForm::LinearSpring> ClosedForm::linearise(const SpringLink<Precise>& spring,
                                                               std::size_t index) const {
-  const Spring<Real50>& given = spring.given;
-  const Span<Real50> span = spring.span();
+  const Spring<Precise>& given = spring.given;
+  const Span<Precise> span = spring.span();
   if (!spring.acts() || !spring.clamps.empty() || span.from.swings || span.to.swings) {
     return std::nullopt;
   }
-  const Real50 mass = 1 / (span.from.body->inverse_mass + span.to.body->inverse_mass);
-  const Vector<Real50> load = mass * (accelerations_[given.body_b] - accelerations_[given.body_a]);
-  const auto mode_along = [&](const Vector<Real50>& n) {
+  const Precise mass = 1 / (span.from.body->inverse_mass + span.to.body->inverse_mass);
+  const Vector<Precise> load = mass * (accelerations_[given.body_b] - accelerations_[given.body_a]);
+  const auto mode_along = [&](const Vector<Precise>& n) {
     return Mode{n,
                 {.mass = mass,
                  .stiffness = given.stiffness,
@@ -103,10 +103,11 @@ std::optional<ClosedForm::LinearSpring> ClosedForm::linearise(const SpringLink<R
     const Oscillator& o = result.modes.emplace_back(mode_along(axis->direction)).oscillator;
     if (o.stiffness * o.anchor + o.force <= force_swing(o)) return std::nullopt;
   } else {
-    for (std::size_t i = 0; i < 3; ++i) result.modes.push_back(mode_along(Vector<Real50>::unit(i)));
+    for (std::size_t i = 0; i < 3; ++i)
+      result.modes.push_back(mode_along(Vector<Precise>::unit(i)));
   }
 
-  Real50 squared_peak = 0;
+  Precise squared_peak = 0;
   for (const Mode& mode : result.modes) {
     squared_peak += square(abs(mode.oscillator.force) + force_swing(mode.oscillator));
   }
@@ -115,21 +116,21 @@ std::optional<ClosedForm::LinearSpring> ClosedForm::linearise(const SpringLink<R
 }
 
 // The two ends share, by their inverse masses, d's departure from free flight.
-void ClosedForm::add_motion(const LinearSpring& spring, State<Real50>& state) {
-  const Real50& t = state.time;
-  Vector<Real50> shift;
-  Vector<Real50> change;
-  Vector<Real50> force;
+void ClosedForm::add_motion(const LinearSpring& spring, State<Precise>& state) {
+  const Precise& t = state.time;
+  Vector<Precise> shift;
+  Vector<Precise> change;
+  Vector<Precise> force;
   for (const Mode& mode : spring.modes) {
     const Oscillator& o = mode.oscillator;
     if (o.position == o.anchor && o.velocity == 0 && o.force == 0) continue;
     const OscillatorState now = exact_motion(o, t);
-    const Real50 gain = o.force / o.mass * t;
+    const Precise gain = o.force / o.mass * t;
     shift += (now.position - o.position - (o.velocity + gain / 2) * t) * mode.direction;
     change += (now.velocity - o.velocity - gain) * mode.direction;
     force += now.spring_force * mode.direction;
   }
-  const auto move = [&](std::size_t body, const Real50& share) {
+  const auto move = [&](std::size_t body, const Precise& share) {
     state.bodies[body].position += share * shift;
     state.bodies[body].velocity += share * change;
   };
@@ -139,13 +140,13 @@ void ClosedForm::add_motion(const LinearSpring& spring, State<Real50>& state) {
       spring.has_length ? dot(force, spring.modes.front().direction) : norm(force);
 }
 
-State<Real50> ClosedForm::state(std::int64_t frame) const {
-  State<Real50> state = start_;
+State<Precise> ClosedForm::state(std::int64_t frame) const {
+  State<Precise> state = start_;
   state.frame = frame;
-  state.time = Real50(frame) * dt_;
-  const Real50& t = state.time;
+  state.time = Precise(frame) * dt_;
+  const Precise& t = state.time;
   for (std::size_t i = 0; i < state.bodies.size(); ++i) {
-    BodyState<Real50>& body = state.bodies[i];
+    BodyState<Precise>& body = state.bodies[i];
     body.position += t * (body.velocity + t / 2 * accelerations_[i]);
     body.velocity += t * accelerations_[i];
     body.orientation = spun(body.orientation, t * body.angular_velocity);
@@ -155,29 +156,29 @@ State<Real50> ClosedForm::state(std::int64_t frame) const {
 }
 
 // Each term of a sum carries a few roundings, and a rounded frequency shifts the phase ω t.
-ErrorEstimate ClosedForm::error(const Real50& time) const {
-  Real50 length = reach_;
-  Real50 speed = 0;
-  Real50 spin = 0;
+ErrorEstimate ClosedForm::error(const Precise& time) const {
+  Precise length = reach_;
+  Precise speed = 0;
+  Precise spin = 0;
   for (std::size_t i = 0; i < start_.bodies.size(); ++i) {
-    const BodyState<Real50>& body = start_.bodies[i];
-    const Real50 flight = norm(body.velocity) + norm(accelerations_[i]) * time;
+    const BodyState<Precise>& body = start_.bodies[i];
+    const Precise flight = norm(body.velocity) + norm(accelerations_[i]) * time;
     speed = std::max(speed, flight);
     length = std::max(length, norm(body.position) + flight * time);
     spin = std::max(spin, norm(body.angular_velocity));
   }
-  Real50 omega = 0;
-  Real50 k = 0;
-  Real50 c = 0;
+  Precise omega = 0;
+  Precise k = 0;
+  Precise c = 0;
   for (const LinearSpring& spring : springs_) {
     const Oscillator& o = spring.modes.front().oscillator;
     omega = std::max(omega, sqrt(o.stiffness / o.mass));
     k = std::max(k, o.stiffness);
     c = std::max(c, o.damping);
   }
-  const Real50 share = 32 * std::numeric_limits<Real50>::epsilon() * (1 + (omega + spin) * time);
+  const Precise share = 32 * std::numeric_limits<Precise>::epsilon() * (1 + (omega + spin) * time);
   speed += omega * length;
-  return {.position = static_cast<double>(share * std::max<Real50>(length, 1)),
+  return {.position = static_cast<double>(share * std::max<Precise>(length, 1)),
           .velocity = static_cast<double>(share * std::max(speed, spin)),
           .force = static_cast<double>(share * (k * length + c * speed))};
 }

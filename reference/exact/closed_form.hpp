@@ -16,16 +16,16 @@ struct SpringLink;
 class ClosedForm {
  public:
   /// None if the model, which must be well formed and smooth, is not of that kind.
-  static std::optional<ClosedForm> of(const Model<Real50>& model);
+  static std::optional<ClosedForm> of(const Model<Precise>& model);
 
-  [[nodiscard]] State<Real50> state(std::int64_t frame) const;
+  [[nodiscard]] State<Precise> state(std::int64_t frame) const;
   /// The rounding in a state, with what the rounding of the model's numbers has grown to.
-  [[nodiscard]] ErrorEstimate error(const Real50& time) const;
+  [[nodiscard]] ErrorEstimate error(const Precise& time) const;
 
  private:
   /// The part of a spring's d along a fixed direction.
   struct Mode {
-    Vector<Real50> direction;
+    Vector<Precise> direction;
     Oscillator oscillator;
   };
 
@@ -33,21 +33,21 @@ class ClosedForm {
     std::size_t index;
     std::size_t body_a;
     std::size_t body_b;
-    Real50 share_a;  ///< w_a / (w_a + w_b)
-    Real50 share_b;
+    Precise share_a;  ///< w_a / (w_a + w_b)
+    Precise share_b;
     bool has_length;
     std::vector<Mode> modes;
   };
 
-  [[nodiscard]] std::optional<LinearSpring> linearise(const SpringLink<Real50>& spring,
+  [[nodiscard]] std::optional<LinearSpring> linearise(const SpringLink<Precise>& spring,
                                                       std::size_t index) const;
-  static void add_motion(const LinearSpring& spring, State<Real50>& state);
+  static void add_motion(const LinearSpring& spring, State<Precise>& state);
 
-  Real50 dt_;
-  State<Real50> start_;
-  std::vector<Vector<Real50>> accelerations_;  ///< of each body in free flight
+  Precise dt_;
+  State<Precise> start_;
+  std::vector<Vector<Precise>> accelerations_;  ///< of each body in free flight
   std::vector<LinearSpring> springs_;
-  Real50 reach_;  ///< the largest anchor or rest length
+  Precise reach_;  ///< the largest anchor or rest length
 };
 
 }  // namespace reference

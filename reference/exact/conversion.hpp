@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "solver/model.hpp"
-#include "solver/state.hpp"
+#include "model/model.hpp"
+#include "model/state.hpp"
 
 namespace reference {
 

@@ -3,16 +3,21 @@
 #include <boost/math/special_functions/ellint_1.hpp>
 #include <boost/math/special_functions/jacobi_elliptic.hpp>
 
+#include "math/precise_boost.hpp"
+
 namespace reference {
 
-Jacobi jacobi(const Real50& u, const Real50& k) {
+Jacobi jacobi(const Precise& u, const Precise& k) {
+  BoostReal<50> cn;
+  BoostReal<50> dn;
   Jacobi result;
-  result.sn = boost::math::jacobi_elliptic(k, u, &result.cn, &result.dn);
+  result.sn = from_boost(boost::math::jacobi_elliptic(to_boost(k), to_boost(u), &cn, &dn));
+  result.cn = from_boost(cn);
   // Boost finds dn as a quotient that is 0/0 where cn vanishes.
   result.dn = sqrt((1 - k) * (1 + k) + k * k * result.cn * result.cn);
   return result;
 }
 
-Real50 quarter_period(const Real50& k) { return boost::math::ellint_1(k); }
+Precise quarter_period(const Precise& k) { return from_boost(boost::math::ellint_1(to_boost(k))); }
 
 }  // namespace reference

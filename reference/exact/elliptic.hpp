@@ -1,19 +1,19 @@
 #pragma once
 
-#include "solver/real50.hpp"
+#include "math/precise.hpp"
 
 namespace reference {
 
 struct Jacobi {
-  Real50 sn;
-  Real50 cn;
-  Real50 dn;
+  Precise sn;
+  Precise cn;
+  Precise dn;
 };
 
 /// Jacobi's elliptic functions of u, for a modulus 0 ≤ k ≤ 1.
-Jacobi jacobi(const Real50& u, const Real50& k);
+Jacobi jacobi(const Precise& u, const Precise& k);
 
 /// K(k), their quarter period, for 0 ≤ k < 1.
-Real50 quarter_period(const Real50& k);
+Precise quarter_period(const Precise& k);
 
 }  // namespace reference

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "solver/spring_law.hpp"
-#include "solver/world.hpp"
+#include "laws/spring_law.hpp"
+#include "laws/world.hpp"
 
 namespace reference {
 

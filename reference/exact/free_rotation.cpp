@@ -18,7 +18,7 @@ struct Axes {
   std::size_t c;
 };
 
-Axes axes_of(const Vector<Real50>& inertia, const Vector<Real50>& omega) {
+Axes axes_of(const Vector<Precise>& inertia, const Vector<Precise>& omega) {
   std::array<std::size_t, 3> by_moment{0, 1, 2};
   std::sort(by_moment.begin(), by_moment.end(),
             [&](std::size_t i, std::size_t j) { return inertia[i] < inertia[j]; });
@@ -31,7 +31,7 @@ Axes axes_of(const Vector<Real50>& inertia, const Vector<Real50>& omega) {
 }
 
 /// Whether Iω × ω = 0.
-bool is_steady(const Vector<Real50>& inertia, const Vector<Real50>& omega) {
+bool is_steady(const Vector<Precise>& inertia, const Vector<Precise>& omega) {
   const auto balanced = [&](std::size_t i, std::size_t j) {
     return inertia[i] == inertia[j] || omega[i] == 0 || omega[j] == 0;
   };
@@ -39,8 +39,8 @@ bool is_steady(const Vector<Real50>& inertia, const Vector<Real50>& omega) {
 }
 
 /// The functions of u + v, from those of u and of v.
-Jacobi add(const Jacobi& u, const Jacobi& v, const Real50& k_squared) {
-  const Real50 divisor = square(v.cn) + square(v.sn * u.dn);
+Jacobi add(const Jacobi& u, const Jacobi& v, const Precise& k_squared) {
+  const Precise divisor = square(v.cn) + square(v.sn * u.dn);
   return {.sn = (u.sn * v.cn * v.dn + v.sn * u.cn * u.dn) / divisor,
           .cn = (u.cn * v.cn - u.sn * v.sn * u.dn * v.dn) / divisor,
           .dn = (u.dn * v.dn - k_squared * u.sn * v.sn * u.cn * v.cn) / divisor};
@@ -48,9 +48,9 @@ Jacobi add(const Jacobi& u, const Jacobi& v, const Real50& k_squared) {
 
 }  // namespace
 
-Vector<Real50> angular_velocity_at(const FreeRotation& body, const Real50& time) {
-  const Vector<Real50>& inertia = body.inertia;
-  const Vector<Real50>& omega = body.angular_velocity;
+Vector<Precise> angular_velocity_at(const FreeRotation& body, const Precise& time) {
+  const Vector<Precise>& inertia = body.inertia;
+  const Vector<Precise>& omega = body.angular_velocity;
   if (!(inertia.x > 0 && inertia.y > 0 && inertia.z > 0)) {
     throw std::invalid_argument("a rigid body's moments of inertia must be positive");
   }
@@ -58,22 +58,22 @@ Vector<Real50> angular_velocity_at(const FreeRotation& body, const Real50& time)
 
   // Energy and |Iω| are conserved, and so are ω_a² + (A/B)² ω_b² and ω_c² + (k C/B)² ω_b².
   const auto [a, b, c] = axes_of(inertia, omega);
-  const Real50 spread = inertia[c] - inertia[a];
-  const Real50 a_share = inertia[b] * (inertia[c] - inertia[b]) / (inertia[a] * spread);
-  const Real50 c_share = inertia[b] * (inertia[b] - inertia[a]) / (inertia[c] * spread);
-  const Real50 peak_a = sqrt(square(omega[a]) + a_share * square(omega[b]));
-  const Real50 peak_c = sqrt(square(omega[c]) + c_share * square(omega[b]));
-  const Real50 peak_b = peak_a / sqrt(a_share);
-  const Real50 signed_c = omega[c] < 0 ? -peak_c : peak_c;
-  const Real50 k_squared = std::min<Real50>(c_share * square(peak_b / peak_c), 1);
+  const Precise spread = inertia[c] - inertia[a];
+  const Precise a_share = inertia[b] * (inertia[c] - inertia[b]) / (inertia[a] * spread);
+  const Precise c_share = inertia[b] * (inertia[b] - inertia[a]) / (inertia[c] * spread);
+  const Precise peak_a = sqrt(square(omega[a]) + a_share * square(omega[b]));
+  const Precise peak_c = sqrt(square(omega[c]) + c_share * square(omega[b]));
+  const Precise peak_b = peak_a / sqrt(a_share);
+  const Precise signed_c = omega[c] < 0 ? -peak_c : peak_c;
+  const Precise k_squared = std::min<Precise>(c_share * square(peak_b / peak_c), 1);
 
   // From I_b ω_b' = ±(I_c − I_a) ω_c ω_a, with + if a, b, c are in cyclic order.
   const int handedness = b == (a + 1) % 3 ? 1 : -1;
-  const Real50 rate = handedness * spread * peak_a * signed_c / (inertia[b] * peak_b);
+  const Precise rate = handedness * spread * peak_a * signed_c / (inertia[b] * peak_b);
 
   const Jacobi start{omega[b] / peak_b, omega[a] / peak_a, omega[c] / signed_c};
   const Jacobi now = add(start, jacobi(rate * time, sqrt(k_squared)), k_squared);
-  Vector<Real50> result;
+  Vector<Precise> result;
   result[a] = peak_a * now.cn;
   result[b] = peak_b * now.sn;
   result[c] = signed_c * now.dn;

@@ -21,7 +21,7 @@ struct Quick {
 };
 
 struct Deep {
-  using Real = Real50;
+  using Real = Precise;
   static constexpr unsigned short kOrder = 20;
   static constexpr int kCost = 24;
   static constexpr int kNoise = 1024;
@@ -36,21 +36,21 @@ double step_tolerance(double tolerance, Integration::Grade grade) {
 /// A kick, placed in its frame.
 template <class Real>
 struct TimedKick {
-  Real50 frame;  ///< how many frames are complete when it comes
-  Real delay;    ///< from the start of its frame
+  Precise frame;  ///< how many frames are complete when it comes
+  Real delay;     ///< from the start of its frame
   Kick<Real> kick;
 };
 
 template <class Real>
-std::vector<TimedKick<Real>> schedule(std::vector<Kick<Real50>> kicks, const Real50& dt) {
+std::vector<TimedKick<Real>> schedule(std::vector<Kick<Precise>> kicks, const Precise& dt) {
   std::stable_sort(kicks.begin(), kicks.end(),
-                   [](const Kick<Real50>& a, const Kick<Real50>& b) { return a.time < b.time; });
+                   [](const Kick<Precise>& a, const Kick<Precise>& b) { return a.time < b.time; });
   std::vector<TimedKick<Real>> result;
-  for (const Kick<Real50>& kick : kicks) {
+  for (const Kick<Precise>& kick : kicks) {
     // A kick at a frame's end must not slip before it because dt is rounded.
-    const Real50 frame = floor(kick.time / dt + Real50(1e-40));
-    const Real50 delay = std::max<Real50>(kick.time - frame * dt, 0);
-    result.push_back({frame, static_cast<Real>(delay), Conversion<Real, Real50>::of(kick)});
+    const Precise frame = floor(kick.time / dt + Precise(1e-40));
+    const Precise delay = std::max<Precise>(kick.time - frame * dt, 0);
+    result.push_back({frame, static_cast<Real>(delay), Conversion<Real, Precise>::of(kick)});
   }
   return result;
 }
@@ -61,8 +61,8 @@ class Run final : public Integration {
   using Coordinates = typename Equations<Real>::Coordinates;
 
  public:
-  Run(const Model<Real50>& model, double tolerance, Grade grade, WorkMeter& meter)
-      : world_(Conversion<Real, Real50>::of(model)),
+  Run(const Model<Precise>& model, double tolerance, Grade grade, WorkMeter& meter)
+      : world_(Conversion<Real, Precise>::of(model)),
         equations_(world_),
         stepper_(equations_, step_tolerance<Arithmetic>(tolerance, grade), meter,
                  equations_.cost() * Arithmetic::kCost),
@@ -71,7 +71,7 @@ class Run final : public Integration {
         grade_(grade),
         dt_(model.settings.dt) {}
 
-  State<Real50> step() override {
+  State<Precise> step() override {
     elapsed_ = 0;
     for (; kicks_done_ < kicks_.size() && kicks_[kicks_done_].frame == frame_; ++kicks_done_) {
       const TimedKick<Real>& next = kicks_[kicks_done_];
@@ -87,7 +87,7 @@ class Run final : public Integration {
     world_.damp();
     State<Real> state = world_.state(frame_);
     for (std::size_t i = 0; i < forces.size(); ++i) state.springs[i].force = forces[i];
-    State<Real50> result = Conversion<Real50, Real>::of(state);
+    State<Precise> result = Conversion<Precise, Real>::of(state);
     result.time = frame_ * dt_;
     return result;
   }
@@ -210,7 +210,7 @@ class Run final : public Integration {
   std::vector<TimedKick<Real>> kicks_;
   double tolerance_;
   Grade grade_;
-  Real50 dt_;
+  Precise dt_;
 
   std::int64_t frame_ = 0;
   Real elapsed_{};  ///< since the start of the frame
@@ -226,7 +226,7 @@ class Run final : public Integration {
 
 }  // namespace
 
-std::unique_ptr<Integration> Integration::of(const Model<Real50>& model, double tolerance,
+std::unique_ptr<Integration> Integration::of(const Model<Precise>& model, double tolerance,
                                              Grade grade, WorkMeter& meter) {
   if (step_tolerance<Quick>(tolerance, Grade::fine) >=
       16 * std::numeric_limits<Quick::Real>::epsilon()) {

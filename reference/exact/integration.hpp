@@ -14,12 +14,12 @@ class Integration {
   enum class Grade { coarse = 1, fine = 2 };
 
   /// In long double if that can reach the tolerance, else at 50 digits. `meter` must outlive it.
-  static std::unique_ptr<Integration> of(const Model<Real50>& model, double tolerance, Grade grade,
+  static std::unique_ptr<Integration> of(const Model<Precise>& model, double tolerance, Grade grade,
                                          WorkMeter& meter);
   virtual ~Integration() = default;
 
   /// Advances one frame. Throws NoExactSolution.
-  virtual State<Real50> step() = 0;
+  virtual State<Precise> step() = 0;
 
   /// The error that two runs may have in common, and that comparing them would not show.
   [[nodiscard]] virtual ErrorEstimate shared_error() const = 0;

@@ -2,7 +2,8 @@
 
 #include <stdexcept>
 
-#include "solver/vector.hpp"
+#include "math/precise_boost.hpp"
+#include "math/vector.hpp"
 
 // Relative to the anchor, y'' + 2γ y' + ω² y = a. The state (y, y') then evolves by a function φ of
 // the system's matrix, whose eigenvalues are the roots r of r² + 2γ r + ω² = 0. For the true motion
@@ -13,9 +14,8 @@ namespace {
 
 // The formulas subtract nearly equal numbers close to critical damping and for small ω and γ.
 // They lose at most 120 digits, because what is smaller than kNegligible is taken as 0.
-using Wide = boost::multiprecision::number<
-    boost::multiprecision::mpfr_float_backend<200, boost::multiprecision::allocate_stack>,
-    boost::multiprecision::et_off>;
+using Wide = BoostReal<200>;
+Wide wide(const Precise& x) { return to_boost<200>(x); }
 constexpr double kNegligible = 1e-60;
 
 struct Polar {
@@ -97,34 +97,34 @@ OscillatorState evolve(const Oscillator& oscillator, const Flow& flow) {
   if (!(oscillator.mass > 0 && oscillator.stiffness >= 0 && oscillator.damping >= 0)) {
     throw std::invalid_argument("an oscillator needs mass > 0, stiffness ≥ 0 and damping ≥ 0");
   }
-  const Wide m(oscillator.mass);
-  const Wide k(oscillator.stiffness);
-  const Wide c(oscillator.damping);
-  const Wide anchor(oscillator.anchor);
-  const Wide anchor_velocity(oscillator.anchor_velocity);
-  const Wide y0 = Wide(oscillator.position) - anchor;
-  const Wide v0 = Wide(oscillator.velocity) - anchor_velocity;
-  const Wide pull = (Wide(oscillator.force) - k * y0) / m;
+  const Wide m = wide(oscillator.mass);
+  const Wide k = wide(oscillator.stiffness);
+  const Wide c = wide(oscillator.damping);
+  const Wide anchor = wide(oscillator.anchor);
+  const Wide anchor_velocity = wide(oscillator.anchor_velocity);
+  const Wide y0 = wide(oscillator.position) - anchor;
+  const Wide v0 = wide(oscillator.velocity) - anchor_velocity;
+  const Wide pull = (wide(oscillator.force) - k * y0) / m;
 
   const Response unit = respond(flow, c / (2 * m), k / m, (c * c - 4 * m * k) / square(2 * m));
   const Wide y = y0 + v0 * unit.position + pull * unit.fall;
   const Wide v = v0 * unit.velocity + pull * unit.position;
-  return {.position = Real50(anchor + anchor_velocity * flow.time + y),
-          .velocity = Real50(anchor_velocity + v),
-          .spring_force = Real50(k * y + c * v)};
+  return {.position = from_boost(anchor + anchor_velocity * flow.time + y),
+          .velocity = from_boost(anchor_velocity + v),
+          .spring_force = from_boost(k * y + c * v)};
 }
 
 }  // namespace
 
-OscillatorState exact_motion(const Oscillator& oscillator, const Real50& time) {
+OscillatorState exact_motion(const Oscillator& oscillator, const Precise& time) {
   if (!(time >= 0)) throw std::invalid_argument("an oscillator's time must not be negative");
-  return evolve(oscillator, TrueFlow{Wide(time)});
+  return evolve(oscillator, TrueFlow{wide(time)});
 }
 
-OscillatorState backward_euler_motion(const Oscillator& oscillator, const Real50& h,
+OscillatorState backward_euler_motion(const Oscillator& oscillator, const Precise& h,
                                       std::int64_t steps) {
   if (!(h > 0) || steps < 0) throw std::invalid_argument("backward Euler needs h > 0, steps ≥ 0");
-  return evolve(oscillator, BackwardEulerFlow{Wide(h), Wide(steps)});
+  return evolve(oscillator, BackwardEulerFlow{wide(h), Wide(steps)});
 }
 
 }  // namespace reference

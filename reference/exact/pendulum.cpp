@@ -8,9 +8,9 @@ namespace reference {
 namespace {
 
 /// √(g/L)
-Real50 small_swing_frequency(const Pendulum& pendulum) {
+Precise small_swing_frequency(const Pendulum& pendulum) {
   if (!(pendulum.length > 0 && pendulum.gravity > 0 &&
-        abs(pendulum.amplitude) < acos(Real50(-1)))) {
+        abs(pendulum.amplitude) < acos(Precise(-1)))) {
     throw std::invalid_argument("a pendulum needs length > 0, gravity > 0 and |amplitude| < π");
   }
   return sqrt(pendulum.gravity / pendulum.length);
@@ -18,15 +18,15 @@ Real50 small_swing_frequency(const Pendulum& pendulum) {
 
 }  // namespace
 
-Real50 period(const Pendulum& pendulum) {
-  const Real50 omega = small_swing_frequency(pendulum);
+Precise period(const Pendulum& pendulum) {
+  const Precise omega = small_swing_frequency(pendulum);
   return 4 * quarter_period(abs(sin(pendulum.amplitude / 2))) / omega;
 }
 
 // sin(θ/2) = k cn(ωt)/dn(ωt), with k = sin(amplitude/2); so cos(θ/2) = cos(amplitude/2)/dn(ωt).
-Real50 angle_at(const Pendulum& pendulum, const Real50& time) {
-  const Real50 omega = small_swing_frequency(pendulum);
-  const Real50 half = pendulum.amplitude / 2;
+Precise angle_at(const Pendulum& pendulum, const Precise& time) {
+  const Precise omega = small_swing_frequency(pendulum);
+  const Precise half = pendulum.amplitude / 2;
   return 2 * atan(tan(half) * jacobi(omega * time, abs(sin(half))).cn);
 }
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "solver/world.hpp"
+#include "laws/world.hpp"
 
 namespace reference {
 

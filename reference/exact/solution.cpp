@@ -8,7 +8,7 @@
 #include "exact/closed_form.hpp"
 #include "exact/integration.hpp"
 #include "exact/scales.hpp"
-#include "solver/check_model.hpp"
+#include "laws/check_model.hpp"
 
 namespace reference {
 namespace {
@@ -22,31 +22,31 @@ void check(const Accuracy& accuracy) {
   }
 }
 
-void require_smooth(const Model<Real50>& model) {
+void require_smooth(const Model<Precise>& model) {
   const auto refuse = [](const std::string& cause) {
     throw NoExactSolution(NoExactSolution::Reason::not_smooth, cause + " no smooth force law");
   };
   if (!model.joints.empty()) refuse("constraint rows follow");
   if (!model.hinges.empty()) refuse("hinges follow");
   const bool has_sphere = std::any_of(model.bodies.begin(), model.bodies.end(),
-                                      [](const Body<Real50>& b) { return b.radius.has_value(); });
+                                      [](const Body<Precise>& b) { return b.radius.has_value(); });
   if (!model.deformables.empty() && (has_sphere || !model.colliders.empty())) {
     refuse("a deformable body may touch a sphere or a collider, and contacts follow");
   }
 }
 
 /// The error before anything has moved.
-ErrorEstimate rounding_in(const World<Real50>& world) {
-  const auto scales = Scales<Real50>::of(world);
-  const Real50 share = 4 * std::numeric_limits<Real50>::epsilon();
-  return {.position = static_cast<double>(share * std::max<Real50>(scales.length, 1)),
+ErrorEstimate rounding_in(const World<Precise>& world) {
+  const auto scales = Scales<Precise>::of(world);
+  const Precise share = 4 * std::numeric_limits<Precise>::epsilon();
+  return {.position = static_cast<double>(share * std::max<Precise>(scales.length, 1)),
           .velocity = static_cast<double>(share * std::max(scales.speed, scales.spin))};
 }
 
 /// The largest differences between two runs so far.
 class Disagreement {
  public:
-  void include(const State<Real50>& a, const State<Real50>& b) {
+  void include(const State<Precise>& a, const State<Precise>& b) {
     for (std::size_t i = 0; i < a.bodies.size(); ++i) include(a.bodies[i], b.bodies[i]);
     for (std::size_t i = 0; i < a.particles.size(); ++i) {
       for (std::size_t j = 0; j < a.particles[i].size(); ++j) {
@@ -54,7 +54,7 @@ class Disagreement {
         raise(largest_.velocity, a.particles[i][j].velocity - b.particles[i][j].velocity);
       }
     }
-    const auto lasted = [&](const SpringState<Real50>& s) {
+    const auto lasted = [&](const SpringState<Precise>& s) {
       return s.broken ? s.break_time : a.time;
     };
     for (std::size_t i = 0; i < a.springs.size(); ++i) {
@@ -73,14 +73,14 @@ class Disagreement {
   }
 
  private:
-  static void raise(double& largest, const Real50& difference) {
+  static void raise(double& largest, const Precise& difference) {
     largest = std::max(largest, std::abs(static_cast<double>(difference)));
   }
-  static void raise(double& largest, const Vector<Real50>& difference) {
+  static void raise(double& largest, const Vector<Precise>& difference) {
     for (std::size_t i = 0; i < 3; ++i) raise(largest, difference[i]);
   }
 
-  void include(const BodyState<Real50>& a, const BodyState<Real50>& b) {
+  void include(const BodyState<Precise>& a, const BodyState<Precise>& b) {
     raise(largest_.position, a.position - b.position);
     raise(largest_.position, a.orientation.w - b.orientation.w);
     raise(largest_.position, a.orientation.vec - b.orientation.vec);
@@ -100,13 +100,13 @@ struct ExactSolution::Parts {
   std::unique_ptr<Integration> coarse;
   std::unique_ptr<Integration> fine;
   Disagreement disagreement;
-  State<Real50> state;
+  State<Precise> state;
   ErrorEstimate error;
   std::exception_ptr refusal;  ///< a run that has thrown is in mid-frame, and cannot go on
 
-  Parts(const Model<Real50>& model, const Accuracy& accuracy)
+  Parts(const Model<Precise>& model, const Accuracy& accuracy)
       : meter(accuracy), colliders(model.colliders.size()), closed_form(ClosedForm::of(model)) {
-    const World<Real50> start(model);
+    const World<Precise> start(model);
     publish(start.state(0));
     error = rounding_in(start);
     if (closed_form) return;
@@ -114,7 +114,7 @@ struct ExactSolution::Parts {
     fine = Integration::of(model, accuracy.tolerance, Integration::Grade::fine, meter);
   }
 
-  void publish(State<Real50> next) {
+  void publish(State<Precise> next) {
     state = std::move(next);
     state.collider_forces.resize(colliders);
   }
@@ -126,14 +126,14 @@ struct ExactSolution::Parts {
       return;
     }
     meter.begin_frame(state.frame + 1);
-    const State<Real50> rough = coarse->step();
+    const State<Precise> rough = coarse->step();
     publish(fine->step());
     disagreement.include(rough, state);
     error = disagreement.error_with(fine->shared_error());
   }
 };
 
-ExactSolution::ExactSolution(const Model<Real50>& model, const Accuracy& accuracy) {
+ExactSolution::ExactSolution(const Model<Precise>& model, const Accuracy& accuracy) {
   check(accuracy);
   require_smooth(checked(model));
   parts_ = std::make_unique<Parts>(model, accuracy);
@@ -153,7 +153,7 @@ void ExactSolution::step() {
   }
 }
 
-const State<Real50>& ExactSolution::state() const { return parts_->state; }
+const State<Precise>& ExactSolution::state() const { return parts_->state; }
 const ErrorEstimate& ExactSolution::error() const { return parts_->error; }
 bool ExactSolution::is_closed_form() const { return parts_->closed_form.has_value(); }
 std::int64_t ExactSolution::work() const { return parts_->meter.spent(); }

@@ -7,9 +7,9 @@
 #include <stdexcept>
 #include <string>
 
-#include "solver/model.hpp"
-#include "solver/real50.hpp"
-#include "solver/state.hpp"
+#include "math/precise.hpp"
+#include "model/model.hpp"
+#include "model/state.hpp"
 
 namespace reference {
 
@@ -57,7 +57,7 @@ class NoExactSolution : public std::runtime_error {
 class ExactSolution {
  public:
   /// Throws NoExactSolution, or std::invalid_argument if the model or the accuracy is malformed.
-  explicit ExactSolution(const Model<Real50>& model, const Accuracy& accuracy = {});
+  explicit ExactSolution(const Model<Precise>& model, const Accuracy& accuracy = {});
   ExactSolution(ExactSolution&&) noexcept;
   ExactSolution& operator=(ExactSolution&&) noexcept;
   ~ExactSolution();
@@ -65,7 +65,7 @@ class ExactSolution {
   /// Advances one frame. Throws NoExactSolution, after which the last state stays readable.
   void step();
 
-  [[nodiscard]] const State<Real50>& state() const;
+  [[nodiscard]] const State<Precise>& state() const;
   [[nodiscard]] const ErrorEstimate& error() const;
   [[nodiscard]] bool is_closed_form() const;
   /// The work spent so far, in the units of Accuracy::work_budget.

@@ -13,7 +13,7 @@
 namespace reference {
 namespace {
 
-Oscillator loaded(const Real50& stiffness, const Real50& damping) {
+Oscillator loaded(const Precise& stiffness, const Precise& damping) {
   return {.mass = 2,
           .stiffness = stiffness,
           .damping = damping,
@@ -26,7 +26,7 @@ Oscillator loaded(const Real50& stiffness, const Real50& damping) {
 
 /// With m = 2 and k = 50, c = 20 is critical.
 std::vector<Oscillator> every_regime() {
-  const Real50 hair("1e-30");
+  const Precise hair("1e-30");
   return {loaded(50, 0),
           loaded(50, 3),
           loaded(50, 20),
@@ -44,13 +44,13 @@ std::vector<Oscillator> every_regime() {
           loaded(1e12, 1e9)};
 }
 
-Real50 spring_force(const Oscillator& o, const OscillatorState& state, const Real50& time) {
+Precise spring_force(const Oscillator& o, const OscillatorState& state, const Precise& time) {
   return o.stiffness * (state.position - o.anchor - o.anchor_velocity * time) +
          o.damping * (state.velocity - o.anchor_velocity);
 }
 
 /// At least the size of the fastest root.
-Real50 pace(const Oscillator& o) { return 1 + sqrt(o.stiffness / o.mass) + o.damping / o.mass; }
+Precise pace(const Oscillator& o) { return 1 + sqrt(o.stiffness / o.mass) + o.damping / o.mass; }
 
 TEST(Oscillator, StartsAsGiven) {
   for (const Oscillator& o : every_regime()) {
@@ -64,10 +64,10 @@ TEST(Oscillator, StartsAsGiven) {
 TEST(Oscillator, SolvesItsDifferentialEquation) {
   for (const Oscillator& o : every_regime()) {
     SCOPED_TRACE(testing::Message() << "k " << o.stiffness << ", c " << o.damping);
-    const Real50 rate = pace(o);
-    const auto position = [&](const Real50& t) { return exact_motion(o, t).position; };
-    const auto velocity = [&](const Real50& t) { return exact_motion(o, t).velocity; };
-    for (const Real50& t : {Real50(1 / rate), Real50(0.75)}) {
+    const Precise rate = pace(o);
+    const auto position = [&](const Precise& t) { return exact_motion(o, t).position; };
+    const auto velocity = [&](const Precise& t) { return exact_motion(o, t).velocity; };
+    for (const Precise& t : {Precise(1 / rate), Precise(0.75)}) {
       const OscillatorState state = exact_motion(o, t);
       // Rounding t itself costs another factor of t × rate.
       const auto bound = static_cast<double>(kDerivativeError * rate * (1 + t * rate));
@@ -82,12 +82,12 @@ TEST(Oscillator, SolvesItsDifferentialEquation) {
 // Differences cannot see beyond 33 digits. The Taylor series that the equation generates can.
 TEST(Oscillator, MatchesItsTaylorSeriesToAllDigits) {
   for (const Oscillator& o : every_regime()) {
-    const Real50 t = 1 / pace(o);
-    Real50 before = o.position - o.anchor;
-    Real50 term = (o.velocity - o.anchor_velocity) * t;
-    Real50 sum = o.position + o.velocity * t;
+    const Precise t = 1 / pace(o);
+    Precise before = o.position - o.anchor;
+    Precise term = (o.velocity - o.anchor_velocity) * t;
+    Precise sum = o.position + o.velocity * t;
     for (int n = 2; n < 60; ++n) {
-      const Real50 pull = (n == 2 ? o.force : 0) - o.stiffness * before;
+      const Precise pull = (n == 2 ? o.force : 0) - o.stiffness * before;
       before = term;
       term = (pull * t - o.damping * (n - 1) * term) * t / (o.mass * n * (n - 1));
       sum += term;
@@ -109,12 +109,12 @@ TEST(Oscillator, RestartsWithoutChange) {
 }
 
 TEST(Oscillator, BackwardEulerSolvesItsRecurrence) {
-  const Real50 h = Real50(1) / 480;
+  const Precise h = Precise(1) / 480;
   for (const Oscillator& o : every_regime()) {
     for (const int n : {1, 2, 960}) {
       const OscillatorState before = backward_euler_motion(o, h, n - 1);
       const OscillatorState after = backward_euler_motion(o, h, n);
-      const Real50 bound = kRounding * square(pace(o));
+      const Precise bound = kRounding * square(pace(o));
       EXPECT_LE(gap(after.position, before.position + h * after.velocity), kRounding);
       EXPECT_LE(gap(after.velocity, before.velocity + h * (o.force - after.spring_force) / o.mass),
                 bound);
@@ -126,15 +126,15 @@ TEST(Oscillator, BackwardEulerSolvesItsRecurrence) {
 TEST(Pendulum, SolvesItsDifferentialEquation) {
   for (const double amplitude : {0.0, 0.01, -1.0, 3.0}) {
     const Pendulum pendulum{.length = 2, .gravity = 10, .amplitude = amplitude};
-    const auto angle = [&](const Real50& t) { return angle_at(pendulum, t); };
+    const auto angle = [&](const Precise& t) { return angle_at(pendulum, t); };
     EXPECT_LE(gap(angle(0), amplitude), kRounding);
     for (const double t : {0.0, 0.3, 7.0}) {
       // θ'' θ' integrates to ½ θ'² = (g/L) (cos θ − cos θ₀); but a constant solves that too, so
       // θ'' is checked as well, by a second difference that keeps 24 digits.
       EXPECT_LE(gap(square(derivative(angle, t)) / 2, 5 * (cos(angle(t)) - cos(angle(0)))),
                 kDerivativeError);
-      const Real50 step("1e-12");
-      const Real50 curvature = (angle(t + step) - 2 * angle(t) + angle(t - step)) / square(step);
+      const Precise step("1e-12");
+      const Precise curvature = (angle(t + step) - 2 * angle(t) + angle(t - step)) / square(step);
       EXPECT_LE(gap(curvature, -5 * sin(angle(t))), 1e-22);
     }
   }
@@ -142,8 +142,8 @@ TEST(Pendulum, SolvesItsDifferentialEquation) {
 
 TEST(Pendulum, HasGausssPeriod) {
   const Pendulum pendulum{.length = 2, .gravity = 8, .amplitude = 2};
-  Real50 arithmetic = 1;
-  Real50 geometric = cos(Real50(1));
+  Precise arithmetic = 1;
+  Precise geometric = cos(Precise(1));
   for (int i = 0; i < 10; ++i) {
     geometric = sqrt(std::exchange(arithmetic, (arithmetic + geometric) / 2) * geometric);
   }
@@ -155,15 +155,15 @@ TEST(Pendulum, HasGausssPeriod) {
 TEST(Chain, ModesSolveTheEquationsOfMotion) {
   for (const int masses : {1, 2, 7}) {
     const Chain chain{.masses = masses, .mass = 2, .stiffness = 5};
-    Real50 slower = 0;
+    Precise slower = 0;
     for (int index = 1; index <= masses; ++index) {
       const NormalMode mode = normal_mode(chain, index);
       ASSERT_EQ(mode.shape.size(), masses);
       EXPECT_GT(mode.shape[0], 0);
       EXPECT_GT(mode.angular_frequency, std::exchange(slower, mode.angular_frequency));
       for (int i = 0; i < masses; ++i) {
-        const Real50 inner = mode.shape[i] - (i == 0 ? 0 : mode.shape[i - 1]);
-        const Real50 outer = mode.shape[std::min(i + 1, masses - 1)] - mode.shape[i];
+        const Precise inner = mode.shape[i] - (i == 0 ? 0 : mode.shape[i - 1]);
+        const Precise outer = mode.shape[std::min(i + 1, masses - 1)] - mode.shape[i];
         EXPECT_LE(gap(5 * (outer - inner), -2 * square(mode.angular_frequency) * mode.shape[i]),
                   kRounding);
       }
@@ -179,7 +179,7 @@ TEST(FreeRotation, SolvesEulersEquations) {
                                     {0, 2, 0},      {0, 0, 0},      {-2, 1, 1}};
   for (const Vector50& inertia : inertias) {
     for (const Vector50& spin : spins) {
-      const auto omega = [&](const Real50& t) { return angular_velocity_at({inertia, spin}, t); };
+      const auto omega = [&](const Precise& t) { return angular_velocity_at({inertia, spin}, t); };
       EXPECT_LE(gap(omega(0), spin), kRounding);
       for (const double t : {0.25, 5.0}) {
         EXPECT_LE(

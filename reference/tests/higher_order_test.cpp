@@ -10,7 +10,7 @@
 namespace reference {
 namespace {
 
-constexpr std::array kMethods{Method::sdirk2, Method::rk4};
+constexpr std::array kHigherOrderMethods{Method::sdirk2, Method::rk4};
 
 template <class Real>
 class HigherOrder : public testing::Test {};
@@ -27,7 +27,7 @@ std::complex<double> factor(Method method, std::complex<double> z) {
 TYPED_TEST(HigherOrder, OneSpringFollowsTheStabilityFunction) {
   using Real = TypeParam;
   const std::complex<double> mode(-6, 8);
-  for (const Method method : kMethods) {
+  for (const Method method : kHigherOrderMethods) {
     for (const int length : {0, 1}) {
       Model<Real> model = standard_spring<Real>(12, {.substeps = 1, .method = method});
       model.springs[0].anchor_a.x = Real(-length);
@@ -66,12 +66,12 @@ Model<Real> with_everything(const Settings<Real>& settings) {
 TEST(HigherOrder, RoundingStaysSmall) {
   // 20 substeps, each of which rounds a position near 3 up to 60 times.
   constexpr double kRoundings = 20 * 60 * 3;
-  for (const Method method : kMethods) {
+  for (const Method method : kHigherOrderMethods) {
     const auto height = [&](auto real) {
       const auto model = with_everything<decltype(real)>({.substeps = 2, .method = method});
       return run(model, 10).bodies[1].position.y;
     };
-    const Real50 expected = height(Real50());
+    const Precise expected = height(Precise());
     EXPECT_LE(gap(height(float()), expected), kRoundings * epsilon<float>());
     EXPECT_LE(gap(height(double()), expected), kRoundings * epsilon<double>());
   }
@@ -79,11 +79,11 @@ TEST(HigherOrder, RoundingStaysSmall) {
 
 // No rate here is above 6/s, so the next term of the error is within ω h = 5% of the first.
 TEST(HigherOrder, EveryPartHasTheMethodsOrder) {
-  ExactSolution exact(with_everything<Real50>({}));
+  ExactSolution exact(with_everything<Precise>({}));
   for (int frame = 0; frame < 15; ++frame) exact.step();
   for (const auto& [method, order] : {std::pair(Method::sdirk2, 2), std::pair(Method::rk4, 4)}) {
     const auto error = [&, method = method](int substeps) {
-      return pose_gap(run(with_everything<Real50>({.substeps = substeps, .method = method}), 15),
+      return pose_gap(run(with_everything<Precise>({.substeps = substeps, .method = method}), 15),
                       exact.state());
     };
     EXPECT_NEAR(std::log2(error(2) / error(4)), order, std::log2(1.05));
@@ -91,8 +91,8 @@ TEST(HigherOrder, EveryPartHasTheMethodsOrder) {
 }
 
 TEST(HigherOrder, InternalForcesKeepMomentum) {
-  for (const Method method : kMethods) {
-    Model<Real50> model = with_everything<Real50>({.method = method});
+  for (const Method method : kHigherOrderMethods) {
+    Model<Precise> model = with_everything<Precise>({.method = method});
     model.settings.gravity = {};
     model.springs.pop_back();
     EXPECT_LE(gap(momentum(model, run(model, 3)), momentum(model, run(model, 0))), kRounding);
@@ -100,17 +100,17 @@ TEST(HigherOrder, InternalForcesKeepMomentum) {
 }
 
 TEST(HigherOrder, Sdirk2KeepsTheEnergyOfAnySpin) {
-  Model<Real50> model{.settings = {.substeps = 1, .method = Method::sdirk2}};
+  Model<Precise> model{.settings = {.substeps = 1, .method = Method::sdirk2}};
   model.bodies.push_back(
       {.mass = 1, .angular_velocity = {100, 300, -200}, .inertia = Vector50{1, 2, 2.5}});
-  const State<Real50> last = run(model, 5);
+  const State<Precise> last = run(model, 5);
   EXPECT_LE(gap(kinetic_energy(model, last) / kinetic_energy(model, run(model, 0)), 1), kRounding);
   EXPECT_GT(gap(last.bodies[0].angular_velocity, model.bodies[0].angular_velocity), 1);
 }
 
 TEST(HigherOrder, ASpringWithNoDirectionDoesNothing) {
-  for (const Method method : kMethods) {
-    Model<Real50> model = empty_model({.method = method});
+  for (const Method method : kHigherOrderMethods) {
+    Model<Precise> model = empty_model({.method = method});
     model.bodies.push_back({.mass = 1});
     model.springs.push_back({.body_b = 1,
                              .rest_length = 1,
@@ -118,16 +118,16 @@ TEST(HigherOrder, ASpringWithNoDirectionDoesNothing) {
                              .damping = 1,
                              .clamp_a = Vector50{1, 0, 0},
                              .clamp_torque = 1,
-                             .clamp_force = Real50(2),
+                             .clamp_force = Precise(2),
                              .clamp_damping = 1});
-    const State<Real50> state = run(model, 1);
+    const State<Precise> state = run(model, 1);
     EXPECT_EQ(state.bodies[1].position, Vector50{});
     EXPECT_EQ(state.springs[0].force, 0);
   }
 }
 
 TEST(HigherOrder, RefusesWhatItCannotSolve) {
-  for (const Method method : kMethods) {
+  for (const Method method : kHigherOrderMethods) {
     std::array<Model<double>, 3> models;
     models.fill(clamped_pair<double>({.method = method}));
     models[0].joints.push_back({.body_b = 1, .rows = {Row<double>{.axis = {1, 0, 0}}}});

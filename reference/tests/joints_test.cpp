@@ -26,7 +26,7 @@ TYPED_TEST_SUITE(Rows, RealTypes);
 TYPED_TEST(Rows, ImplicitSpringsAreBackwardEuler) {
   using Real = TypeParam;
   const OscillatorState expected = backward_euler_motion(
-      {.mass = 2, .stiffness = 50, .damping = 3, .position = 0.25, .force = 6}, Real50(1) / 480,
+      {.mass = 2, .stiffness = 50, .damping = 3, .position = 0.25, .force = 6}, Precise(1) / 480,
       240);
   for (const Drive<Real>& drive : std::vector<Drive<Real>>{
            {.model = RowModel::force_spring, .stiffness = 50, .damping = 3},
@@ -41,7 +41,7 @@ TYPED_TEST(Rows, ImplicitSpringsAreBackwardEuler) {
 
 TEST(RowModels, ExplicitOnesTakeTheirErrorsBeforeThePrediction) {
   const auto velocity_after = [](RowModel kind) {
-    Model<Real50> model = on_row<Real50>(
+    Model<Precise> model = on_row<Precise>(
         {.drive =
              {.model = kind, .target = 1.25, .target_velocity = 5, .stiffness = 3, .damping = 0.5}},
         {.dt = 0.5, .substeps = 1, .gravity = {2, 0, 0}});
@@ -55,15 +55,15 @@ TEST(RowModels, ExplicitOnesTakeTheirErrorsBeforeThePrediction) {
 
 TEST(HardRows, LeaveNoSpeedBehindUnlessTheyKeepTheirBias) {
   for (const bool keep_bias : {false, true}) {
-    const State<Real50> state =
-        run(on_row<Real50>({.keep_bias = keep_bias}, {.dt = 0.5, .substeps = 1}), 1);
+    const State<Precise> state =
+        run(on_row<Precise>({.keep_bias = keep_bias}, {.dt = 0.5, .substeps = 1}), 1);
     EXPECT_EQ(state.bodies[1].position.x, 0);
     EXPECT_EQ(state.bodies[1].velocity.x, keep_bias ? -0.5 : 0);
   }
 }
 
 TEST(HardRows, DriveAMotorWithinItsForceLimit) {
-  const Model<Real50> model = on_row<Real50>(
+  const Model<Precise> model = on_row<Precise>(
       {.drive = {.target = std::nullopt, .target_velocity = 2, .min_force = -3, .max_force = 3}},
       {.dt = 1});
   EXPECT_EQ(run(model, 1).bodies[1].velocity.x, 1.5);
@@ -72,10 +72,10 @@ TEST(HardRows, DriveAMotorWithinItsForceLimit) {
 }
 
 /// A wall at x = 0 on either side, approached at 1 m/s from 5/16 m in substeps of 1/8 s.
-Model<Real50> wall(int side, const Real50& restitution, const Real50& threshold = 0) {
-  Row<Real50> row{.restitution = restitution, .bounce_threshold = threshold};
+Model<Precise> wall(int side, const Precise& restitution, const Precise& threshold = 0) {
+  Row<Precise> row{.restitution = restitution, .bounce_threshold = threshold};
   (side > 0 ? row.drive.min_force : row.drive.max_force) = 0;
-  Model<Real50> model = on_row(row, {.dt = 0.5, .substeps = 4});
+  Model<Precise> model = on_row(row, {.dt = 0.5, .substeps = 4});
   model.bodies[1].position.x = side * 0.3125;
   model.bodies[1].velocity.x = -side;
   return model;
@@ -83,13 +83,13 @@ Model<Real50> wall(int side, const Real50& restitution, const Real50& threshold 
 
 TEST(HardRows, StopOrBounceAtAWallOnEitherSide) {
   for (const int side : {1, -1}) {
-    for (const Model<Real50>& dead : {wall(side, 0), wall(side, 0.5, 1)}) {
-      const State<Real50> stopped = run(dead, 1);
+    for (const Model<Precise>& dead : {wall(side, 0), wall(side, 0.5, 1)}) {
+      const State<Precise> stopped = run(dead, 1);
       EXPECT_EQ(stopped.bodies[1].position.x, 0);
       EXPECT_EQ(stopped.bodies[1].velocity.x, 0);
       EXPECT_EQ(stopped.events, std::vector(4, 0));
     }
-    const State<Real50> bounced = run(wall(side, 0.5), 1);
+    const State<Precise> bounced = run(wall(side, 0.5), 1);
     EXPECT_EQ(bounced.bodies[1].velocity.x, side * 0.5);
     EXPECT_EQ(bounced.bodies[1].position.x, side * (0.0625 + 2 * 0.0625));
     EXPECT_EQ(bounced.events, (std::vector{0, 0, 1, 0}));
@@ -98,10 +98,10 @@ TEST(HardRows, StopOrBounceAtAWallOnEitherSide) {
 
 TEST(HardRows, CountNoBounceAsSlowAsRounding) {
   for (const double speed : {0x1p-31, 0x1p-29}) {
-    Model<Real50> model = wall(1, 0.5);
+    Model<Precise> model = wall(1, 0.5);
     model.bodies[1].position.x = 0;
     model.bodies[1].velocity.x = -speed;
-    Simulation<Real50> simulation(model);
+    Simulation<Precise> simulation(model);
     simulation.step();
     EXPECT_EQ(simulation.state().bodies[1].velocity.x, speed / 2);
     EXPECT_EQ(simulation.events(), (std::vector{speed > 0x1p-30 ? 1 : 0, 0, 0, 0}));
@@ -109,15 +109,15 @@ TEST(HardRows, CountNoBounceAsSlowAsRounding) {
 }
 
 TEST(HardRows, BounceAtTheSpeedFromBeforeGravity) {
-  Model<Real50> model = wall(1, 1);
+  Model<Precise> model = wall(1, 1);
   model.settings = {.dt = 0.5, .substeps = 1, .gravity = {-10, 0, 0}};
   EXPECT_EQ(run(model, 1).bodies[1].velocity.x, 1);
 }
 
 TEST(Hints, PutDrivesFirstAndInequalitiesLast) {
-  Model<Real50> model = on_row<Real50>({.drive = {.target = 3}, .hint = RowHint::inequality},
-                                       {.dt = 1, .substeps = 1});
-  std::vector<Row<Real50>>& rows = model.joints[0].rows;
+  Model<Precise> model = on_row<Precise>({.drive = {.target = 3}, .hint = RowHint::inequality},
+                                         {.dt = 1, .substeps = 1});
+  std::vector<Row<Precise>>& rows = model.joints[0].rows;
   rows.push_back({.axis = {1, 0, 0}, .drive = {.target = 2}});
   rows.push_back({.axis = {1, 0, 0}, .drive = {.target = 1}, .hint = RowHint::drive});
   EXPECT_EQ(run(model, 1).bodies[1].position.x, 3);
@@ -127,10 +127,10 @@ TEST(Hints, PutDrivesFirstAndInequalitiesLast) {
 
 TEST(Hints, LetOnePassSolveEqualitiesWithTheSameForces) {
   const auto held = [](RowHint hint, int iterations) {
-    Model<Real50> model = empty_model({.substeps = 1,
-                                       .iterations = iterations,
-                                       .velocity_iterations = iterations,
-                                       .gravity = {1, -10, 2}});
+    Model<Precise> model = empty_model({.substeps = 1,
+                                        .iterations = iterations,
+                                        .velocity_iterations = iterations,
+                                        .gravity = {1, -10, 2}});
     model.bodies.push_back({.mass = 2});
     model.joints.push_back({.body_b = 1});
     for (const Vector50& axis : {Vector50{1, 0, 0}, Vector50{1, 2, 0}, Vector50{1, 1, 3}}) {
@@ -139,8 +139,8 @@ TEST(Hints, LetOnePassSolveEqualitiesWithTheSameForces) {
     }
     return run(model, 1);
   };
-  const State<Real50> direct = held(RowHint::equality, 1);
-  const State<Real50> converged = held(RowHint::none, 100);
+  const State<Precise> direct = held(RowHint::equality, 1);
+  const State<Precise> converged = held(RowHint::none, 100);
   EXPECT_GT(pose_gap(held(RowHint::none, 1), converged), 1e-3);
   EXPECT_LE(pose_gap(direct, converged), kRounding);
   for (std::size_t i = 0; i < 3; ++i) {
@@ -149,29 +149,29 @@ TEST(Hints, LetOnePassSolveEqualitiesWithTheSameForces) {
 }
 
 TEST(Hints, DropARedundantEquality) {
-  Model<Real50> model = on_row<Real50>({.drive = {.target = 0.25}, .hint = RowHint::equality},
-                                       {.gravity = {-10, 0, 0}});
+  Model<Precise> model = on_row<Precise>({.drive = {.target = 0.25}, .hint = RowHint::equality},
+                                         {.gravity = {-10, 0, 0}});
   model.joints[0].rows.push_back({.axis = {1, 1e-7, 0}, .hint = RowHint::equality});
-  const State<Real50> state = run(model, 1);
+  const State<Precise> state = run(model, 1);
   EXPECT_LE(gap(state.row_forces[0][0], 20), 480 * 480 * kRounding);
   EXPECT_EQ(state.row_forces[0][1], 0);
 }
 
 // A right Jacobian corrects an error e to within O(e²), and a wrong one to within O(e).
 TEST(CoordinateRows, HaveTheJacobiansOfTheirCoordinates) {
-  const auto coordinate = [](const Row<Real50>& row, const State<Real50>& state) -> Real50 {
-    const BodyState<Real50>& a = state.bodies[0];
-    const BodyState<Real50>& b = state.bodies[1];
+  const auto coordinate = [](const Row<Precise>& row, const State<Precise>& state) -> Precise {
+    const BodyState<Precise>& a = state.bodies[0];
+    const BodyState<Precise>& b = state.bodies[1];
     const Vector50 d = b.position + rotate(b.orientation, row.anchor_b) - a.position -
                        rotate(a.orientation, row.anchor_a);
     return row.kind == RowKind::distance ? norm(d)
                                          : dot(rotate(a.orientation, normalised(row.axis)), d);
   };
   for (const RowKind kind : {RowKind::linear, RowKind::distance}) {
-    Model<Real50> model = clamped_pair({.substeps = 1});
+    Model<Precise> model = clamped_pair({.substeps = 1});
     model.springs.clear();
-    for (Body<Real50>& body : model.bodies) body.velocity = body.angular_velocity = {};
-    Row<Real50> row{
+    for (Body<Precise>& body : model.bodies) body.velocity = body.angular_velocity = {};
+    Row<Precise> row{
         .anchor_a = {1, 0, 0.5}, .anchor_b = {0, 1, -1}, .kind = kind, .axis = {1, 2, 3}};
     row.drive.target = coordinate(row, run(model, 0)) + 1e-15;
     model.joints.push_back({.body_b = 1, .rows = {row}});
@@ -182,10 +182,10 @@ TEST(CoordinateRows, HaveTheJacobiansOfTheirCoordinates) {
 TEST(CoordinateRows, TurnTheShortWayRound) {
   for (const int sign : {1, -1}) {
     // From 3 rad to −3 rad is 2π − 6 forwards, whichever sign the quaternion has.
-    Model<Real50> model = empty_model({.dt = 1, .substeps = 1});
+    Model<Precise> model = empty_model({.dt = 1, .substeps = 1});
     model.bodies.push_back(
         {.mass = 1,
-         .orientation = {sign * cos(Real50(1.5)), {0, 0, sign * sin(Real50(1.5))}},
+         .orientation = {sign * cos(Precise(1.5)), {0, 0, sign * sin(Precise(1.5))}},
          .inertia = Vector50{1, 1, 1}});
     model.joints.push_back({.body_b = 1,
                             .rows = {{.kind = RowKind::angular,
@@ -222,7 +222,7 @@ Model<double> gate(const Settings<double>& settings) {
 }
 
 TEST(Hinges, ConvergeToTheEllipticPendulumUnderASidewaysLoad) {
-  const Real50 expected =
+  const Precise expected =
       angle_at({.length = 2, .gravity = 10, .amplitude = pi() / 2}, 1) - pi() / 2;
   const auto error = [&](int substeps) {
     return gap(

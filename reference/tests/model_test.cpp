@@ -70,9 +70,9 @@ TEST(Simulation, StartsWithNoForcesAndUnitOrientations) {
 }
 
 TEST(Simulation, GivesTheSameBitsOnSeparateThreads) {
-  Model<Real50> model = clamped_pair();
+  Model<Precise> model = clamped_pair();
   model.joints.push_back(
-      {.body_b = 1, .rows = {Row<Real50>{.kind = RowKind::angular, .axis = {1, 0, 0}}}});
+      {.body_b = 1, .rows = {Row<Precise>{.kind = RowKind::angular, .axis = {1, 0, 0}}}});
   const auto simulate = [&] { return run(model, 5); };
   auto first = std::async(std::launch::async, simulate);
   auto second = std::async(std::launch::async, simulate);

@@ -12,7 +12,7 @@
 #include "exact/conversion.hpp"
 #include "exact/free_rotation.hpp"
 #include "exact/oscillator.hpp"
-#include "solver/force_law.hpp"
+#include "laws/force_law.hpp"
 #include "tests/support.hpp"
 
 namespace reference {
@@ -20,13 +20,13 @@ namespace {
 
 using Reason = NoExactSolution::Reason;
 
-ExactSolution solved(const Model<Real50>& model, int frames, const Accuracy& accuracy = {}) {
+ExactSolution solved(const Model<Precise>& model, int frames, const Accuracy& accuracy = {}) {
   ExactSolution solution(model, accuracy);
   for (int frame = 0; frame < frames; ++frame) solution.step();
   return solution;
 }
 
-std::optional<Reason> refusal(const Model<Real50>& model, int frames,
+std::optional<Reason> refusal(const Model<Precise>& model, int frames,
                               const Accuracy& accuracy = {}) {
   try {
     solved(model, frames, accuracy);
@@ -37,14 +37,14 @@ std::optional<Reason> refusal(const Model<Real50>& model, int frames,
 }
 
 /// The same motion, but with a kick of nothing, which rules out the closed form.
-Model<Real50> integrated(Model<Real50> model) {
+Model<Precise> integrated(Model<Precise> model) {
   model.kicks.emplace_back();
   return model;
 }
 
 /// Holds `solution` to its own estimate, against one that is far more accurate.
-void expect_honest(const ExactSolution& solution, const State<Real50>& truth) {
-  const State<Real50>& state = solution.state();
+void expect_honest(const ExactSolution& solution, const State<Precise>& truth) {
+  const State<Precise>& state = solution.state();
   EXPECT_LE(pose_gap(state, truth), solution.error().position);
   for (std::size_t i = 0; i < state.bodies.size(); ++i) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -58,12 +58,13 @@ void expect_honest(const ExactSolution& solution, const State<Real50>& truth) {
 }
 
 /// Every kind of motion that has a closed form.
-Model<Real50> independent_motions() {
-  Model<Real50> model = empty_model({.dt = 0.125, .gravity = {3, -4, 0}});
+Model<Precise> independent_motions() {
+  Model<Precise> model = empty_model({.dt = 0.125, .gravity = {3, -4, 0}});
   model.bodies.push_back(
       {.kind = BodyKind::kinematic, .velocity = {1, 0, 2}, .angular_velocity = {1, 2, 0}});
   model.bodies.push_back({.mass = 2, .position = {0, 1, 0}, .force = {0, 0, 1}});
-  model.bodies.push_back({.mass = 1, .position = {Real50("0.9"), Real50("-1.2"), 0}});
+  model.bodies.push_back(
+      {.mass = 1, .position = {Precise::parse("0.9"), Precise::parse("-1.2"), 0}});
   model.bodies.push_back({.mass = 1, .velocity = {0, 0, 1}, .orientation = {1, {1, 0, 0}}});
   model.bodies.push_back({.mass = 3,
                           .position = {0, 0, 3},
@@ -82,7 +83,7 @@ Model<Real50> independent_motions() {
 }
 
 TEST(ExactSolution, ClosedFormAndIntegrationAgree) {
-  const Model<Real50> model = independent_motions();
+  const Model<Precise> model = independent_motions();
   for (const double tolerance : {1e-5, 1e-12, 1e-25}) {
     ExactSolution closed(model);
     ExactSolution numerical(integrated(model), {.tolerance = tolerance});
@@ -100,19 +101,19 @@ TEST(ExactSolution, ClosedFormAndIntegrationAgree) {
 }
 
 TEST(ExactSolution, UsesTheClosedFormHoweverStiff) {
-  Model<Real50> model = standard_spring(Real50(1e9));
+  Model<Precise> model = standard_spring(Precise(1e9));
   model.springs[0].stiffness = 1e12;
   const ExactSolution solution = solved(model, 1);
-  const OscillatorState expected =
-      exact_motion({.stiffness = 1e12, .damping = 1e9, .position = Real50("0.1")}, Real50(1) / 60);
+  const OscillatorState expected = exact_motion(
+      {.stiffness = 1e12, .damping = 1e9, .position = Precise::parse("0.1")}, Precise(1) / 60);
   EXPECT_LE(gap(solution.state().bodies[1].position.x, expected.position),
             solution.error().position);
   EXPECT_EQ(solution.work(), 0);
 }
 
 TEST(ExactSolution, LeavesTheClosedFormWhenItDoesNotHold) {
-  const auto is_closed_after = [](const std::function<void(Model<Real50>&)>& change) {
-    Model<Real50> model = independent_motions();
+  const auto is_closed_after = [](const std::function<void(Model<Precise>&)>& change) {
+    Model<Precise> model = independent_motions();
     change(model);
     return ExactSolution(model).is_closed_form();
   };
@@ -127,7 +128,7 @@ TEST(ExactSolution, LeavesTheClosedFormWhenItDoesNotHold) {
 }
 
 TEST(ExactSolution, ReproducesCashsStiffPendulum) {
-  Model<Real50> model = empty_model({.gravity = {0, -1, 0}});
+  Model<Precise> model = empty_model({.gravity = {0, -1, 0}});
   model.bodies.push_back({.mass = 1, .position = {1, 0, 0}});
   model.springs.push_back({.body_b = 1, .rest_length = 1, .stiffness = 1e6});
   const ExactSolution solution = solved(model, 600, {.frames = 600});
@@ -137,10 +138,10 @@ TEST(ExactSolution, ReproducesCashsStiffPendulum) {
 
 TEST(ExactSolution, TumblesAsJacobisFunctionsDo) {
   const FreeRotation top{.inertia = {1, 2, 3}, .angular_velocity = {0.125, 4, 0.25}};
-  const Model<Real50> model{
+  const Model<Precise> model{
       .bodies = {{.mass = 1, .angular_velocity = top.angular_velocity, .inertia = top.inertia}}};
   const ExactSolution solution = solved(model, 240);
-  const BodyState<Real50>& body = solution.state().bodies[0];
+  const BodyState<Precise>& body = solution.state().bodies[0];
   const Vector50 omega = rotate_back(body.orientation, body.angular_velocity);
   // An error δ in q turns a vector by up to 4 δ.
   const double bound = 2 * solution.error().velocity + 4 * 5 * solution.error().position;
@@ -153,7 +154,7 @@ TEST(ExactSolution, TumblesAsJacobisFunctionsDo) {
 
 TEST(ExactSolution, RingsInAChainsNormalMode) {
   const NormalMode mode = normal_mode({.masses = 4, .mass = 2, .stiffness = 90}, 2);
-  Model<Real50> model = empty_model();
+  Model<Precise> model = empty_model();
   for (std::size_t i = 0; i < 4; ++i) {
     model.bodies.push_back({.mass = 2, .position = {mode.shape[i], 0, 0}});
     model.springs.push_back({.body_a = i, .body_b = i + 1, .stiffness = 90});
@@ -164,7 +165,7 @@ TEST(ExactSolution, RingsInAChainsNormalMode) {
 }
 
 TEST(ExactSolution, IsHonestAboutChaos) {
-  Model<Real50> model = empty_model({.dt = 0.25, .gravity = {0, -10, 0}});
+  Model<Precise> model = empty_model({.dt = 0.25, .gravity = {0, -10, 0}});
   for (std::size_t i = 0; i < 2; ++i) {
     model.bodies.push_back({.mass = 1, .position = {0.25, i + 1, 0}});
     model.springs.push_back({.body_a = i, .body_b = i + 1, .rest_length = 1, .stiffness = 200});
@@ -176,12 +177,12 @@ TEST(ExactSolution, IsHonestAboutChaos) {
 }
 
 TEST(ExactSolution, KicksAtTheExactTimeAndDampsAtFrameEnds) {
-  Model<Real50> model = empty_model({.dt = Real50("0.1"), .damping_factor = 0.5});
+  Model<Precise> model = empty_model({.dt = Precise::parse("0.1"), .damping_factor = 0.5});
   model.bodies.push_back({.mass = 2});
-  model.kicks.push_back({.body = 1, .time = Real50("0.3"), .impulse = {0, 2, 0}});
-  model.kicks.push_back({.body = 1, .time = Real50("0.13"), .impulse = {2, 0, 0}});
+  model.kicks.push_back({.body = 1, .time = Precise::parse("0.3"), .impulse = {0, 2, 0}});
+  model.kicks.push_back({.body = 1, .time = Precise::parse("0.13"), .impulse = {2, 0, 0}});
   ExactSolution solution = solved(model, 3, {.tolerance = 1e-30});
-  EXPECT_LE(gap(solution.state().bodies[1].position, {Real50("0.12"), 0, 0}),
+  EXPECT_LE(gap(solution.state().bodies[1].position, {Precise::parse("0.12"), 0, 0}),
             solution.error().position);
   EXPECT_EQ(solution.state().bodies[1].velocity.y, 0);
   solution.step();
@@ -189,8 +190,8 @@ TEST(ExactSolution, KicksAtTheExactTimeAndDampsAtFrameEnds) {
 }
 
 /// x = sin(10 t)/10 and the force is 10 sin(10 t), in frames that each span many peaks.
-Model<Real50> breakable(const Real50& break_force) {
-  Model<Real50> model = standard_spring(Real50(0), {.dt = 1});
+Model<Precise> breakable(const Precise& break_force) {
+  Model<Precise> model = standard_spring(Precise(0), {.dt = 1});
   model.bodies[1] = {.mass = 1, .velocity = {1, 0, 0}};
   model.springs[0].break_force = break_force;
   return model;
@@ -198,10 +199,10 @@ Model<Real50> breakable(const Real50& break_force) {
 
 TEST(ExactSolution, LocatesABreakEvenAtABriefPeak) {
   for (const double tolerance : {1e-12, 1e-25}) {
-    for (const Real50& force : {Real50(6), Real50("9.99999")}) {
+    for (const Precise& force : {Precise(6), Precise::parse("9.99999")}) {
       const ExactSolution solution = solved(breakable(force), 1, {.tolerance = tolerance});
-      const SpringState<Real50>& spring = solution.state().springs[0];
-      const Real50 time = asin(force / 10) / 10;
+      const SpringState<Precise>& spring = solution.state().springs[0];
+      const Precise time = asin(force / 10) / 10;
       ASSERT_TRUE(spring.broken);
       EXPECT_EQ(spring.force, 0);
       EXPECT_LE(gap(spring.break_time, time), solution.error().break_time);
@@ -216,7 +217,7 @@ TEST(ExactSolution, LocatesABreakEvenAtABriefPeak) {
 }
 
 TEST(ExactSolution, BreaksAtOnceIfOverloadedAndBetweenImmovableEnds) {
-  Model<Real50> model = standard_spring(Real50(0));
+  Model<Precise> model = standard_spring(Precise(0));
   model.springs[0].break_force = 5;
   model.bodies.push_back({.kind = BodyKind::kinematic, .velocity = {1, 0, 0}});
   model.springs.push_back({.body_b = 2, .stiffness = 100, .break_force = 50});
@@ -229,9 +230,9 @@ TEST(ExactSolution, BreaksAtOnceIfOverloadedAndBetweenImmovableEnds) {
 }
 
 TEST(ExactSolution, ConservesEnergyWithClamps) {
-  const Model<Real50> model = clamped_pair();
-  const auto energy = [&](const State<Real50>& state) {
-    Model<Real50> now = model;
+  const Model<Precise> model = clamped_pair();
+  const auto energy = [&](const State<Precise>& state) {
+    Model<Precise> now = model;
     for (std::size_t i = 0; i < 2; ++i) {
       now.bodies[i].position = state.bodies[i].position;
       now.bodies[i].orientation = state.bodies[i].orientation;
@@ -246,16 +247,16 @@ TEST(ExactSolution, ConservesEnergyWithClamps) {
 }
 
 /// One frame of the model's scheme.
-State<Real50> run_in_double(const Model<Real50>& model) {
-  return Conversion<Real50, double>::of(run(Conversion<double, Real50>::of(model), 1));
+State<Precise> run_in_double(const Model<Precise>& model) {
+  return Conversion<Precise, double>::of(run(Conversion<double, Precise>::of(model), 1));
 }
 
 // A first-order error is C h (1 + O(ω h)), and here ω h < 0.01.
 TEST(ExactSolution, IsWhatEveryMethodConvergesToAtFirstOrder) {
   for (const bool with_factor : {false, true}) {
-    Model<Real50> model = clamped_pair({.dt = 0.125, .gravity = {0, -1, 0}});
+    Model<Precise> model = clamped_pair({.dt = 0.125, .gravity = {0, -1, 0}});
     model.bodies[0].torque = {1, 0, 2};
-    Spring<Real50>& spring = model.springs[0];
+    Spring<Precise>& spring = model.springs[0];
     spring.damping = spring.clamp_damping = spring.clamp_angular_damping = 0.5;
     spring.isotropic_damper = true;
     if (with_factor) spring.clamp_force = 9;
@@ -264,19 +265,19 @@ TEST(ExactSolution, IsWhatEveryMethodConvergesToAtFirstOrder) {
     for (const Method method : {Method::xpbd, Method::symmetric, Method::explicit_forces}) {
       model.settings.method = method;
       model.settings.substeps = 100;
-      const State<Real50> coarse = run_in_double(model);
+      const State<Precise> coarse = run_in_double(model);
       model.settings.substeps = 200;
-      const State<Real50> fine = run_in_double(model);
+      const State<Precise> fine = run_in_double(model);
       EXPECT_NEAR(pose_gap(coarse, truth.state()) / pose_gap(fine, truth.state()), 2, 0.04);
-      const Real50& force = truth.state().springs[0].force;
+      const Precise& force = truth.state().springs[0].force;
       EXPECT_NEAR(gap(coarse.springs[0].force, force) / gap(fine.springs[0].force, force), 2, 0.04);
     }
   }
 }
 
 TEST(ExactSolution, IsWhatTetrahedraConvergeToAtFirstOrder) {
-  Model<Real50> model{.settings = {.dt = 0.03125, .gravity = {3, -10, 0}},
-                      .deformables = {unit_cube()}};
+  Model<Precise> model{.settings = {.dt = 0.03125, .gravity = {3, -10, 0}},
+                       .deformables = {unit_cube()}};
   model.deformables[0].particles[0] = {.velocity = {0, 0, 1}, .pinned = true};
   const Vector50 truth = solved(model, 1).state().particles[0][1].position;
   const auto error = [&](int substeps) {
@@ -288,9 +289,9 @@ TEST(ExactSolution, IsWhatTetrahedraConvergeToAtFirstOrder) {
 }
 
 TEST(ExactSolution, RefusesWhatIsNotSmooth) {
-  const Model<Real50> spring = standard_spring(Real50(0));
-  Model<Real50> model = spring;
-  model.joints.push_back({.body_b = 1, .rows = {Row<Real50>{.kind = RowKind::distance}}});
+  const Model<Precise> spring = standard_spring(Precise(0));
+  Model<Precise> model = spring;
+  model.joints.push_back({.body_b = 1, .rows = {Row<Precise>{.kind = RowKind::distance}}});
   EXPECT_EQ(refusal(model, 0), Reason::not_smooth);
   model = spring;
   model.hinges.push_back({.body_b = 1, .axis = {0, 0, 1}});
@@ -304,7 +305,7 @@ TEST(ExactSolution, RefusesWhatIsNotSmooth) {
 
 TEST(ExactSolution, FollowsTheJumpInForceWhereASpringsEndsPass) {
   // x = 1 − 2 sin(10 t) reaches 0 at t = π/60. By symmetry it is then −1, as fast, at π/30.
-  Model<Real50> model = standard_spring(Real50(0), {.dt = pi() / 30});
+  Model<Precise> model = standard_spring(Precise(0), {.dt = pi() / 30});
   model.springs[0].rest_length = 1;
   model.bodies[1] = {.mass = 1, .position = {1, 0, 0}, .velocity = {-20, 0, 0}};
   const ExactSolution solution = solved(model, 1);
@@ -314,7 +315,7 @@ TEST(ExactSolution, FollowsTheJumpInForceWhereASpringsEndsPass) {
 }
 
 TEST(ExactSolution, KeepsToItsBudget) {
-  const Model<Real50> model = integrated(standard_spring(Real50(1e9)));
+  const Model<Precise> model = integrated(standard_spring(Precise(1e9)));
   ExactSolution solution(model, {.work_budget = 100'000, .frames = 100});
   for (int attempt = 0; attempt < 2; ++attempt) {
     EXPECT_THAT([&] { solution.step(); },

@@ -5,14 +5,14 @@
 #include <cmath>
 #include <limits>
 
-#include "solver/model.hpp"
-#include "solver/real50.hpp"
-#include "solver/simulation.hpp"
+#include "math/precise.hpp"
+#include "methods/simulation.hpp"
+#include "model/model.hpp"
 
 namespace reference {
 
-using RealTypes = ::testing::Types<float, double, Real50>;
-using Vector50 = Vector<Real50>;
+using RealTypes = ::testing::Types<float, double, Precise>;
+using Vector50 = Vector<Precise>;
 
 template <class Real>
 double epsilon() {
@@ -22,22 +22,22 @@ double epsilon() {
 /// What a few hundred operations on numbers near 1 can lose at 50 digits.
 inline constexpr double kRounding = 1e-47;
 
-inline double gap(const Real50& a, const Real50& b) { return static_cast<double>(abs(a - b)); }
+inline double gap(const Precise& a, const Precise& b) { return static_cast<double>(abs(a - b)); }
 inline double gap(const Vector50& a, const Vector50& b) { return static_cast<double>(norm(a - b)); }
 
-inline Real50 pi() { return acos(Real50(-1)); }
+inline Precise pi() { return acos(Precise(-1)); }
 
 /// f'(t) by central differences. For a function that changes over a time T, a step of 1e-17 T
 /// leaves a truncation of 1e-34 and a rounding of 1e-33, as shares of f/T.
 template <class Function>
-auto derivative(const Function& f, const Real50& t, const Real50& time_scale = 1) {
-  const Real50 step = Real50("1e-17") * time_scale;
+auto derivative(const Function& f, const Precise& t, const Precise& time_scale = 1) {
+  const Precise step = Precise::parse("1e-17") * time_scale;
   return (f(t + step) - f(t - step)) / (2 * step);
 }
 inline constexpr double kDerivativeError = 1e-30;
 
 /// A model whose body 0 is the static world.
-template <class Real = Real50>
+template <class Real = Precise>
 Model<Real> empty_model(const Settings<Real>& settings = {}) {
   return {.settings = settings, .bodies = {{.kind = BodyKind::fixed}}};
 }
@@ -50,7 +50,7 @@ State<Real> run(const Model<Real>& model, int frames) {
 }
 
 /// m = 1, k = 100 and L = 0, let go at x = 0.1.
-template <class Real = Real50>
+template <class Real = Precise>
 Model<Real> standard_spring(const Real& damping, const Settings<Real>& settings = {}) {
   Model<Real> model = empty_model(settings);
   model.bodies.push_back({.mass = 1, .position = {Real(1) / 10, 0, 0}});
@@ -59,7 +59,7 @@ Model<Real> standard_spring(const Real& damping, const Settings<Real>& settings 
 }
 
 /// Two tumbling boxes, joined off their centres by a spring that is clamped at both ends.
-template <class Real = Real50>
+template <class Real = Precise>
 Model<Real> clamped_pair(const Settings<Real>& settings = {}) {
   Model<Real> model{.settings = settings};
   model.bodies.push_back({.mass = 2,
@@ -85,7 +85,7 @@ Model<Real> clamped_pair(const Settings<Real>& settings = {}) {
 }
 
 /// A unit cube of five tetrahedra, wound both ways, at rest; corner i is at the bits of i.
-template <class Real = Real50>
+template <class Real = Precise>
 Deformable<Real> unit_cube() {
   Deformable<Real> cube{
       .tetrahedra = {{0, 1, 2, 4}, {3, 1, 2, 7}, {5, 1, 4, 7}, {6, 2, 4, 7}, {1, 2, 4, 7}},
@@ -98,12 +98,12 @@ Deformable<Real> unit_cube() {
 }
 
 /// Free particles of 1 kg.
-template <class Real = Real50>
+template <class Real = Precise>
 Deformable<Real> loose(const std::vector<Particle<Real>>& particles) {
   return {.particles = particles, .mass_per_particle = Real(1)};
 }
 
-inline Vector50 momentum(const Model<Real50>& model, const State<Real50>& state) {
+inline Vector50 momentum(const Model<Precise>& model, const State<Precise>& state) {
   Vector50 sum;
   for (std::size_t i = 0; i < state.bodies.size(); ++i) {
     sum += model.bodies[i].mass * state.bodies[i].velocity;
@@ -111,10 +111,10 @@ inline Vector50 momentum(const Model<Real50>& model, const State<Real50>& state)
   return sum;
 }
 
-inline Real50 kinetic_energy(const Model<Real50>& model, const State<Real50>& state) {
-  Real50 twice = 0;
+inline Precise kinetic_energy(const Model<Precise>& model, const State<Precise>& state) {
+  Precise twice = 0;
   for (std::size_t i = 0; i < state.bodies.size(); ++i) {
-    const BodyState<Real50>& body = state.bodies[i];
+    const BodyState<Precise>& body = state.bodies[i];
     const Vector50 omega = rotate_back(body.orientation, body.angular_velocity);
     twice += model.bodies[i].mass * squared_norm(body.velocity) +
              dot(omega, scale(model.bodies[i].inertia.value_or(Vector50{}), omega));
@@ -123,7 +123,7 @@ inline Real50 kinetic_energy(const Model<Real50>& model, const State<Real50>& st
 }
 
 /// The largest difference in any body's position or orientation; NaN if any is.
-inline double pose_gap(const State<Real50>& a, const State<Real50>& b) {
+inline double pose_gap(const State<Precise>& a, const State<Precise>& b) {
   double largest = 0;
   for (std::size_t i = 0; i < a.bodies.size(); ++i) {
     for (std::size_t axis = 0; axis < 3; ++axis) {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "digest.hpp"
 #include "escape.hpp"
 #include "page/parts.hpp"
 #include "page/sections.hpp"
+#include "wording.hpp"
 
 namespace reports::page {
 namespace {

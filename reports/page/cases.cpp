@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <set>
 
-#include "digest.hpp"
 #include "escape.hpp"
 #include "page/figures.hpp"
 #include "page/parts.hpp"
 #include "page/sections.hpp"
+#include "wording.hpp"
 
 namespace reports::page {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "digest.hpp"
 #include "escape.hpp"
 #include "page/axis.hpp"
 #include "page/parts.hpp"
 #include "page/sections.hpp"
+#include "wording.hpp"
 
 namespace reports::page {
 namespace {

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <random>
 
-#include "digest.hpp"
 #include "escape.hpp"
 #include "history.hpp"
 #include "html.hpp"
@@ -15,6 +14,7 @@
 #include "page/figures.hpp"
 #include "terminal.hpp"
 #include "tests/samples.hpp"
+#include "wording.hpp"
 
 namespace reports {
 namespace {

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "numbers/precise.hpp"
+#include "numbers/number.hpp"
 
 namespace validation {
 

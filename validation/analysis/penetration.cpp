@@ -4,14 +4,14 @@
 #include <numbers>
 
 #include "analysis/strain.hpp"
-#include "solver/distance_field.hpp"
-#include "solver/sphere_contact.hpp"
+#include "laws/distance_field.hpp"
+#include "methods/sphere_contact.hpp"
 #include "solvers/reference_model.hpp"
 
 namespace validation {
 namespace {
 
-using Point = reference::Vector<double>;
+using ContactPoint = reference::Vector<double>;
 
 struct Sphere {
   std::size_t body;
@@ -23,32 +23,33 @@ struct Skin {
   std::vector<Triangle> triangles;
 };
 
-Point point_of(const PreciseVector& v) {
+ContactPoint point_of(const PreciseVector& v) {
   const auto [x, y, z] = rounded(v);
   return {x, y, z};
 }
 
-std::vector<Point> points_of(const std::vector<ParticleState>& particles) {
-  std::vector<Point> points;
+std::vector<ContactPoint> points_of(const std::vector<ParticleState>& particles) {
+  std::vector<ContactPoint> points;
   points.reserve(particles.size());
   for (const ParticleState& particle : particles) points.push_back(point_of(particle.position));
   return points;
 }
 
 // As seen from the origin (Van Oosterom and Strackee 1983, eq. 8).
-double solid_angle(const Point& a, const Point& b, const Point& c) {
+double solid_angle(const ContactPoint& a, const ContactPoint& b, const ContactPoint& c) {
   return 2 * std::atan2(dot(a, cross(b, c)), norm(a) * norm(b) * norm(c) + dot(a, b) * norm(c) +
                                                  dot(b, c) * norm(a) + dot(c, a) * norm(b));
 }
 
 // Negative inside, from where a closed surface fills the whole solid angle of 4π.
-double distance_to_surface(const Skin& skin, const std::vector<Point>& points, const Point& from) {
+double distance_to_surface(const Skin& skin, const std::vector<ContactPoint>& points,
+                           const ContactPoint& from) {
   double distance = HUGE_VAL;
   double angle = 0;
   for (const Triangle& triangle : skin.triangles) {
-    const Point a = points[triangle[0]] - from;
-    const Point b = points[triangle[1]] - from;
-    const Point c = points[triangle[2]] - from;
+    const ContactPoint a = points[triangle[0]] - from;
+    const ContactPoint b = points[triangle[1]] - from;
+    const ContactPoint c = points[triangle[2]] - from;
     const std::array<double, 3> weights = reference::nearest_weights(a, b, c);
     distance = std::min(distance, norm(weights[0] * a + weights[1] * b + weights[2] * c));
     angle += solid_angle(a, b, c);
@@ -62,7 +63,7 @@ Overlap deepest(const std::vector<Skin>& skins, const Frame& frame,
                 const std::vector<Other>& others, const Depth& depth) {
   Overlap worst;
   for (std::size_t d = 0; d < skins.size() && !others.empty(); ++d) {
-    const std::vector<Point> points = points_of(frame.particles[d]);
+    const std::vector<ContactPoint> points = points_of(frame.particles[d]);
     for (std::size_t i = 0; i < others.size(); ++i) {
       const double found = depth(skins[d], points, others[i]);
       if (found > worst.depth) worst = {found, d, i};
@@ -72,7 +73,8 @@ Overlap deepest(const std::vector<Skin>& skins, const Frame& frame,
 }
 
 template <class Depth>
-double deepest_particle(const Skin& skin, const std::vector<Point>& points, const Depth& depth) {
+double deepest_particle(const Skin& skin, const std::vector<ContactPoint>& points,
+                        const Depth& depth) {
   double worst = 0;
   for (const std::size_t i : skin.unpinned) worst = std::max(worst, depth(points[i]));
   return worst;
@@ -118,28 +120,30 @@ Penetration::Penetration(const Scene& scene) {
 Penetration::~Penetration() = default;
 
 Overlap Penetration::particles_in_colliders(const Frame& frame) const {
-  return deepest(shapes_->skins, frame, shapes_->colliders,
-                 [](const Skin& skin, const std::vector<Point>& points, const auto& collider) {
-                   return deepest_particle(skin, points, [&](const Point& at) {
-                     const Point local = rotate_back(collider.orientation, at - collider.position);
-                     return -distance_to(collider, local).distance;
-                   });
-                 });
+  return deepest(
+      shapes_->skins, frame, shapes_->colliders,
+      [](const Skin& skin, const std::vector<ContactPoint>& points, const auto& collider) {
+        return deepest_particle(skin, points, [&](const ContactPoint& at) {
+          const ContactPoint local = rotate_back(collider.orientation, at - collider.position);
+          return -distance_to(collider, local).distance;
+        });
+      });
 }
 
 Overlap Penetration::particles_in_spheres(const Frame& frame) const {
   return shapes_->deepest_sphere(
-      frame, [&](const Skin& skin, const std::vector<Point>& points, const Sphere& sphere) {
-        const Point centre = point_of(frame.bodies[sphere.body].position);
-        return deepest_particle(skin, points,
-                                [&](const Point& at) { return sphere.radius - norm(at - centre); });
+      frame, [&](const Skin& skin, const std::vector<ContactPoint>& points, const Sphere& sphere) {
+        const ContactPoint centre = point_of(frame.bodies[sphere.body].position);
+        return deepest_particle(skin, points, [&](const ContactPoint& at) {
+          return sphere.radius - norm(at - centre);
+        });
       });
 }
 
 Overlap Penetration::spheres_in_surfaces(const Frame& frame) const {
   return shapes_->deepest_sphere(
-      frame, [&](const Skin& skin, const std::vector<Point>& points, const Sphere& sphere) {
-        const Point centre = point_of(frame.bodies[sphere.body].position);
+      frame, [&](const Skin& skin, const std::vector<ContactPoint>& points, const Sphere& sphere) {
+        const ContactPoint centre = point_of(frame.bodies[sphere.body].position);
         return sphere.radius - distance_to_surface(skin, points, centre);
       });
 }

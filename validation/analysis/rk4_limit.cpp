@@ -17,11 +17,11 @@ constexpr double kRingingReach = 2.6;
 constexpr double kRealReach = 2.78;
 
 /// K and C: what acts on a body, as a squared rate and as a rate.
-struct Load {
+struct Rk4Load {
   Precise elastic;
   Precise viscous;
 
-  Load& operator+=(const Load& other) {
+  Rk4Load& operator+=(const Rk4Load& other) {
     elastic += other.elastic;
     viscous += other.viscous;
     return *this;
@@ -36,15 +36,15 @@ PreciseVector point_of(const Body& body, const Vector& anchor) {
 }
 
 // The body may turn, so its anchor counts at its lightest.
-Load load_on(const Body& body, const Vector& anchor, const Spring& spring, const Precise& length,
-             bool is_clamped, bool is_far_end) {
+Rk4Load load_on(const Body& body, const Vector& anchor, const Spring& spring, const Precise& length,
+                bool is_clamped, bool is_far_end) {
   if (!body.is_dynamic()) return {};
   const Precise w = body.inverse_mass();
   const Precise turning = largest_inverse_inertia(body);
   const Precise arm = norm(precise(anchor));
   const Precise reach = w + square(arm) * turning;
-  Load load{spring.stiffness * (reach + abs(length - spring.rest_length) * arm * turning),
-            spring.damping * reach + spring.clamp_angular_damping * turning};
+  Rk4Load load{spring.stiffness * (reach + abs(length - spring.rest_length) * arm * turning),
+               spring.damping * reach + spring.clamp_angular_damping * turning};
   if (length == 0) return load;
   const Precise kappa = max(spring.clamp_torque, spring.clamp_force.value_or(0) * length);
   if (is_clamped) {
@@ -55,8 +55,8 @@ Load load_on(const Body& body, const Vector& anchor, const Spring& spring, const
   return load;
 }
 
-std::vector<Load> loads_of(const Scene& scene) {
-  std::vector<Load> loads(scene.bodies.size());
+std::vector<Rk4Load> rk4_loads_of(const Scene& scene) {
+  std::vector<Rk4Load> loads(scene.bodies.size());
   for (const Spring& spring : scene.springs) {
     const Body& a = scene.bodies[spring.body_a];
     const Body& b = scene.bodies[spring.body_b];
@@ -81,7 +81,7 @@ Fastest fastest_in(const Scene& scene) {
   const auto consider = [&](const Fastest& other) {
     if (other.substeps_a_second > fastest.substeps_a_second) fastest = other;
   };
-  const std::vector<Load> loads = loads_of(scene);
+  const std::vector<Rk4Load> loads = rk4_loads_of(scene);
   // Springs on one body can tie, and then the stiffest of them is the one to name.
   std::vector<std::size_t> springs(scene.springs.size());
   for (std::size_t i = 0; i < springs.size(); ++i) springs[i] = i;
@@ -89,7 +89,7 @@ Fastest fastest_in(const Scene& scene) {
     return scene.springs[i].stiffness;
   });
   for (const std::size_t i : springs) {
-    Load both = loads[scene.springs[i].body_a];
+    Rk4Load both = loads[scene.springs[i].body_a];
     both += loads[scene.springs[i].body_b];
     consider({both.substeps_a_second(), i});
   }

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "judging/study.hpp"
+#include "cases/study.hpp"
 
 namespace validation {
 

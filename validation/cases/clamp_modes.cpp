@@ -53,7 +53,7 @@ void sideways(Study& study) {
 }
 
 // The far end is free, so the body turns and slides at once: 12 (1/0.5 + 1/4) = 27.
-void rocking(Study& study) {
+void clamped_rocking(Study& study) {
   Scene scene = bent_stalk({.duration = 1, .substeps = 4}, 12);
   scene.bodies[1].inertia = Vector{"0.5", "0.5", "0.5"};
   scene.springs[0].clamp_a.reset();
@@ -238,7 +238,7 @@ void buckling(Study& study) {
 
 Family clamp_mode_cases() {
   return {{"sideways", "Small sideways motion has the linearised frequency.", sideways},
-          {"rocking", "Small rocking motion has the linearised frequency.", rocking},
+          {"rocking", "Small rocking motion has the linearised frequency.", clamped_rocking},
           {"two-modes", "A loaded box on a spring clamped at both ends has the linearised modes.",
            two_modes},
           {"softening", "Too long a substep softens a clamp by 1 + 4 h² κ tr W.", softened},

@@ -3,7 +3,7 @@
 #include "cases/clamp_checks.hpp"
 #include "cases/families.hpp"
 #include "cases/sample_texts.hpp"
-#include "scene/read_scene.hpp"
+#include "formats/toml/read_scene.hpp"
 
 namespace validation {
 namespace {

@@ -3,17 +3,17 @@
 #include <fmt/core.h>
 
 #include "cases/families.hpp"
+#include "cases/scenes.hpp"
 #include "cases/soft_checks.hpp"
-#include "digest.hpp"
-#include "solver/simulation.hpp"
+#include "methods/simulation.hpp"
 #include "solvers/fixed_numbers.hpp"
 #include "solvers/fixed_world.hpp"
 #include "solvers/reference_model.hpp"
+#include "wording.hpp"
 
 namespace validation {
 namespace {
 
-const Number kGravity = "9.81";
 const Number kMass = 2;
 
 /// A point in a collider's frame, and the way out from it, worked out by hand.

@@ -5,7 +5,7 @@
 namespace validation {
 namespace {
 
-const Vector kGravity{0, "-9.81", 0};
+const Vector kEarth{0, "-9.81", 0};
 
 CommonScene named(std::string name, std::string description, Scene scene) {
   scene.name = std::move(name);
@@ -13,14 +13,14 @@ CommonScene named(std::string name, std::string description, Scene scene) {
 }
 
 Scene pendulum() {
-  Scene scene{.solver = {.duration = 2, .gravity = kGravity}};
+  Scene scene{.solver = {.duration = 2, .gravity = kEarth}};
   const std::size_t bob = scene.add({.name = "bob", .mass = 1, .position = {"0.6", "-0.8", 0}});
   scene.springs.push_back({.body_b = bob, .rest_length = 1, .stiffness = 100});
   return scene;
 }
 
 Scene chain() {
-  Scene scene{.solver = {.duration = 2, .gravity = kGravity}};
+  Scene scene{.solver = {.duration = 2, .gravity = kEarth}};
   for (std::size_t link = 1; link <= 3; ++link) {
     scene.add({.name = "link" + std::to_string(link),
                .mass = link,
@@ -39,7 +39,7 @@ Body box(std::string name, const Vector& position) {
 }
 
 Scene tumbling_box() {
-  Scene scene{.solver = {.duration = 1, .gravity = kGravity}};
+  Scene scene{.solver = {.duration = 1, .gravity = kEarth}};
   Body body = box("box", {0, "-1.2", 0});
   body.orientation = {10, 1, 2, 1};
   body.angular_velocity = {1, 2, -1};
@@ -83,7 +83,7 @@ Scene kicked_box() {
 }
 
 Scene crank() {
-  Scene scene{.solver = {.duration = 1, .gravity = kGravity}};
+  Scene scene{.solver = {.duration = 1, .gravity = kEarth}};
   const std::size_t wheel = scene.add({.name = "wheel",
                                        .kind = BodyKind::kinematic,
                                        .velocity = {"0.5", 0, 0},
@@ -99,7 +99,7 @@ Scene crank() {
 
 // Neither body turns, but both start turned; and gravity pulls with the spring for half of a swing.
 Scene turned_anchors() {
-  Scene scene{.solver = {.duration = 1, .gravity = kGravity}};
+  Scene scene{.solver = {.duration = 1, .gravity = kEarth}};
   const std::size_t post = scene.add({.name = "post",
                                       .kind = BodyKind::fixed,
                                       .position = {1, 0, 0},
@@ -130,7 +130,7 @@ Scene snapping() {
 Scene net(const Number& stiffness, const Number& damping, const Number& duration) {
   constexpr std::size_t kSide = 8;
   const Number spacing = "0.25";
-  Scene scene{.solver = {.duration = duration, .gravity = kGravity}};
+  Scene scene{.solver = {.duration = duration, .gravity = kEarth}};
   const auto tie = [&](std::size_t a, std::size_t b) {
     scene.springs.push_back({.body_a = a,
                              .body_b = b,

@@ -4,7 +4,7 @@
 
 #include "cases/families.hpp"
 #include "cases/oscillator_checks.hpp"
-#include "digest.hpp"
+#include "wording.hpp"
 
 namespace validation {
 namespace {
@@ -15,7 +15,7 @@ Precise critical_position(const Oscillator& spring, const Precise& t) {
          exp(-spring.omega() * t);
 }
 
-void closed_form(Study& study) {
+void critical_closed_form(Study& study) {
   const std::vector<std::pair<std::string, Number>> starts{
       {"from-rest", 0}, {"moving-away", 2}, {"moving-back", -2}};
   for (const auto& start : starts) {
@@ -141,7 +141,7 @@ void any_mass(Study& study) {
 Family critical_damping_cases() {
   return {
       {"closed-form", "A critically damped spring follows its closed form, from any start.",
-       closed_form},
+       critical_closed_form},
       {"no-overshoot", "From rest it does not overshoot.", no_overshoot},
       {"just-under", "At ζ = 0.9 it overshoots by the predicted amount.", overshoot},
       {"just-over", "At ζ = 1.1 it settles later.", settling},

@@ -61,7 +61,7 @@ std::vector<Estimate> by_substep(Study& study, Measure measure, const Resolution
 }
 
 // The slowest mode has ω = π c/2L, and after 12 crossings a millionth of it is left.
-Estimate sag(Study& study, const Resolution& resolution) {
+Estimate bar_sag(Study& study, const Resolution& resolution) {
   Scene scene{.solver = timing(resolution, 12), .deformables = {hung_bar(resolution.cells)}};
   scene.deformables[0].damping_factor = settling_factor(14, scene.solver.dt);
   scene.solver.gravity = {0, "-0.1", 0};
@@ -73,9 +73,10 @@ Estimate sag(Study& study, const Resolution& resolution) {
 
 void hanging_bar(Study& study) {
   const Claim claim{"stretch", "Under its own weight it stretches by ρ g L²/2E."};
-  converges_in_substep(study, {claim, by_substep(study, sag, {2, 16}), 2, kSoftening});
+  converges_in_substep(study, {claim, by_substep(study, bar_sag, {2, 16}), 2, kSoftening});
   converges_in_mesh(
-      study, {claim, by_mesh(study, sag, {4, 16}, study.thorough() ? 4 : 3), 2, kLinearElements},
+      study,
+      {claim, by_mesh(study, bar_sag, {4, 16}, study.thorough() ? 4 : 3), 2, kLinearElements},
       target(1));
 }
 

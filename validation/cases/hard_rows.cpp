@@ -4,11 +4,11 @@
 
 #include "cases/families.hpp"
 #include "cases/row_scenes.hpp"
+#include "cases/scenes.hpp"
 
 namespace validation {
 namespace {
 
-const Number kGravity = "9.81";
 const Number kError = "0.1";
 
 Scene misplaced() { return slider({.duration = "0.1", .substeps = 1}, 2, kError, {}); }

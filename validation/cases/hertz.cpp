@@ -11,7 +11,7 @@ namespace validation {
 namespace {
 
 const Number kRadius = 200;  // strains are about a/R, and the theory is linear
-const Number kDepth = 1 / kRadius;
+const Number kIndentation = 1 / kRadius;
 const Number kCore = "1.25";
 constexpr int kDoublings = 8;
 const Number kExtent = kCore * (1 << kDoublings);
@@ -87,7 +87,7 @@ Scene indentation(int cells, int substeps) {
   Scene scene{.solver = {.dt = "0.01", .duration = "1.4", .substeps = substeps},
               .colliders = {{.name = "ball",
                              .shape = Shape::sphere,
-                             .position = {0, kRadius - kDepth, 0},
+                             .position = {0, kRadius - kIndentation, 0},
                              .radius = kRadius}}};
   body.damping_factor = settling_factor(7, scene.solver.dt);
   scene.deformables = {body};
@@ -99,12 +99,12 @@ Scene indentation(int cells, int substeps) {
 // A quarter of F = (4/3) E/(1 − ν²) √R δ^(3/2).
 Precise hertz_force(const Deformable& body) {
   const Precise modulus = body.youngs_modulus / (1 - body.poisson_ratio * body.poisson_ratio);
-  return modulus * sqrt(kRadius) * pow(kDepth, 1.5) / 3;
+  return modulus * sqrt(kRadius) * pow(kIndentation, 1.5) / 3;
 }
 
 Estimate force_of(const Run& run, const Precise& step) {
   return {step, run.last("ball.force") / hertz_force(run.scene->deformables[0]),
-          run.position_rounding().times(2 / kDepth, "")};
+          run.position_rounding().times(2 / kIndentation, "")};
 }
 
 void hertz(Study& study) {

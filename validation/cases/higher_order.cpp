@@ -41,7 +41,7 @@ void one_spring(Study& study, Method method) {
 }
 
 // From order 2 up a fall is exact, so what is left is the rounding of the method's own constants.
-void free_fall(Study& study, Method method) {
+void exact_free_fall(Study& study, Method method) {
   study.require_fixed("this holds the fixed-point constants to their 63 bits");
   Scene scene{.solver = {.duration = 1, .substeps = 1, .method = method, .gravity = {0, 2000, 0}}};
   scene.add({.name = "stone", .mass = 1});
@@ -69,7 +69,7 @@ void standard_spring_by_rk4(Study& study) {
 }
 
 // The stretch is ±0.1 sin 10t, so the force reaches 5 N in the fourth frame.
-void breaking(Study& study, Method method) {
+void breaks_on_time(Study& study, Method method) {
   for (const int direction : {1, -1}) {
     const std::string load = direction > 0 ? "tension" : "compression";
     const Oscillator spring{.offset = 0, .velocity = direction};
@@ -152,10 +152,10 @@ Family cases_of(Method method, SuiteCase standard) {
   Family cases{{"recurrence", "One spring follows the method's own recurrence, to rounding.",
                 [method](Study& study) { one_spring(study, method); }},
                {"free-fall", "A fall is exact, but for the last bits of the method's constants.",
-                [method](Study& study) { free_fall(study, method); }},
+                [method](Study& study) { exact_free_fall(study, method); }},
                std::move(standard),
                {"breaking", "A spring breaks at its break force.",
-                [method](Study& study) { breaking(study, method); }}};
+                [method](Study& study) { breaks_on_time(study, method); }}};
   for (const Smooth& smooth : smooth_scenes()) {
     const std::string claim =
         fmt::format("The error shrinks at order {} on {}.", order_of(method), smooth.what);

@@ -5,25 +5,25 @@
 #include "analysis/links.hpp"
 #include "cases/families.hpp"
 #include "cases/row_scenes.hpp"
+#include "cases/scenes.hpp"
 
 namespace validation {
 namespace {
 
 constexpr std::size_t kDoor = 2;
-const Number kGravity = "9.81";
 
 // Rational unit quaternions, so that the scene's anchors and axes meet exactly.
 const Rotation<Number> kPostTurn{"0.4", "0.2", "-0.4", "0.8"};
 const Rotation<Number> kDoorTurn{"0.2", "0.4", "0.4", "0.8"};
 
-Vector turned(const Rotation<Number>& q, const Vector& v) {
+Vector turned_door(const Rotation<Number>& q, const Vector& v) {
   const Vector axis{q.x, q.y, q.z};
   return v + 2 * cross(axis, q.w * v + cross(axis, v));
 }
 
-Vector in_world(const Vector& in_door) { return turned(kDoorTurn, in_door); }
+Vector in_world(const Vector& in_door) { return turned_door(kDoorTurn, in_door); }
 Vector in_post(const Vector& v) {
-  return turned({-kPostTurn.w, kPostTurn.x, kPostTurn.y, kPostTurn.z}, v);
+  return turned_door({-kPostTurn.w, kPostTurn.x, kPostTurn.y, kPostTurn.z}, v);
 }
 
 /// A body of 1 kg on a static post. It turns about its own z, with its centre `arm` along its x.
@@ -42,7 +42,7 @@ struct Door {
         made.add({.name = "post", .kind = BodyKind::fixed, .orientation = kPostTurn});
     made.add({.name = "door",
               .mass = 1,
-              .position = turned(kPostTurn, on_post) + in_world({arm, 0, 0}),
+              .position = turned_door(kPostTurn, on_post) + in_world({arm, 0, 0}),
               .orientation = kDoorTurn,
               .angular_velocity = in_world({0, 0, spin}),
               .inertia = Vector{moment * "1.5", moment * 2, moment}});

@@ -5,7 +5,7 @@
 #include "cases/families.hpp"
 #include "cases/measures.hpp"
 #include "cases/row_scenes.hpp"
-#include "judging/witnessed.hpp"
+#include "checks/oracle_mark.hpp"
 
 namespace validation {
 namespace {
@@ -15,7 +15,7 @@ Row rod(std::size_t body_a, std::size_t body_b, const Number& length) {
       .body_a = body_a, .body_b = body_b, .kind = RowKind::distance, .drive = {.target = length}};
 }
 
-void pendulum(Study& study) {
+void rod_pendulum(Study& study) {
   Scene scene{.solver = {.duration = 1, .gravity = {0, -1, 0}}};
   const std::size_t bob =
       scene.add({.name = "bob", .mass = 1, .position = {1, 0, 0}, .velocity = {0, 1, 0}});
@@ -34,7 +34,7 @@ void pendulum(Study& study) {
 // Macklin et al. 2019, "Small Steps in Physics Simulation". An iteration leaves cos²(π/2n) of the
 // slowest error in n links, and a substep takes that mode's amplitude down by the root of what all
 // its iterations leave.
-void chain(Study& study) {
+void rod_chain(Study& study) {
   constexpr int kLinks = 19;
   Scene scene{.solver = {.duration = 2, .gravity = {0, -10, 0}}};
   for (int i = 1; i <= kLinks; ++i) {
@@ -200,8 +200,8 @@ void hinged_pair(Study& study) {
 }  // namespace
 
 Family linked_row_cases() {
-  return {{"pendulum", "A rigid pendulum reaches its known position.", pendulum},
-          {"chain", "A hanging chain of 20 particles carries its weight.", chain},
+  return {{"pendulum", "A rigid pendulum reaches its known position.", rod_pendulum},
+          {"chain", "A hanging chain of 20 particles carries its weight.", rod_chain},
           {"sprung-pair", "Spring rows join two tumbling bodies, off centre.", sprung_pair},
           {"mixed-pair", "Hard, bouncing and limited rows join two tumbling bodies.", mixed_pair},
           {"hinged-pair", "A driven hinge joins two tumbling bodies.", hinged_pair}};

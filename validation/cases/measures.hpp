@@ -2,7 +2,7 @@
 
 // Figures of a run, and exact bounds, that several families use.
 
-#include "judging/study.hpp"
+#include "cases/study.hpp"
 
 namespace validation {
 

@@ -20,6 +20,7 @@ cases_lib = static_library('cases',
   'scenes.cpp',
   'soft_checks.cpp',
   'sources.cpp',
+  'study.cpp',
   'suite.cpp',
   'theory.cpp',
 
@@ -55,5 +56,5 @@ cases_lib = static_library('cases',
   'sdirk2_stiff.cpp',
   'rk4_limits.cpp',
   override_options: quick_build,
-  dependencies: judging_dep)
-cases_dep = declare_dependency(link_with: cases_lib, dependencies: judging_dep)
+  dependencies: checks_dep)
+cases_dep = declare_dependency(link_with: cases_lib, dependencies: checks_dep)

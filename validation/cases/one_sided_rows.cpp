@@ -4,12 +4,12 @@
 
 #include "cases/families.hpp"
 #include "cases/row_scenes.hpp"
+#include "cases/scenes.hpp"
 
 namespace validation {
 namespace {
 
-const Number kGravity = "9.81";
-const Number kMass = 2;
+const Number kBallMass = 2;
 
 /// A ball over a floor at x = 0. Each frame is one substep, so that no apex falls between frames.
 struct Drop {
@@ -22,8 +22,8 @@ struct Drop {
 
   [[nodiscard]] Scene scene() const {
     Scene made =
-        slider({.dt = h, .duration = duration, .substeps = 1, .gravity = {-kGravity, 0, 0}}, kMass,
-               height, {.min_force = 0});
+        slider({.dt = h, .duration = duration, .substeps = 1, .gravity = {-kGravity, 0, 0}},
+               kBallMass, height, {.min_force = 0});
     made.bodies[1].velocity.x = velocity;
     made.rows[0].restitution = restitution;
     made.rows[0].bounce_threshold = threshold;
@@ -75,8 +75,8 @@ void landing(Study& study) {
                   run.position_rounding());
   study.near({"rest", "With no restitution it stays on the floor."}, run.last("bob.x"), 0,
              run.position_rounding());
-  study.near({"weight", "The floor reports its weight."}, run.last("row.force"), kMass * kGravity,
-             run.force_rounding(kMass));
+  study.near({"weight", "The floor reports its weight."}, run.last("row.force"),
+             kBallMass * kGravity, run.force_rounding(kBallMass));
 
   const Run buried = study.run(Drop{.height = "-0.1", .h = "1/60", .duration = "0.5"}.scene());
   study.near({"buried", "A body that starts below the floor is lifted to it, not thrown."},

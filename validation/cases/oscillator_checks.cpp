@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "digest.hpp"
-#include "judging/refinement.hpp"
+#include "checks/refinement.hpp"
+#include "wording.hpp"
 
 namespace validation {
 namespace {

@@ -2,8 +2,8 @@
 
 // Checks of a column against an Oscillator, which several families make.
 
+#include "cases/study.hpp"
 #include "cases/theory.hpp"
-#include "judging/study.hpp"
 
 namespace validation {
 

@@ -4,7 +4,7 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "judging/filter.hpp"
+#include "checks/filter.hpp"
 
 namespace validation {
 namespace {

@@ -7,9 +7,9 @@
 #include "cases/measures.hpp"
 #include "cases/oscillator_checks.hpp"
 #include "cases/scenes.hpp"
-#include "digest.hpp"
-#include "scene/read_scene.hpp"
+#include "formats/toml/read_scene.hpp"
 #include "solvers/fixed_world.hpp"
+#include "wording.hpp"
 
 namespace validation {
 namespace {

@@ -3,7 +3,7 @@
 // Seeded networks of springs, in which kinetic energy is at first all the energy there is.
 
 #include "cases/dice.hpp"
-#include "judging/study.hpp"
+#include "cases/study.hpp"
 
 namespace validation {
 

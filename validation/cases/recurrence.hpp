@@ -2,8 +2,8 @@
 
 // What sdirk2 and rk4 do to one linear spring, from their stability functions alone.
 
+#include "cases/study.hpp"
 #include "cases/theory.hpp"
-#include "judging/study.hpp"
 
 namespace validation {
 

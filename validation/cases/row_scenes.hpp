@@ -2,7 +2,7 @@
 
 // What the cases of rows and spring models share.
 
-#include "judging/study.hpp"
+#include "cases/study.hpp"
 
 namespace validation {
 

@@ -2,9 +2,11 @@
 
 // Scenes that several families use. Only the pendulum has a spring to `world`.
 
-#include "judging/study.hpp"
+#include "cases/study.hpp"
 
 namespace validation {
+
+inline const Number kGravity = "9.81";
 
 /// Two unequal boxes, turned and spinning, on a stretched spring between off-centre anchors.
 Scene tumbling_pair(const Number& rest_length);

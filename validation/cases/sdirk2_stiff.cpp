@@ -34,7 +34,7 @@ void one_stiff_spring(Study& study) {
       viscous, study.run(viscous.scene(settings)));
 }
 
-void pendulum(Study& study) {
+void published_pendulum(Study& study) {
   const Scene scene = with_substeps(with_method(stiff_pendulum(), Method::sdirk2), 64);
   const Run run = study.run_both(scene, 60, 0).witness;
   study.near({"position", "At 64 substeps it ends 3e-7 m from the published position."},
@@ -44,7 +44,7 @@ void pendulum(Study& study) {
 }
 
 // Ten links of 1 m, let go level. The last mass is 1e5 times each of the others.
-void heavy_chain(Study& study) {
+void bounded_heavy_chain(Study& study) {
   constexpr std::size_t kLinks = 10;
   Scene scene{.solver = {.duration = "0.25", .method = Method::sdirk2, .gravity = {0, -10, 0}}};
   for (std::size_t i = 1; i <= kLinks; ++i) {
@@ -120,7 +120,7 @@ bool gains_kinetic_energy(Study& study, const Scene& scene) {
 }
 
 // Each spring is softened, if need be, to τ² k w = 0.99, just short of the warning.
-Scene softened(Scene scene) {
+Scene stage_softened(Scene scene) {
   const Precise tau = sdirk2_gamma() * scene.solver.substep();
   const auto w = [&](std::size_t index, const Vector& anchor) {
     const Body& body = scene.bodies[index];
@@ -148,7 +148,7 @@ void turning_networks(Study& study) {
     if (!gains_kinetic_energy(study, levered)) continue;
     ++gains;
     unwarned_gains += is_warned(levered, "gain energy") ? 0 : 1;
-    const Scene soft = softened(levered);
+    const Scene soft = stage_softened(levered);
     softened_faults +=
         !stability_warnings(soft).empty() || gains_kinetic_energy(study, soft) ? 1 : 0;
   }
@@ -197,8 +197,8 @@ void fast_spin(Study& study) {
 Family sdirk2_stiff_cases() {
   return {
       {"stiff", "One spring is stable at any stiffness and damping.", one_stiff_spring},
-      {"stiff-pendulum", "A stiff pendulum comes near its published answer.", pendulum},
-      {"heavy-chain", "A chain with k = 1e8 and a mass ratio of 1e5 stays bounded.", heavy_chain},
+      {"stiff-pendulum", "A stiff pendulum comes near its published answer.", published_pendulum},
+      {"heavy-chain", "A chain with k = 1e8 and a mass ratio of 1e5 stays bounded.", bounded_heavy_chain},
       {"random-networks", "Random stiff, damped networks of particles gain no energy.",
        [](Study& study) { no_network_gains(study, Method::sdirk2); }},
       {"turning-networks", "Networks of turning bodies gain energy only where Hooke warns of it.",

@@ -1,6 +1,6 @@
 #include "cases/sources.hpp"
 
-#include "judging/filter.hpp"
+#include "checks/filter.hpp"
 
 namespace validation {
 namespace {

@@ -27,7 +27,7 @@ void force_spring(Study& study) {
              run.force_rounding(spring.mass));
 }
 
-void any_mass(Study& study) {
+void row_any_mass(Study& study) {
   const Oscillator of_unit_mass{.damping = 2};
   for (const Number& mass : {Number("0.001"), Number(1), Number(1000000)}) {
     const Run run = study.run(slider({.duration = 1}, mass, of_unit_mass.offset,
@@ -40,7 +40,7 @@ void any_mass(Study& study) {
 }
 
 // At ζ = 1 and ω h = 1, backward Euler leaves (1 + n/2) 2⁻ⁿ of the start after n substeps.
-void sag(Study& study) {
+void row_sag(Study& study) {
   const Oscillator spring{.damping = 20};
   for (const int iterations : {1, 10, 1000}) {
     const Settings settings{.dt = "0.1",
@@ -81,9 +81,9 @@ void in_series(Study& study) {
 Family spring_row_cases() {
   return {
       {"force-spring", "A force-spring row is a spring.", force_spring},
-      {"acceleration-spring", "An acceleration spring moves any mass alike.", any_mass},
+      {"acceleration-spring", "An acceleration spring moves any mass alike.", row_any_mass},
       {"iterations", "A converged spring does not stiffen with more iterations.", [](Study& study) {
-         sag(study);
+         row_sag(study);
          in_series(study);
        }}};
 }

@@ -6,9 +6,9 @@
 #include "cases/measures.hpp"
 #include "cases/oscillator_checks.hpp"
 #include "cases/scenes.hpp"
-#include "digest.hpp"
-#include "judging/witnessed.hpp"
+#include "checks/oracle_mark.hpp"
 #include "scene/names.hpp"
+#include "wording.hpp"
 
 namespace validation {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "judging/jobs.hpp"
-#include "judging/study.hpp"
+#include "cases/study.hpp"
+#include "checks/jobs.hpp"
 
 namespace validation {
 

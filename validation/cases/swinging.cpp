@@ -14,7 +14,7 @@ namespace {
 const std::vector<int> kLadder{8, 16, 32, 64};
 
 // At this stiffness the rod stretches by 1e-9 of its length, far below the error that is measured.
-void pendulum(Study& study) {
+void swinging_pendulum(Study& study) {
   Scene scene{.solver = {.duration = 2, .gravity = {0, "-9.81", 0}}};
   const std::size_t bob = scene.add({.name = "bob", .mass = 1, .position = {"0.8", "-0.6", 0}});
   scene.springs.push_back({.body_b = bob, .rest_length = 1, .stiffness = "1e10", .damping = 1000});
@@ -33,7 +33,7 @@ void pendulum(Study& study) {
        .floor = 1e-6});
 }
 
-void chain(Study& study) {
+void ringing_chain(Study& study) {
   constexpr int kMasses = 5;
   for (const auto& entry :
        {std::pair(1, Method::xpbd), std::pair(3, Method::symmetric), std::pair(5, Method::xpbd)}) {
@@ -198,8 +198,8 @@ void kicked(Study& study) {
 Family swinging_cases() {
   return {
       {"pendulum", "A spring with a rest length is free across its axis, and swings as a pendulum.",
-       pendulum},
-      {"chain", "A chain of springs rings in its normal modes.", chain},
+       swinging_pendulum},
+      {"chain", "A chain of springs rings in its normal modes.", ringing_chain},
       {"off-centre", "An off-centre anchor exerts a torque.", rocking},
       {"tumbling-pair", "Two boxes tumble on a spring between off-centre anchors.",
        tumbling_on_a_spring},

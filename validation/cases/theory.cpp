@@ -4,26 +4,21 @@
 #include "exact/free_rotation.hpp"
 #include "exact/oscillator.hpp"
 #include "exact/pendulum.hpp"
-#include "numbers/precise_boost.hpp"
 
 namespace validation {
 namespace {
 
-BoostPrecise real(const Precise& x) { return boost_value(x); }
-
 reference::Oscillator closed_form(const Oscillator& spring) {
-  return {.mass = real(spring.mass),
-          .stiffness = real(spring.stiffness),
-          .damping = real(spring.damping),
-          .position = real(spring.offset),
-          .velocity = real(spring.velocity),
-          .force = real(spring.mass * spring.gravity),
-          .anchor_velocity = real(spring.anchor_velocity)};
+  return {.mass = spring.mass,
+          .stiffness = spring.stiffness,
+          .damping = spring.damping,
+          .position = spring.offset,
+          .velocity = spring.velocity,
+          .force = spring.mass * spring.gravity,
+          .anchor_velocity = spring.anchor_velocity};
 }
 
-Motion motion(const reference::OscillatorState& state) {
-  return {from_boost(state.position), from_boost(state.velocity)};
-}
+Motion motion(const reference::OscillatorState& state) { return {state.position, state.velocity}; }
 
 }  // namespace
 
@@ -33,11 +28,11 @@ Precise Oscillator::fastest_rate() const {
 }
 
 Motion Oscillator::exact(const Precise& time) const {
-  return motion(reference::exact_motion(closed_form(*this), real(time)));
+  return motion(reference::exact_motion(closed_form(*this), time));
 }
 
 Motion Oscillator::backward_euler(const Precise& h, std::int64_t steps) const {
-  return motion(reference::backward_euler_motion(closed_form(*this), real(h), steps));
+  return motion(reference::backward_euler_motion(closed_form(*this), h, steps));
 }
 
 Scene Oscillator::scene(Settings settings) const {
@@ -59,27 +54,25 @@ Scene Oscillator::scene(Settings settings) const {
 }
 
 Precise pendulum_period(const Precise& length, const Precise& gravity, const Precise& amplitude) {
-  return from_boost(reference::period(
-      {.length = real(length), .gravity = real(gravity), .amplitude = real(amplitude)}));
+  return reference::period({.length = length, .gravity = gravity, .amplitude = amplitude});
 }
 
 ChainMode chain_mode(int masses, const Precise& mass, const Precise& stiffness, int mode) {
-  const reference::NormalMode found = reference::normal_mode(
-      {.masses = masses, .mass = real(mass), .stiffness = real(stiffness)}, mode);
-  ChainMode converted{.omega = from_boost(found.angular_frequency)};
-  for (const BoostPrecise& displacement : found.shape)
-    converted.shape.push_back(from_boost(displacement));
+  const reference::NormalMode found =
+      reference::normal_mode({.masses = masses, .mass = mass, .stiffness = stiffness}, mode);
+  ChainMode converted{.omega = found.angular_frequency};
+  for (const Precise& displacement : found.shape) converted.shape.push_back(displacement);
   return converted;
 }
 
 PreciseVector free_spin(const PreciseVector& inertia, const PreciseVector& start,
                         const Precise& time) {
   const auto vector = [](const PreciseVector& v) {
-    return reference::Vector<BoostPrecise>{real(v.x), real(v.y), real(v.z)};
+    return reference::Vector<Precise>{v.x, v.y, v.z};
   };
   const auto spin = reference::angular_velocity_at(
-      {.inertia = vector(inertia), .angular_velocity = vector(start)}, real(time));
-  return {from_boost(spin.x), from_boost(spin.y), from_boost(spin.z)};
+      {.inertia = vector(inertia), .angular_velocity = vector(start)}, time);
+  return {spin.x, spin.y, spin.z};
 }
 
 }  // namespace validation

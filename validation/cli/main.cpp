@@ -4,10 +4,10 @@
 #include <charconv>
 #include <sstream>
 
-#include "cli/commands.hpp"
-#include "cli/endings.hpp"
-#include "cli/execution_flags.hpp"
-#include "cli/provenance.hpp"
+#include "cli/signals.hpp"
+#include "commands/common/commands.hpp"
+#include "commands/common/execution_flags.hpp"
+#include "commands/common/provenance.hpp"
 #include "output_file.hpp"
 
 namespace validation {
@@ -101,7 +101,7 @@ void Flags::add(const About& about, std::optional<int>& count, int most, int lea
 int main(int count, char** words) {
   using namespace validation;
   try {
-    guard_endings();
+    handle_signals();
     return run_command(count, words);
   } catch (const InputError& error) {
     return complain(error, kBadInput);

@@ -1,5 +1,5 @@
-numbers_lib = static_library('numbers', 'number.cpp', 'precise.cpp',
+numbers_lib = static_library('numbers', 'number.cpp',
   include_directories: validation_includes,
-  dependencies: [boost_dep, fmt_dep])
+  dependencies: [precise_dep, fmt_dep])
 numbers_dep = declare_dependency(
-  link_with: numbers_lib, include_directories: validation_includes, dependencies: [boost_dep, fmt_dep])
+  link_with: numbers_lib, include_directories: validation_includes, dependencies: [precise_dep, fmt_dep])

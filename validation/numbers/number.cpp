@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/multiprecision/gmp.hpp>
 #include <cmath>
 #include <stdexcept>
 
-#include "limits.hpp"
-#include "numbers/precise_boost.hpp"
+#include "numbers/limits.hpp"
 
 namespace validation {
 
@@ -134,7 +134,7 @@ std::string Number::text() const {
 
 Precise Number::to_precise() const {
   Precise result;
-  mpfr_set_q(boost_value(result).backend().data(), rational().value.backend().data(), MPFR_RNDN);
+  mpfr_set_q(result.raw(), rational().value.backend().data(), MPFR_RNDN);
   return result;
 }
 
@@ -183,5 +183,12 @@ Number operator/(const Number& a, const Number& b) {
 std::strong_ordering operator<=>(const Number& a, const Number& b) {
   return a.rational().value.compare(b.rational().value) <=> 0;
 }
+
+Precise max(const Precise& a, const Precise& b) {
+  if (a >= b) return a;
+  return a < b ? b : Precise::nan();
+}
+
+Precise min(const Precise& a, const Precise& b) { return -max(-a, -b); }
 
 }  // namespace validation

@@ -9,9 +9,19 @@
 #include <string_view>
 #include <type_traits>
 
+#include "math/precise.hpp"
+
 namespace validation {
 
-class Precise;
+// The harness calculates at 50 digits, so here even sqrt(2) is Precise.
+using digits50::abs, digits50::atan2, digits50::ceil, digits50::cos, digits50::exp, digits50::log,
+    digits50::pow, digits50::Precise, digits50::sin, digits50::sqrt;
+
+inline Precise square(const Precise& x) { return x * x; }
+
+/// Unlike std::max and std::min these keep a NaN, so that one can never hide in a worst case.
+Precise max(const Precise& a, const Precise& b);
+Precise min(const Precise& a, const Precise& b);
 
 /// The 64-bit type that holds every value of an integer type.
 template <std::integral Integer>
@@ -39,6 +49,7 @@ class Number {
   [[nodiscard]] std::string text() const;
   [[nodiscard]] double to_double() const;
   [[nodiscard]] Precise to_precise() const;
+  operator Precise() const { return to_precise(); }
   /// @throws std::out_of_range, as do ceil() and nearest(), if the result needs over 63 bits.
   [[nodiscard]] std::int64_t floor() const;
   [[nodiscard]] std::int64_t ceil() const { return -(-*this).floor(); }

@@ -3,7 +3,6 @@
 #include <cstddef>
 
 #include "numbers/number.hpp"
-#include "numbers/precise.hpp"
 
 namespace validation {
 

@@ -7,8 +7,8 @@
 #include <map>
 #include <set>
 
-#include "limits.hpp"
-#include "scene/keys.hpp"
+#include "numbers/limits.hpp"
+#include "scene/fields.hpp"
 #include "scene/methods.hpp"
 #include "scene/names.hpp"
 

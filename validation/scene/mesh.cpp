@@ -11,7 +11,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "limits.hpp"
+#include "numbers/limits.hpp"
 
 namespace validation {
 namespace {

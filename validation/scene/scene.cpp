@@ -37,6 +37,16 @@ ParticleStart start_of(const Deformable& body, std::size_t node) {
   return start;
 }
 
+Scene with_substeps(Scene scene, int substeps) {
+  scene.solver.substeps = substeps;
+  return scene;
+}
+
+Scene with_method(Scene scene, Method method) {
+  scene.solver.method = method;
+  return scene;
+}
+
 bool same_content(const Scene& a, const Scene& b) {
   const auto content = [](const Scene& scene) {
     return std::tie(scene.solver, scene.bodies, scene.springs, scene.rows, scene.hinges,

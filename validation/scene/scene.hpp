@@ -260,6 +260,10 @@ struct Scene {
   }
 };
 
+/// A copy with other settings.
+Scene with_substeps(Scene scene, int substeps);
+Scene with_method(Scene scene, Method method);
+
 /// Whether two scenes say the same. Their names, sources, notes and warnings do not count.
 bool same_content(const Scene& a, const Scene& b);
 

@@ -15,7 +15,7 @@ constexpr reference::Accuracy kFine{.tolerance = 1e-25};
 
 reference::ExactSolution solution_of(const Scene& scene, reference::Accuracy accuracy) {
   accuracy.frames = scene.solver.frames();
-  return reference::ExactSolution(to_model<reference::Real50>(scene), accuracy);
+  return reference::ExactSolution(to_model<Precise>(scene), accuracy);
 }
 
 void deliver(reference::ExactSolution& solution, const Scene& scene, FrameSink& sink) {
@@ -53,7 +53,7 @@ struct HeldFrames : FrameSink {
 
 // A sink cannot give frames back, so it gets none until the finer tolerance has proved to be within
 // its budget. Only a run too long to hold is integrated a second time.
-void run(const Scene& scene, FrameSink& sink) {
+void run_exact(const Scene& scene, FrameSink& sink) {
   HeldFrames held;
   try {
     reference::ExactSolution solution = solution_of(scene, kFine);
@@ -84,7 +84,7 @@ const Solver kExactSolver{
     .description = "the closed form, or the converged solution of the force law",
     .follows_scheme = false,
     .arithmetic = {.relative = kQuick.tolerance},
-    .run = run,
+    .run = run_exact,
     .format = right_digits};
 
 const Solver kQuickExactSolver{

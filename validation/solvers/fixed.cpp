@@ -5,7 +5,7 @@
 namespace validation {
 namespace {
 
-void run(const Scene& scene, FrameSink& sink) {
+void run_fixed(const Scene& scene, FrameSink& sink) {
   FixedRun solver(scene);
   for (const std::string& warning : solver.warnings()) sink.warn(warning);
   deliver_frames(
@@ -18,7 +18,7 @@ void run(const Scene& scene, FrameSink& sink) {
 const Solver kFixedSolver{.name = "fixed",
                           .description = "the Q64.64 library",
                           .arithmetic = {.step = 0x1p-64, .relative = 0x1p-60},
-                          .run = run,
+                          .run = run_fixed,
                           .format = [](const Precise& value, double) { return value.fixed(20); }};
 
 }  // namespace validation

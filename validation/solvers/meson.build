@@ -8,7 +8,6 @@ solvers_lib = static_library('solvers',
   'fixed_numbers.cpp',
   'fixed_run.cpp',
   'fixed_world.cpp',
-  'record.cpp',
   'reference.cpp',
   'reference_model.cpp',
   'solver.cpp',
@@ -16,5 +15,5 @@ solvers_lib = static_library('solvers',
   cpp_args: engine_flags,
   objects: engines_lib.extract_all_objects(recursive: false),
   override_options: quick_build,
-  dependencies: [scene_dep, hooke_dep, reference_dep, engine_deps])
-solvers_dep = declare_dependency(link_with: solvers_lib, dependencies: [scene_dep, hooke_dep, reference_dep])
+  dependencies: [formats_dep, hooke_dep, reference_dep, engine_deps])
+solvers_dep = declare_dependency(link_with: solvers_lib, dependencies: [formats_dep, hooke_dep, reference_dep])

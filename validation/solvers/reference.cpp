@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "solver/real50.hpp"
-#include "solver/simulation.hpp"
+#include "math/precise.hpp"
+#include "methods/simulation.hpp"
 #include "solvers/reference_model.hpp"
 
 namespace validation {
@@ -20,7 +20,7 @@ reference::Simulation<Real> simulation_of(const Scene& scene) {
 }
 
 template <class Real>
-void run(const Scene& scene, FrameSink& sink) {
+void run_reference(const Scene& scene, FrameSink& sink) {
   reference::Simulation<Real> simulation = simulation_of<Real>(scene);
   const std::vector<RowGroup> groups = row_groups(scene);
   EventHistory events;
@@ -41,19 +41,19 @@ void run(const Scene& scene, FrameSink& sink) {
 const Solver kReferenceSolver{.name = "reference",
                               .description = "the same scheme at 50 digits",
                               .arithmetic = {.relative = 1e-40},
-                              .run = run<reference::Real50>,
+                              .run = run_reference<Precise>,
                               .format = with_digits<40>};
 
 const Solver kDoubleSolver{.name = "double",
                            .description = "the same scheme in double",
                            .arithmetic = {.relative = 0x1p-52},
-                           .run = run<double>,
+                           .run = run_reference<double>,
                            .format = with_digits<17>};
 
 const Solver kFloatSolver{.name = "float",
                           .description = "the same scheme in float",
                           .arithmetic = {.relative = 0x1p-23},
-                          .run = run<float>,
+                          .run = run_reference<float>,
                           .format = with_digits<9>};
 
 }  // namespace validation

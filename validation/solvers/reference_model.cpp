@@ -2,14 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "numbers/precise_boost.hpp"
-#include "solver/real50.hpp"
-
 namespace validation {
 namespace {
-
-using reference::Real50;
-static_assert(std::is_same_v<Real50, BoostPrecise>);
 
 // The reference declares its enumerations in the same order as the scene.
 template <class To, class From>
@@ -25,8 +19,8 @@ struct Reals {
   Real operator()(const Number& value) const {
     if (value == 0) return Real(0);
     const Precise exact = value;
-    if constexpr (std::is_same_v<Real, Real50>) {
-      return boost_value(exact);
+    if constexpr (std::is_same_v<Real, Precise>) {
+      return exact;
     } else {
       const auto rounded = static_cast<Real>(exact.to_double());
       if (std::isfinite(rounded)) return rounded;
@@ -61,7 +55,7 @@ struct Reals {
 };
 
 template <class Real>
-reference::Settings<Real> convert(const Settings& settings) {
+reference::Settings<Real> to_reference(const Settings& settings) {
   const Reals<Real> real{settings.source};
   return {.dt = real(settings.dt),
           .substeps = settings.substeps,
@@ -73,7 +67,7 @@ reference::Settings<Real> convert(const Settings& settings) {
 }
 
 template <class Real>
-reference::Body<Real> convert(const Body& body) {
+reference::Body<Real> to_reference(const Body& body) {
   const Reals<Real> real{body.source};
   return {.kind = same_value<reference::BodyKind>(body.kind),
           .mass = real(body.mass),
@@ -90,7 +84,7 @@ reference::Body<Real> convert(const Body& body) {
 }
 
 template <class Real>
-reference::Spring<Real> convert(const Spring& spring) {
+reference::Spring<Real> to_reference(const Spring& spring) {
   const Reals<Real> real{spring.source};
   return {.body_a = spring.body_a,
           .body_b = spring.body_b,
@@ -110,7 +104,7 @@ reference::Spring<Real> convert(const Spring& spring) {
 }
 
 template <class Real>
-reference::Row<Real> convert(const Row& row) {
+reference::Row<Real> to_reference(const Row& row) {
   const Reals<Real> real{row.source};
   return {.anchor_a = real(row.anchor_a),
           .anchor_b = real(row.anchor_b),
@@ -124,7 +118,7 @@ reference::Row<Real> convert(const Row& row) {
 }
 
 template <class Real>
-reference::Hinge<Real> convert(const Hinge& hinge) {
+reference::Hinge<Real> to_reference(const Hinge& hinge) {
   const Reals<Real> real{hinge.source};
   return {.body_a = hinge.body_a,
           .body_b = hinge.body_b,
@@ -139,7 +133,7 @@ reference::Hinge<Real> convert(const Hinge& hinge) {
 }
 
 template <class Real>
-reference::Deformable<Real> convert(const Deformable& body) {
+reference::Deformable<Real> to_reference(const Deformable& body) {
   const Reals<Real> real{body.source};
   reference::Deformable<Real> made{.tetrahedra = body.mesh.tetrahedra,
                                    .surface_triangles = surface_of(body.mesh),
@@ -160,7 +154,7 @@ reference::Deformable<Real> convert(const Deformable& body) {
 }
 
 template <class Real>
-reference::Collider<Real> convert(const Collider& collider) {
+reference::Collider<Real> to_reference(const Collider& collider) {
   const Reals<Real> real{collider.source};
   reference::Collider<Real> made{.shape = same_value<reference::Shape>(collider.shape),
                                  .position = real(collider.position),
@@ -177,7 +171,7 @@ reference::Collider<Real> convert(const Collider& collider) {
 }
 
 template <class Real>
-reference::Kick<Real> convert(const Kick& kick, const Settings& settings) {
+reference::Kick<Real> to_reference(const Kick& kick, const Settings& settings) {
   const Reals<Real> real{kick.source};
   return {.body = kick.body,
           .substep = kick.substep(settings),
@@ -186,36 +180,35 @@ reference::Kick<Real> convert(const Kick& kick, const Settings& settings) {
           .anchor = real(kick.anchor)};
 }
 
-Precise widened(double x) { return x; }
-Precise widened(const Real50& x) { return from_boost(x); }
-
 template <class Real>
 PreciseVector widened(const reference::Vector<Real>& v) {
-  return {widened(v.x), widened(v.y), widened(v.z)};
+  return {v.x, v.y, v.z};
 }
 
 template <class Real>
 Rotation<Precise> widened(const reference::Quaternion<Real>& q) {
-  return {widened(q.w), widened(q.vec.x), widened(q.vec.y), widened(q.vec.z)};
+  return {q.w, q.vec.x, q.vec.y, q.vec.z};
 }
 
 }  // namespace
 
 template <class Real>
 reference::Model<Real> to_model(const Scene& scene) {
-  reference::Model<Real> model{.settings = convert<Real>(scene.solver)};
-  for (const Body& body : scene.bodies) model.bodies.push_back(convert<Real>(body));
-  for (const Spring& spring : scene.springs) model.springs.push_back(convert<Real>(spring));
+  reference::Model<Real> model{.settings = to_reference<Real>(scene.solver)};
+  for (const Body& body : scene.bodies) model.bodies.push_back(to_reference<Real>(body));
+  for (const Spring& spring : scene.springs) model.springs.push_back(to_reference<Real>(spring));
   for (const RowGroup& group : row_groups(scene)) {
     model.joints.push_back({.body_a = group.body_a, .body_b = group.body_b});
     for (const std::size_t row : group.rows)
-      model.joints.back().rows.push_back(convert<Real>(scene.rows[row]));
+      model.joints.back().rows.push_back(to_reference<Real>(scene.rows[row]));
   }
-  for (const Hinge& hinge : scene.hinges) model.hinges.push_back(convert<Real>(hinge));
-  for (const Deformable& body : scene.deformables) model.deformables.push_back(convert<Real>(body));
+  for (const Hinge& hinge : scene.hinges) model.hinges.push_back(to_reference<Real>(hinge));
+  for (const Deformable& body : scene.deformables)
+    model.deformables.push_back(to_reference<Real>(body));
   for (const Collider& collider : scene.colliders)
-    model.colliders.push_back(convert<Real>(collider));
-  for (const Kick& kick : scene.kicks) model.kicks.push_back(convert<Real>(kick, scene.solver));
+    model.colliders.push_back(to_reference<Real>(collider));
+  for (const Kick& kick : scene.kicks)
+    model.kicks.push_back(to_reference<Real>(kick, scene.solver));
   return model;
 }
 
@@ -233,25 +226,25 @@ Frame to_frame(const reference::State<Real>& state, const std::vector<RowGroup>&
       particles[i] = {widened(body[i].position), widened(body[i].velocity)};
   }
   for (const auto& spring : state.springs)
-    frame.springs.push_back({widened(spring.force), spring.broken, widened(spring.break_time)});
+    frame.springs.push_back({spring.force, spring.broken, spring.break_time});
   for (const RowGroup& group : groups)
     frame.row_forces.resize(frame.row_forces.size() + group.rows.size());
   for (std::size_t joint = 0; joint < groups.size(); ++joint) {
     const std::vector<std::size_t>& rows = groups[joint].rows;
     for (std::size_t i = 0; i < rows.size(); ++i)
-      frame.row_forces[rows[i]] = widened(state.row_forces[joint][i]);
+      frame.row_forces[rows[i]] = state.row_forces[joint][i];
   }
   for (const auto& hinge : state.hinges)
-    frame.hinges.push_back({widened(hinge.angle), widened(hinge.force), widened(hinge.torque)});
-  for (const Real& force : state.collider_forces) frame.collider_forces.push_back(widened(force));
+    frame.hinges.push_back({hinge.angle, hinge.force, hinge.torque});
+  for (const Real& force : state.collider_forces) frame.collider_forces.push_back(force);
   return frame;
 }
 
 template reference::Model<float> to_model(const Scene&);
 template reference::Model<double> to_model(const Scene&);
-template reference::Model<Real50> to_model(const Scene&);
+template reference::Model<Precise> to_model(const Scene&);
 template Frame to_frame(const reference::State<float>&, const std::vector<RowGroup>&);
 template Frame to_frame(const reference::State<double>&, const std::vector<RowGroup>&);
-template Frame to_frame(const reference::State<Real50>&, const std::vector<RowGroup>&);
+template Frame to_frame(const reference::State<Precise>&, const std::vector<RowGroup>&);
 
 }  // namespace validation

@@ -1,10 +1,10 @@
 #pragma once
 
 // Between scenes and frames on one side and the reference's models and states on the other. `Real`
-// is float, double or reference::Real50.
+// is float, double or Precise.
 
-#include "solver/model.hpp"
-#include "solver/state.hpp"
+#include "model/model.hpp"
+#include "model/state.hpp"
 #include "solvers/adapter.hpp"
 
 namespace validation {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "solvers/room.hpp"
+#include "solvers/memory_limit.hpp"
 
 namespace validation {
 namespace {
@@ -25,7 +25,7 @@ class Recorder : public FrameSink {
       also_.insert((expected.time / scene.solver.dt).nearest());
     const auto between_strides = std::count_if(
         also_.begin(), also_.end(), [&](std::int64_t index) { return index % stride != 0; });
-    require_room(scene, scene.solver.frames() / stride + 1 + between_strides, frame_bytes(scene));
+    require_memory(scene, scene.solver.frames() / stride + 1 + between_strides, frame_bytes(scene));
   }
 
   [[nodiscard]] bool wants(std::int64_t index) const override {
@@ -54,9 +54,13 @@ const Frame& Trajectory::frame_at(const Number& time) const {
 
 Trajectory record_afresh(const Solver& solver, const Scene& scene, std::int64_t stride) {
   Trajectory trajectory{.scene = std::make_shared<const Scene>(scene)};
-  Recorder recorder(trajectory, stride);
-  solver.run(scene, recorder);
+  Recorder sink(trajectory, stride);
+  solver.run(scene, sink);
   return trajectory;
+}
+
+Trajectory record(const Solver& solver, const Scene& scene, std::int64_t stride) {
+  return recorder(solver, scene, stride);
 }
 
 std::int64_t affordable_stride(const Scene& scene) {

@@ -22,8 +22,10 @@ struct Trajectory {
 /// @throws what Solver::run throws.
 Trajectory record(const Solver& solver, const Scene& scene, std::int64_t stride = 1);
 
-/// What record() does, in every program but the one that judges planted faults.
 Trajectory record_afresh(const Solver& solver, const Scene& scene, std::int64_t stride);
+
+/// What record() calls. The judge of planted faults puts a cache here, before it starts a thread.
+inline auto* recorder = &record_afresh;
 
 /// The least stride at which a trajectory takes no more than about 100 MB.
 std::int64_t affordable_stride(const Scene& scene);

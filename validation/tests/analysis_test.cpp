@@ -5,7 +5,7 @@
 #include "analysis/springs.hpp"
 #include "cases/scenes.hpp"
 #include "cases/theory.hpp"
-#include "scene/read_scene.hpp"
+#include "formats/toml/read_scene.hpp"
 
 namespace validation {
 namespace {

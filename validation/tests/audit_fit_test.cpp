@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "audit/oscillator_fit.hpp"
-#include "audit/verdict.hpp"
+#include "commands/audit/oscillator_fit.hpp"
+#include "commands/audit/verdict.hpp"
 #include "tests/made_traces.hpp"
 
 namespace validation {

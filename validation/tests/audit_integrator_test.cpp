@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "audit/verdict.hpp"
+#include "commands/audit/verdict.hpp"
 #include "tests/made_traces.hpp"
 
 namespace validation {

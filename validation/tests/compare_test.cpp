@@ -7,9 +7,9 @@
 #include <complex>
 
 #include "cases/theory.hpp"
-#include "comparing/frontier.hpp"
-#include "comparing/scoreboard.hpp"
-#include "scene/write_scene.hpp"
+#include "commands/compare/frontier.hpp"
+#include "commands/compare/scoreboard.hpp"
+#include "formats/toml/write_scene.hpp"
 #include "tests/program.hpp"
 
 namespace validation {

@@ -9,7 +9,7 @@
 #include "cases/common_scenes.hpp"
 #include "cases/oscillator_checks.hpp"
 #include "cases/suite.hpp"
-#include "scene/write_scene.hpp"
+#include "formats/toml/write_scene.hpp"
 #include "tests/program.hpp"
 
 namespace validation {

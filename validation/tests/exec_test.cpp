@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cases/theory.hpp"
-#include "scene/write_scene.hpp"
+#include "formats/toml/write_scene.hpp"
 #include "tests/program.hpp"
 
 namespace validation {

@@ -5,7 +5,7 @@
 
 #include "cases/oscillator_checks.hpp"
 #include "cases/suite.hpp"
-#include "judging/trust.hpp"
+#include "verdicts/scene_job.hpp"
 
 namespace validation {
 namespace {

@@ -1,14 +1,14 @@
 // Past a limit, the program refuses within one second of CPU time, and under a cap on its memory.
 
-#include "limits.hpp"
+#include "numbers/limits.hpp"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "formats/structure_limits.hpp"
+#include "formats/tests/support.hpp"
+#include "formats/text_file.hpp"
 #include "hooke/fix128.hpp"
-#include "scene/outline.hpp"
-#include "scene/tests/support.hpp"
-#include "scene/text_file.hpp"
 #include "tests/child.hpp"
 #include "tests/program.hpp"
 
@@ -97,7 +97,7 @@ TEST_F(Limits, OnNesting) {
 TEST(Outline, CountsNothingInStringsOrComments) {
   const std::string marks = times(99, "[{.");
   const auto outline_of = [](const std::string& text) {
-    return refusal_of([&] { check_outline(text, "f"); });
+    return refusal_of([&] { check_structure_limits(text, "f"); });
   };
   for (const char* form : {"# X\n", "a = 'X'\n", "a = \"\\\"X\"\n", "a = '''\nX'X''''\n",
                            "a = \"\"\"\n\\\"\"\"X\"\"\"\"\n", "a = ['\\', \"\\\\\", '']\n"}) {

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "scene/signal.hpp"
+#include "formats/trace/signal.hpp"
 
 namespace validation {
 

@@ -5,7 +5,7 @@ test_environment = {
 
 suite_tests = executable('suite_tests', 'suite_test.cpp',
   override_options: quick_build,
-  dependencies: [cases_dep, dependency('gtest'), dependency('gmock')])
+  dependencies: [cases_dep, gtest_alone_dep])
 test('suite', suite_tests, protocol: 'gtest', env: test_environment, timeout: 600, priority: 2)
 
 validation_tests = executable('validation_tests',
@@ -29,13 +29,13 @@ validation_tests = executable('validation_tests',
   'validate_test.cpp',
   'rows_test.cpp',
   override_options: quick_build,
-  dependencies: [audit_dep, cases_dep, comparing_dep, sweeping_dep, gtest_dep, json_dep])
+  dependencies: [commands_dep, gtest_dep, json_dep])
 test('validation', validation_tests, protocol: 'gtest', env: test_environment, depends: hooke_program,
   timeout: 900, priority: 1)
 
 resume_tests = executable('resume_tests', 'difference_test.cpp', 'program.cpp', 'resume_test.cpp',
   override_options: quick_build,
-  dependencies: [resuming_dep, hooke_private_dep, gtest_dep, json_dep])
+  dependencies: [commands_dep, hooke_private_dep, gtest_dep, json_dep])
 test('resume', resume_tests, protocol: 'gtest', env: test_environment, depends: hooke_program,
   timeout: 300)
 
@@ -46,12 +46,12 @@ sturdiness_tests = executable('sturdiness_tests',
   'saved_files_test.cpp',
   'writing_test.cpp',
   override_options: quick_build,
-  dependencies: [scene_dep, hooke_dep, reports_dep, gtest_dep, json_dep])
+  dependencies: [formats_dep, hooke_dep, reports_dep, gtest_dep, json_dep])
 test('sturdiness', sturdiness_tests, protocol: 'gtest', env: test_environment,
   depends: hooke_program, timeout: 900)
 
 property_tests = executable('property_tests', 'properties_test.cpp',
   override_options: quick_build,
-  dependencies: [judging_dep, gtest_dep, cpp.find_library('rapidcheck')])
+  dependencies: [checks_dep, gtest_dep, cpp.find_library('rapidcheck')])
 test('properties', property_tests, protocol: 'gtest', env: {'RC_PARAMS': 'seed=1 max_success=50'},
   timeout: 300)

@@ -8,8 +8,8 @@
 
 #include "analysis/springs.hpp"
 #include "cases/theory.hpp"
-#include "judging/ladder.hpp"
-#include "scene/write_scene.hpp"
+#include "checks/convergence_study.hpp"
+#include "formats/toml/write_scene.hpp"
 #include "tests/program.hpp"
 
 namespace validation {

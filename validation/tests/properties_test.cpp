@@ -8,9 +8,9 @@
 
 #include "analysis/hash.hpp"
 #include "cases/dice.hpp"
-#include "judging/sensitivity.hpp"
+#include "checks/sensitivity.hpp"
+#include "formats/toml/write_scene.hpp"
 #include "scene/check_scene.hpp"
-#include "scene/write_scene.hpp"
 #include "solvers/fixed_execution.hpp"
 
 namespace validation {

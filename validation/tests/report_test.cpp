@@ -2,11 +2,11 @@
 #include <unistd.h>
 
 #include "cases/promises.hpp"
+#include "checks/figures.hpp"
+#include "checks/picture.hpp"
+#include "formats/toml/read_scene.hpp"
 #include "html.hpp"
 #include "json.hpp"
-#include "judging/exhibits.hpp"
-#include "judging/picture.hpp"
-#include "scene/read_scene.hpp"
 #include "tests/program.hpp"
 
 namespace validation {
@@ -28,7 +28,7 @@ density = 1000
 pin = [{ min = [-1, 0.19, -1], max = [1, 1, 1] }]
 )";
 
-const std::string kSpring = R"(
+const std::string kReportedSpring = R"(
 [solver]
 duration = 0.5
 [[body]]
@@ -65,7 +65,7 @@ TEST_F(Report, ThePageIsMadeFromTheResultsFileAlone) {
 }
 
 TEST_F(Report, TheRerunCommandGivesTheSameCase) {
-  write(kHostileFile, kSpring);
+  write(kHostileFile, kReportedSpring);
   ASSERT_EQ(hooke("validate *.toml --substeps 3 --solver double --tolerance 1% --out first").status,
             1);
   const reports::Results first = reports::from_json(read("first/results.json"));
@@ -86,7 +86,7 @@ TEST_F(Report, NoFileIsReplacedUnlessAllCanBe) {
 TEST_F(Report, ChromiumShowsIt) {
   if (shell("command -v chromium").status != 0) GTEST_SKIP() << "chromium is not on the PATH";
   write("jelly.toml", kJelly);
-  write(kHostileFile, kSpring);
+  write(kHostileFile, kReportedSpring);
   ASSERT_EQ(hooke("validate *.toml --tolerance 1e-9").status, 1);
   const Outcome outcome =
       shell(std::string("cp \"$HOOKE_SOURCE/validation/tests/page_probe.html\" . && HOME=$PWD "
@@ -103,10 +103,10 @@ TEST_F(Report, ChromiumShowsIt) {
 }
 
 // In Q64.64, 1024 is a one and 74 zeros, and 2⁻¹⁰ a one and 54.
-TEST(Exhibits, HeadroomCountsTheBitsOfEachQuantitysPeak) {
+TEST(CaseFigures, HeadroomCountsTheBitsOfEachQuantitysPeak) {
   Scene scene{.solver = {.duration = 1}};
   scene.add({.name = "far", .mass = 1, .position = {0, -1024, 0}, .velocity = {"1/1024", 0, 0}});
-  Exhibits exhibits;
+  CaseFigures exhibits;
   exhibits.add(run_of(kFixedSolver, scene), kFixedSolver);
   reports::Case entry;
   exhibits.move_into(entry);
@@ -117,7 +117,7 @@ TEST(Exhibits, HeadroomCountsTheBitsOfEachQuantitysPeak) {
   EXPECT_TRUE(entry.pictures.empty());
 }
 
-TEST(Exhibits, APictureOfAFineMeshIsSmallAndOnThePage) {
+TEST(CaseFigures, APictureOfAFineMeshIsSmallAndOnThePage) {
   Scene scene = parse_scene(kJelly, "jelly.toml");
   scene.solver = {.duration = scene.solver.dt, .substeps = 1};
   // Three faces of a cube face the eye.
@@ -144,7 +144,7 @@ TEST(Promises, ARowGetsTheChecksThatItsGlobsSelect) {
 }
 
 TEST_F(Gate, AWorseFigureFailsThoughEveryCheckPasses) {
-  write("s.toml", kSpring);
+  write("s.toml", kReportedSpring);
   ASSERT_EQ(hooke("validate s.toml --out old --save-baseline base.json").status, 0);
   EXPECT_EQ(hooke("validate s.toml --baseline base.json --slack 0").status, 0);
   const Outcome worse =
@@ -166,8 +166,8 @@ TEST_F(Gate, AWorseFigureFailsThoughEveryCheckPasses) {
 }
 
 TEST_F(Gate, AFilterNarrowsTheBaselineButAMissingSceneHasVanished) {
-  write("a.toml", kSpring);
-  write("b.toml", kSpring);
+  write("a.toml", kReportedSpring);
+  write("b.toml", kReportedSpring);
   ASSERT_EQ(hooke("validate a.toml b.toml --out old").status, 0);
   EXPECT_THAT(hooke("validate a.toml --baseline old").out, HasSubstr("vanished scene/b/rounding"));
   EXPECT_EQ(hooke("validate a.toml --baseline old --filter scene/a").status, 0);
@@ -175,7 +175,7 @@ TEST_F(Gate, AFilterNarrowsTheBaselineButAMissingSceneHasVanished) {
 }
 
 TEST_F(Gate, AFailedRunNeverReplacesItsBaseline) {
-  write("s.toml", kSpring);
+  write("s.toml", kReportedSpring);
   ASSERT_EQ(hooke("validate s.toml").status, 0);
   const std::string before = read("hooke-report/results.json");
   EXPECT_EQ(hooke("validate s.toml --substeps 4 --baseline ./hooke-report/results.json").status, 1);

@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "commands/simulate/run_note.hpp"
+#include "formats/toml/read_scene.hpp"
 #include "hooke/snapshot.hpp"
-#include "resuming/run_note.hpp"
-#include "scene/read_scene.hpp"
-#include "snapshot/bytes.hpp"
 #include "solvers/fixed_run.hpp"
 #include "tests/program.hpp"
+#include "world/snapshot/bytes.hpp"
 
 namespace validation {
 namespace {

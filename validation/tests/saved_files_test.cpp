@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "scene/text_file.hpp"
+#include "formats/text_file.hpp"
 #include "tests/program.hpp"
 
 namespace validation {

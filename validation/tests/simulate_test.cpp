@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "numbers/precise.hpp"
+#include "numbers/number.hpp"
 #include "tests/program.hpp"
 
 namespace validation {

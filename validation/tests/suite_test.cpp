@@ -7,10 +7,10 @@
 
 #include "cases/promises.hpp"
 #include "cases/suite.hpp"
+#include "formats/toml/read_scene.hpp"
+#include "formats/toml/write_scene.hpp"
 #include "html.hpp"
-#include "judging/trust.hpp"
-#include "scene/read_scene.hpp"
-#include "scene/write_scene.hpp"
+#include "verdicts/scene_job.hpp"
 
 namespace validation {
 namespace {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <complex>
 
-#include "sweeping/journal.hpp"
+#include "commands/sweep/journal.hpp"
 #include "tests/program.hpp"
 
 namespace validation {

@@ -3,12 +3,12 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "scene/read_scene.hpp"
-#include "scene/write_scene.hpp"
-#include "sweeping/grid.hpp"
-#include "sweeping/scene_key.hpp"
-#include "sweeping/shard.hpp"
-#include "sweeping/values.hpp"
+#include "commands/sweep/grid.hpp"
+#include "commands/sweep/scene_key.hpp"
+#include "commands/sweep/shard.hpp"
+#include "commands/sweep/values.hpp"
+#include "formats/toml/read_scene.hpp"
+#include "formats/toml/write_scene.hpp"
 
 namespace validation {
 namespace {

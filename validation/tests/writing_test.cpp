@@ -8,8 +8,8 @@
 #include <map>
 #include <thread>
 
+#include "formats/text_file.hpp"
 #include "output_file.hpp"
-#include "scene/text_file.hpp"
 #include "tests/child.hpp"
 #include "tests/program.hpp"
 

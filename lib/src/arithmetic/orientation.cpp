@@ -1,7 +1,7 @@
 #include "arithmetic/orientation.hpp"
 
-#include "lanes/one_lane.hpp"
-#include "lanes/rotation.hpp"
+#include "arithmetic/lanes/one_lane.hpp"
+#include "arithmetic/lanes/rotation.hpp"
 
 namespace hooke::detail {
 namespace {

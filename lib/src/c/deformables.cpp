@@ -1,5 +1,5 @@
 #include "c/handle.hpp"
-#include "require.hpp"
+#include "execution/require.hpp"
 
 namespace hooke::c {
 

@@ -1,7 +1,7 @@
 #include "hooke/joints.hpp"
 
 #include "c/handle.hpp"
-#include "require.hpp"
+#include "execution/require.hpp"
 
 namespace hooke::c {
 

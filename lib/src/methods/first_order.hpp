@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rigid/bodies.hpp"
+#include "bodies/bodies.hpp"
 #include "springs/spring_solver.hpp"
 
 namespace hooke::detail {

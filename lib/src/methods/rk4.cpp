@@ -1,8 +1,8 @@
 #include "methods/rk4.hpp"
 
+#include "bodies/each_body.hpp"
 #include "methods/first_order.hpp"
 #include "methods/spin.hpp"
-#include "rigid/each_body.hpp"
 
 namespace hooke::detail {
 namespace {

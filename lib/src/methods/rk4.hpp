@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "rigid/bodies.hpp"
+#include "bodies/bodies.hpp"
 #include "springs/spring_solver.hpp"
 
 namespace hooke::detail {

@@ -1,7 +1,7 @@
 #include "methods/sdirk2.hpp"
 
+#include "bodies/each_body.hpp"
 #include "methods/spin.hpp"
-#include "rigid/each_body.hpp"
 
 namespace hooke::detail {
 namespace {

@@ -1,6 +1,6 @@
 #include "methods/spin.hpp"
 
-#include "rigid/axis.hpp"
+#include "bodies/axis.hpp"
 
 namespace hooke::detail {
 namespace {

@@ -2,7 +2,7 @@
 
 // Euler's equations for a body that turns.
 
-#include "rigid/solver_body.hpp"
+#include "bodies/solver_body.hpp"
 
 namespace hooke::detail {
 

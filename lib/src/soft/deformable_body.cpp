@@ -1,8 +1,8 @@
 #include "hooke/deformable_body.hpp"
 
-#include "rigid/solver_body.hpp"
-#include "soft/collider_contact.hpp"
-#include "soft/shapes.hpp"
+#include "bodies/solver_body.hpp"
+#include "contact/collider_contact.hpp"
+#include "contact/shapes.hpp"
 #include "soft/soft_solver.hpp"
 
 namespace hooke {

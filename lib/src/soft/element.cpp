@@ -2,10 +2,10 @@
 
 #include <string>
 
+#include "arithmetic/lanes/memory.hpp"
+#include "arithmetic/lanes/one_lane.hpp"
 #include "arithmetic/scaled_vec.hpp"
-#include "kernels/edges.hpp"
-#include "lanes/memory.hpp"
-#include "lanes/one_lane.hpp"
+#include "soft/edges.hpp"
 
 namespace hooke::detail {
 namespace {

@@ -3,8 +3,8 @@
 #include <array>
 #include <span>
 
+#include "arithmetic/lanes/stored.hpp"
 #include "hooke/deformable_body.hpp"
-#include "lanes/stored.hpp"
 
 namespace hooke::detail {
 
@@ -22,7 +22,7 @@ struct Material {
 
 /// A stable Neo-Hookean tetrahedron (Smith, de Goes, Kim 2018, without the logarithmic term), with
 /// everything that depends only on its rest shape, its masses and h worked out.
-/// kernels/tetrahedron.hpp solves it, and explains the symbols.
+/// tetrahedron_kernel.hpp solves it, and explains the symbols.
 struct Element {
   Tetrahedron corners;
   std::uint32_t index;

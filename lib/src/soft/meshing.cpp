@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
+#include "execution/require.hpp"
 #include "hooke/deformable_body.hpp"
-#include "require.hpp"
 #include "soft/element.hpp"
 
 namespace hooke {

@@ -1,7 +1,8 @@
 #include "soft/soft_solver.hpp"
 
-#include "colouring.hpp"
-#include "executor.hpp"
+#include "execution/colouring.hpp"
+#include "execution/executor.hpp"
+#include "soft/jobs.hpp"
 
 namespace hooke::detail {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include "contact/sphere_sweep.hpp"
 #include "hooke/deformable_body.hpp"
 #include "soft/element.hpp"
-#include "soft/sphere_sweep.hpp"
 
 namespace hooke::detail {
 

@@ -2,8 +2,8 @@
 
 #include <span>
 
+#include "bodies/axis.hpp"
 #include "hooke/spring_joint.hpp"
-#include "rigid/axis.hpp"
 #include "springs/spring_pass.hpp"
 
 namespace hooke::detail {

@@ -4,8 +4,8 @@
 #include <optional>
 #include <span>
 
+#include "bodies/axis.hpp"
 #include "hooke/spring_joint.hpp"
-#include "rigid/axis.hpp"
 
 namespace hooke::detail {
 

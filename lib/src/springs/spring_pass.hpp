@@ -1,6 +1,6 @@
 #pragma once
 
-#include "substep.hpp"
+#include "execution/substep.hpp"
 
 namespace hooke::detail {
 

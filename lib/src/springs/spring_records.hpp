@@ -4,9 +4,9 @@
 
 #include <span>
 
+#include "arithmetic/lanes/stored.hpp"
+#include "bodies/solver_body.hpp"
 #include "hooke/spring_joint.hpp"
-#include "lanes/stored.hpp"
-#include "rigid/solver_body.hpp"
 #include "springs/spring_pass.hpp"
 
 namespace hooke::detail {

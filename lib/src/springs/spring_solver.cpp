@@ -1,8 +1,9 @@
 #include "springs/spring_solver.hpp"
 
-#include "colouring.hpp"
-#include "executor.hpp"
-#include "tiling.hpp"
+#include "execution/colouring.hpp"
+#include "execution/executor.hpp"
+#include "execution/tiling.hpp"
+#include "springs/jobs.hpp"
 
 namespace hooke::detail {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rigid/solver_body.hpp"
+#include "bodies/solver_body.hpp"
 
 namespace hooke::detail {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
-#include "make_room.hpp"
+#include "execution/make_room.hpp"
 #include "springs/spring_span.hpp"
 
 namespace hooke::detail {

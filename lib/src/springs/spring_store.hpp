@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
+#include "bodies/solver_body.hpp"
 #include "hooke/world.hpp"
-#include "rigid/solver_body.hpp"
 
 namespace hooke::detail {
 

@@ -4,7 +4,7 @@
 
 #include "../busy_world.hpp"
 #include "../support.hpp"
-#include "executor.hpp"
+#include "execution/executor.hpp"
 #include "hooke/snapshot.hpp"
 #include "variants.hpp"
 

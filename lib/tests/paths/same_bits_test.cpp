@@ -132,7 +132,7 @@ TEST_P(SameBits, InALadderOfEveryKindOfSpring) {
   }
   for (const Family& each : std::span(kFamilies).first(5)) {
     EXPECT_GT(each.work.done, 500) << each.name;
-    EXPECT_EQ(each.work.doubts, 0) << each.name;
+    EXPECT_EQ(each.work.fallbacks, 0) << each.name;
   }
 }
 
@@ -142,7 +142,7 @@ TEST_P(SameBits, InAJelly) {
   ASSERT_EQ(portable.error, "");
   EXPECT_TRUE(same(portable, play(trial, GetParam())));
   EXPECT_GT(tally<ElementJob>.done, 1000);
-  EXPECT_EQ(tally<ElementJob>.doubts, 0);
+  EXPECT_EQ(tally<ElementJob>.fallbacks, 0);
 }
 
 TEST_P(SameBits, OverTheWholeRange) {
@@ -169,7 +169,7 @@ TEST_P(SameBits, OverTheWholeRange) {
     }
     // Or the test would have compared the portable path with itself.
     EXPECT_GT(each.work.done, 4 * rounds()) << each.name;
-    EXPECT_GT(each.work.doubts, 0) << each.name;
+    EXPECT_GT(each.work.fallbacks, 0) << each.name;
     EXPECT_GT(failures, 0) << each.name;
   }
 }

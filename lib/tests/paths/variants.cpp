@@ -16,7 +16,7 @@ std::size_t run_and_count(typename Job::Item* items, std::size_t count, const Jo
   // Relaxed, or the thread sanitizer would take the counting for synchronisation.
   tally<Job>.done.fetch_add(done, std::memory_order_relaxed);
   if (count - done >= counted_kernels->width)
-    tally<Job>.doubts.fetch_add(1, std::memory_order_relaxed);
+    tally<Job>.fallbacks.fetch_add(1, std::memory_order_relaxed);
   return done;
 }
 
@@ -28,7 +28,7 @@ KernelsFor<Jobs...> counting(const KernelsFor<Jobs...>& kernels) {
 
 template <class... Jobs>
 void reset(const KernelsFor<Jobs...>& /*any*/) {
-  ((tally<Jobs>.done = tally<Jobs>.doubts = 0), ...);
+  ((tally<Jobs>.done = tally<Jobs>.fallbacks = 0), ...);
 }
 
 const Kernels*& place_of(Path path) {

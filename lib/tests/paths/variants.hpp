@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "backends/processor.hpp"
 #include "hooke/world.hpp"
-#include "processor.hpp"
 
 namespace hooke::tests {
 
@@ -24,10 +24,10 @@ inline void PrintTo(const Variant& variant, std::ostream* to) { *to << variant.n
 /// Every one but the portable path.
 std::vector<Variant> variants();
 
-/// The items that a variant's own kernel did, and how often it stopped at a doubt.
+/// The items that a variant's own kernel did, and how often it fell back.
 struct Tally {
   std::atomic<std::size_t> done;
-  std::atomic<std::size_t> doubts;
+  std::atomic<std::size_t> fallbacks;
 };
 
 /// Since the last reset_tallies().

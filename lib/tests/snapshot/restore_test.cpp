@@ -3,7 +3,7 @@
 #include "../busy_world.hpp"
 #include "../support.hpp"
 #include "samples.hpp"
-#include "snapshot/bytes.hpp"
+#include "world/snapshot/bytes.hpp"
 
 namespace hooke::tests {
 namespace {

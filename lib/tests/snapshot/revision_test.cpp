@@ -62,7 +62,7 @@ TEST(Revision, RisesWheneverBitsChange) {
   EXPECT_EQ(pinned.str(), hashes())
       << (pinned.str().starts_with(first_line())
               ? "The solver's bits have changed. If that is meant, and this revision is released, "
-                "raise it in lib/src/revision.cpp. Then"
+                "raise it in lib/src/world/revision.cpp. Then"
               : "The revision has changed, so")
       << " renew the hashes:\n  HOOKE_RENEW_HASHES=1 meson test -C build snapshots";
 }

@@ -1,7 +1,7 @@
 #include "samples.hpp"
 
-#include "snapshot/bytes.hpp"
-#include "world_access.hpp"
+#include "world/access.hpp"
+#include "world/snapshot/bytes.hpp"
 
 namespace hooke::tests {
 namespace {

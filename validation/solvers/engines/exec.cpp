@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "limits.hpp"
+#include "numbers/limits.hpp"
 #include "solvers/adapter.hpp"
 #include "solvers/engines/engines.hpp"
 #include "solvers/engines/exec_protocol.hpp"
 #include "solvers/engines/process.hpp"
-#include "solvers/room.hpp"
+#include "solvers/memory_limit.hpp"
 
 namespace validation {
 namespace {
@@ -27,7 +27,7 @@ std::size_t output_limit(const Scene& scene) {
 void run(const std::string& command, double time_limit, const Scene& scene, FrameSink& sink) {
   const RigidScene rigid = to_rigid_scene(scene, kAssumedArithmetic);
   std::vector<std::vector<RigidState>> frames;
-  require_room(scene, scene.solver.frames() + 1, rigid.bodies.size() * sizeof(RigidState));
+  require_memory(scene, scene.solver.frames() + 1, rigid.bodies.size() * sizeof(RigidState));
   try {
     const ProcessLimits allowed{.seconds = time_limit, .output_bytes = output_limit(scene)};
     frames = read_reply(run_process(command, write_request(scene, rigid), allowed), scene, rigid);

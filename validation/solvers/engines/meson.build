@@ -32,4 +32,4 @@ engines_lib = static_library('engines', engine_sources,
   # Box2D 2.4.1 calls itself 2.4.0.
   cpp_args: '-DHOOKE_BOX2D_VERSION="@0@"'.format(engines['box2d'].version()),
   override_options: ['optimization=1'],
-  dependencies: [scene_dep, json_dep, threads_dep, engine_deps])
+  dependencies: [formats_dep, json_dep, threads_dep, engine_deps])

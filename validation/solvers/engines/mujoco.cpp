@@ -128,7 +128,7 @@ class Description {
 
 /// MuJoCo's compiler swaps the process's error handlers, so only one model may exist at a time.
 /// Its own handlers would write a log file, and end the process.
-std::unique_lock<std::mutex> take_turn() {
+std::unique_lock<std::mutex> take_mujoco() {
   static std::mutex mutex;
   std::unique_lock lock(mutex);
   mju_user_warning = [](const char*) {};  // step() reads the warnings' counters
@@ -221,7 +221,7 @@ class Mujoco final : public Engine {
 
   const RigidScene& scene_;
   Description description_;
-  std::unique_lock<std::mutex> turn_ = take_turn();
+  std::unique_lock<std::mutex> turn_ = take_mujoco();
   Model model_ = compile(description_.xml());
   std::unique_ptr<mjData, decltype(&mj_deleteData)> data_{mj_makeData(model_.get()), mj_deleteData};
   std::vector<Place> places_;

@@ -27,7 +27,7 @@ void call(void (*function)(Id, dReal, dReal, dReal), Id id, const Vec& v) {
 }
 
 /// ODE's worlds share a random generator and a job queue, so only one may exist at a time.
-std::unique_lock<std::mutex> take_turn() {
+std::unique_lock<std::mutex> take_ode() {
   static std::mutex mutex;
   std::unique_lock lock(mutex);
   static const bool is_ready = dInitODE2(0) != 0;
@@ -117,7 +117,7 @@ class Ode final : public Engine {
   }
 
   const RigidScene& scene_;
-  std::unique_lock<std::mutex> turn_ = take_turn();
+  std::unique_lock<std::mutex> turn_ = take_ode();
   // The world owns its bodies and joints.
   std::unique_ptr<dxWorld, decltype(&dWorldDestroy)> world_{dWorldCreate(), dWorldDestroy};
   std::vector<dBodyID> bodies_;

@@ -1,0 +1,22 @@
+#pragma once
+
+// Every kernel, for the files in backends/ to compile.
+
+#include "bodies/flight_kernel.hpp"
+#include "bodies/spin_kernel.hpp"
+#include "soft/tetrahedron_kernel.hpp"
+#include "springs/point_spring_kernel.hpp"
+#include "springs/swinging_spring_kernel.hpp"
+
+namespace hooke::detail {
+
+/// Converts to Kernels.
+template <class L>
+struct KernelsOver {
+  template <class... Jobs>
+  consteval operator KernelsFor<Jobs...>() const {
+    return {L::kWidth, {&run_batches<L, Jobs>...}};
+  }
+};
+
+}  // namespace hooke::detail

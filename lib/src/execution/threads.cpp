@@ -1,0 +1,114 @@
+#include "execution/threads.hpp"
+
+#ifdef HOOKE_WITH_TBB
+#include <algorithm>
+#include <exception>
+#include <mutex>
+
+#include "execution/thread_pool.hpp"
+#endif
+
+#ifdef HOOKE_THREAD_SANITIZER
+#include <sanitizer/tsan_interface.h>
+#endif
+
+namespace hooke {
+
+#ifndef HOOKE_WITH_TBB
+
+bool threads_available() { return false; }
+
+void detail::share_among_threads(std::size_t count, std::size_t /*least*/, Substep& step,
+                                 SharedWork work, const void* context) {
+  work(context, 0, count, step);
+}
+
+#else
+
+namespace {
+
+// Tells the thread sanitizer that what came before each release() comes before the next acquire().
+struct Handover {
+#ifdef HOOKE_THREAD_SANITIZER
+  void release() { __tsan_release(this); }
+  void acquire() { __tsan_acquire(this); }
+#else
+  void release() {}
+  void acquire() {}
+#endif
+};
+
+// With a handover each way, so that nothing orders one piece before another.
+template <class Work>
+void fork_and_join(int threads, std::size_t pieces, const Work& work) {
+  struct Region {
+    const Work& work;
+    Handover fork;
+    Handover join;
+  } region{work};
+  const detail::PieceWork call = [](void* context, std::size_t piece) {
+    Region& shared = *static_cast<Region*>(context);
+    shared.fork.acquire();
+    shared.work(piece);
+    shared.join.release();
+  };
+  region.fork.release();
+  detail::run_in_pool(threads, pieces, call, &region);
+  region.join.acquire();
+}
+
+class EarliestFailure {
+ public:
+  void record(std::size_t place, const StepSite& site) {
+    const std::lock_guard lock(mutex_);
+    if (exception_ && place_ < place) return;
+    exception_ = std::current_exception();
+    place_ = place;
+    site_ = site;
+  }
+
+  void rethrow(StepSite& site) const {
+    if (!exception_) return;
+    site = site_;
+    std::rethrow_exception(exception_);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::exception_ptr exception_;
+  std::size_t place_ = 0;
+  StepSite site_;
+};
+
+}  // namespace
+
+bool threads_available() { return true; }
+
+void detail::share_among_threads(std::size_t count, std::size_t least, Substep& step,
+                                 SharedWork work, const void* context) {
+  static const int cores = core_count();
+  const int asked = step.execution.threads;
+  const int threads = asked == 0 ? cores : std::min(asked, cores);
+  // Two pieces for each thread, so that one that is held up delays the rest less. More would be too
+  // short for their memory to be fetched ahead.
+  const std::size_t pieces = std::min(count / least, 2 * static_cast<std::size_t>(threads));
+  const auto start_of = [&](std::size_t piece) {
+    constexpr std::size_t kWholeBatches = 8;
+    return piece == pieces ? count : count / kWholeBatches * piece / pieces * kWholeBatches;
+  };
+
+  EarliestFailure failure;
+  fork_and_join(threads, pieces, [&](std::size_t piece) {
+    Substep own = step;
+    try {
+      work(context, start_of(piece), start_of(piece + 1), own);
+    } catch (...) {
+      failure.record(piece, own.site);
+    }
+  });
+  failure.rethrow(step.site);
+}
+
+#endif
+
+}  // namespace hooke

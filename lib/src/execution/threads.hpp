@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+
+#include "execution/substep.hpp"
+
+namespace hooke::detail {
+
+using SharedWork = void (*)(const void* context, std::size_t begin, std::size_t end, Substep& step);
+
+void share_among_threads(std::size_t count, std::size_t least, Substep& step, SharedWork work,
+                         const void* context);
+
+/// Calls `work(begin, end, step)` for ranges that together are [0, count): at once, if there are
+/// threads and each can have `least`. If several throw, the exception and the site are those of the
+/// earliest range, as they would be with one thread.
+template <class Work>
+void share(std::size_t count, std::size_t least, Substep& step, const Work& work) {
+  if (step.execution.threads == 1 || count < 2 * least) return work(std::size_t{0}, count, step);
+  const SharedWork call = [](const void* context, std::size_t begin, std::size_t end,
+                             Substep& own) {
+    (*static_cast<const Work*>(context))(begin, end, own);
+  };
+  share_among_threads(count, least, step, call, &work);
+}
+
+/// The same for `visit(item, step)` on each of a list's items.
+template <class Items, class Visit>
+void share_each(Items&& items, std::size_t least, Substep& step, const Visit& visit) {
+  share(items.size(), least, step, [&](std::size_t begin, std::size_t end, Substep& own) {
+    for (std::size_t index = begin; index < end; ++index) visit(items[index], own);
+  });
+}
+
+}  // namespace hooke::detail

@@ -1,0 +1,169 @@
+#include "joints/joint_set.hpp"
+
+#include <algorithm>
+
+#include "execution/colouring.hpp"
+#include "execution/make_room.hpp"
+
+namespace hooke::detail {
+namespace {
+
+int rank(SolveHint hint) {
+  if (hint == SolveHint::drive) return 0;
+  return hint == SolveHint::inequality ? 2 : 1;
+}
+
+Pose pose_of(const SolverBody& body) { return {body.position, body.orientation().quaternion()}; }
+
+void subtract(ConstraintRow& row, Scaled share, const ConstraintRow& other) {
+  row.linear0 -= share * other.linear0;
+  row.angular0 -= share * other.angular0;
+  row.linear1 -= share * other.linear1;
+  row.angular1 -= share * other.angular1;
+  row.geometric_error -= share * other.geometric_error;
+  row.velocity_target -= share * other.velocity_target;
+}
+
+}  // namespace
+
+std::size_t JointSet::add(std::size_t body0, std::size_t body1,
+                          std::shared_ptr<const RowJoint> rows, std::span<const RigidBody> bodies) {
+  require_two_bodies(body0, body1, bodies.size());
+  require(rows != nullptr, "a joint must not be null");
+  const std::size_t count = rows->row_count();
+  const Joint joint{std::move(rows), body0, body1, rows_.size(), count, overlaps_.size()};
+  asked_.resize(std::max(asked_.size(), count));
+  impulses_.resize(asked_.size());
+  ask(joint, {bodies[body0].position, bodies[body0].orientation},
+      {bodies[body1].position, bodies[body1].orientation});
+
+  const std::size_t pairs = (count * count - count) / 2;
+  make_room(count, rows_, sources_, forces_, new_forces_);
+  make_room(pairs, overlaps_);
+  make_room(1, joints_);
+  rows_.resize(rows_.size() + count);
+  sources_.resize(rows_.size());
+  forces_.resize(rows_.size());
+  new_forces_.resize(rows_.size());
+  overlaps_.resize(overlaps_.size() + pairs);
+  joints_.push_back(joint);
+  return joints_.size() - 1;
+}
+
+std::span<const Fix128> JointSet::forces(std::size_t index) const {
+  const Joint& joint = joints_.at(index);
+  return std::span(forces_).subspan(joint.first_row, joint.row_count);
+}
+
+void JointSet::set_forces(std::size_t index, std::span<const Fix128> forces) {
+  std::copy(forces.begin(), forces.end(), forces_.data() + joints_[index].first_row);
+}
+
+PlacedJoint JointSet::at(std::size_t index) const {
+  const Joint& joint = joints_.at(index);
+  return {joint.body0, joint.body1, joint.source};
+}
+
+void JointSet::prepare(std::span<const SolverBody> bodies) {
+  Colouring colouring(joints_.empty() ? 0 : bodies.size());
+  for (const Joint& joint : joints_) {
+    colouring.add(std::array{joint.body0, joint.body1},
+                  [&](std::size_t body) { return bodies[body].movable; });
+  }
+  order_ = colouring.order();
+}
+
+std::span<ConstraintRow> JointSet::ask(const Joint& joint, const Pose& pose0, const Pose& pose1) {
+  const std::span rows = std::span(asked_).first(joint.row_count);
+  std::fill(rows.begin(), rows.end(), ConstraintRow());
+  joint.source->write_rows(pose0, pose1, rows);
+  std::for_each(rows.begin(), rows.end(), check_row);
+  return rows;
+}
+
+void JointSet::collect_rows(std::span<SolverBody> bodies, Substep& step) {
+  step.computing("rows");
+  for (std::size_t index = 0; index < joints_.size(); ++index) {
+    const Joint& joint = joints_[index];
+    step.at(StepSite::Kind::joint, index);
+    const auto asked = ask(joint, pose_of(bodies[joint.body0]), pose_of(bodies[joint.body1]));
+    std::size_t row = 0;
+    for (int wanted = 0; row < asked.size(); ++wanted) {
+      for (std::size_t source = 0; source < asked.size(); ++source) {
+        if (rank(asked[source].hint) != wanted) continue;
+        sources_[joint.first_row + row] = source;
+        rows_[joint.first_row + row] =
+            SolverRow(asked[source], bodies[joint.body0], bodies[joint.body1], step.h);
+        orthogonalise(joint, row++, bodies, step.h);
+      }
+    }
+  }
+}
+
+// Gram–Schmidt in the metric M⁻¹: an impulse along one row then leaves the others' speeds alone, so
+// a joint's equalities converge in one iteration.
+void JointSet::orthogonalise(const Joint& joint, std::size_t row, std::span<SolverBody> bodies,
+                             Scaled h) {
+  const auto takes_part = [](const SolverRow& candidate) {
+    return candidate.is_active() && candidate.is_plain_equality();
+  };
+  SolverRow& solved = rows_[joint.first_row + row];
+  ConstraintRow& asked = asked_[sources_[joint.first_row + row]];
+  bool changed = false;
+  for (std::size_t earlier = 0; earlier < row; ++earlier) {
+    const SolverRow& other = rows_[joint.first_row + earlier];
+    Scaled& share = overlap(joint, row, earlier);
+    share = takes_part(solved) && takes_part(other)
+                ? solved.axis().coupling(other.axis()) / other.inverse_mass()
+                : Scaled();
+    if (share.is_zero()) continue;
+    subtract(asked, share, asked_[sources_[joint.first_row + earlier]]);
+    changed = true;
+  }
+  if (!changed) return;
+  const Scaled negligible = solved.inverse_mass().times_two_to(-40);
+  solved = SolverRow(asked, bodies[joint.body0], bodies[joint.body1], h);
+  if (solved.inverse_mass() <= negligible) solved.drop();  // it repeats or contradicts the others
+}
+
+template <class Visit>
+void JointSet::for_each_row(Substep& step, const Visit& visit) {
+  for (const std::uint32_t index : order_) {
+    step.at(StepSite::Kind::joint, index);
+    const Joint& joint = joints_[index];
+    for (SolverRow& row : std::span(rows_).subspan(joint.first_row, joint.row_count)) visit(row);
+  }
+}
+
+void JointSet::solve(int position_iterations, int velocity_iterations, Substep& step) {
+  if (joints_.empty()) return;
+  step.computing("velocity");
+  for_each_row(step, [&](SolverRow& row) { row.decide_bounce(step); });
+  for (int iteration = 0; iteration < position_iterations; ++iteration) {
+    for_each_row(step, [&](SolverRow& row) { row.solve(Effect::pose, step); });
+  }
+  for (int iteration = 0; iteration < velocity_iterations; ++iteration) {
+    for_each_row(step, [&](SolverRow& row) { row.solve(Effect::velocity, step); });
+  }
+}
+
+// An impulse along an orthogonalised row is one along the row as given, less some along earlier
+// ones.
+void JointSet::measure_forces(Substep& step) {
+  step.computing("force");
+  const Scaled rate = kOne / step.h;
+  for (std::size_t index = 0; index < joints_.size(); ++index) {
+    const Joint& joint = joints_[index];
+    step.at(StepSite::Kind::joint, index);
+    for (std::size_t row = 0; row < joint.row_count; ++row)
+      impulses_[row] = rows_[joint.first_row + row].impulse();
+    for (std::size_t row = joint.row_count; row-- > 0;) {
+      for (std::size_t earlier = 0; earlier < row; ++earlier)
+        impulses_[earlier] -= overlap(joint, row, earlier) * impulses_[row];
+      new_forces_[joint.first_row + sources_[joint.first_row + row]] =
+          (impulses_[row] * rate).to_fix();
+    }
+  }
+}
+
+}  // namespace hooke::detail

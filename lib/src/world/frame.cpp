@@ -1,0 +1,202 @@
+#include <algorithm>
+
+#include "contact/collider_contact.hpp"
+#include "methods/first_order.hpp"
+#include "soft/soft_solver.hpp"
+#include "world/state.hpp"
+
+namespace hooke {
+
+using namespace detail;
+
+void World::prepare(TimeStep dt) {
+  Substep step{.h = substep_length(dt, settings().substeps)};
+  if (step.h.is_zero()) return;
+  all_or_nothing(
+      step, frame_count() + 1, [&] { state_->prepare(step); }, [&] { state_->invalidate(); });
+}
+
+const StepReport& World::step(TimeStep dt, std::span<const Kick> kicks) {
+  State& state = *state_;
+  Substep step{.h = substep_length(dt, settings().substeps), .execution = settings().execution};
+  for (const Kick& kick : kicks) {
+    require(body(kick.body).kind == BodyKind::dynamic, "only a dynamic body can be kicked");
+    require(kick.substep >= 0 && kick.substep < settings().substeps,
+            "a kick must fall on one of the frame's substeps");
+  }
+  state.report.breaks.clear();
+  state.report.events.clear();
+  if (step.h.is_zero()) return state.report;
+
+  prepare(dt);
+  all_or_nothing(
+      step, frame_count() + 1, [&] { state.run_frame(dt, kicks, step); },
+      [&] { state.undo_frame(); });
+  return state.report;
+}
+
+Scaled World::State::stage_length(Scaled h) const {
+  return settings.method == Method::sdirk2 ? Sdirk2::stage_length(h) : h;
+}
+
+void World::State::prepare(Substep& step) {
+  for (DeformableBody& body : deformables) SoftSolver::of(body).prepare(body, step.h);
+
+  const Scaled h = std::exchange(step.h, stage_length(step.h));
+  if (prepared_h == h) {
+    for (const std::size_t index : edited_bodies) solver_bodies.reload(index, bodies[index], step);
+  } else {
+    prepare_everything(step);
+    prepared_h = h;
+  }
+  edited_bodies.clear();
+  report.breaks.reserve(springs.breakable_count());
+  report.events.reserve(static_cast<std::size_t>(settings.substeps));
+}
+
+void World::State::prepare_everything(Substep& step) {
+  // The old ones go first, so that a large world is never held twice.
+  solver_bodies = {};
+  spring_solver = {};
+  sdirk2.reset();
+  rk4.reset();
+
+  const Method method = settings.method;
+  const bool defers =
+      method == Method::explicit_forces || method == Method::rk4 || springs.any_tangent_force();
+  solver_bodies = Bodies(bodies, settings.gravity, defers, step);
+  const std::span<const SolverBody> all = solver_bodies.all();
+  if (method == Method::sdirk2) {
+    spring_solver = Sdirk2::springs_of(springs, all, step);
+    sdirk2.emplace(all);
+  } else if (method == Method::rk4) {
+    spring_solver = {springs, all, kForcePass, kForcePass, step};
+    rk4.emplace(all);
+  } else {
+    spring_solver = first_order_springs(method, springs, all, step);
+  }
+  springs.find_breakable();
+  joints.prepare(all);
+
+  spheres.clear();
+  any_body_is_damped = settings.damping_factor != 1;
+  for (std::size_t index = 0; index < bodies.size(); ++index) {
+    const RigidBody& body = bodies[index];
+    if (body.radius > 0) spheres.push_back(index);
+    any_body_is_damped |= body.damping_factor != 1 || body.angular_damping_factor != 1;
+  }
+}
+
+void World::State::run_frame(TimeStep dt, std::span<const Kick> kicks, Substep& step) {
+  for (DeformableBody& body : deformables) SoftSolver::of(body).save(body);
+  const Fix128 duration = dt.numerator / dt.denominator;
+  const Fix128 end_time = time + duration;
+  std::fill(new_collider_forces.begin(), new_collider_forces.end(), Vec3());
+
+  for (int substep = 0; substep < settings.substeps; ++substep) {
+    step.events = 0;
+    step.is_last = substep + 1 == settings.substeps;
+    for (const Kick& kick : kicks) {
+      if (kick.substep != substep) continue;
+      step.at(StepSite::Kind::body, kick.body);
+      step.computing("velocity");
+      solver_bodies.all()[kick.body].kick(kick.impulse, kick.local_anchor);
+    }
+    const std::size_t earlier_breaks = report.breaks.size();
+    run_substep(step);
+    springs.break_overloaded(solver_bodies.all(), step, report.breaks);
+    if (report.breaks.size() > earlier_breaks) spring_solver.drop_broken(springs);
+    for (SpringBreak& event : std::span(report.breaks).subspan(earlier_breaks)) {
+      event.substep = substep;
+      event.time = time + mul_div(duration, substep + 1, settings.substeps);
+    }
+    report.events.push_back(step.events);
+  }
+  damp(step);
+
+  // Nothing below can fail.
+  solver_bodies.store(bodies, step);
+  springs.commit();
+  joints.commit();
+  collider_forces.swap(new_collider_forces);
+  time = end_time;
+  ++frame_count;
+}
+
+void World::State::undo_frame() {
+  for (DeformableBody& body : deformables) SoftSolver::of(body).restore(body);
+  springs.undo(report.breaks);
+  report.breaks.clear();
+  report.events.clear();
+  invalidate();  // so the solver's bodies are made again from the world's
+}
+
+void World::State::run_substep(Substep& step) {
+  const Scaled h = std::exchange(step.h, stage_length(step.h));
+  if (sdirk2) {
+    sdirk2->advance(h, solver_bodies, spring_solver, step);
+  } else if (rk4) {
+    rk4->advance(solver_bodies, spring_solver, step);
+  } else {
+    joints.collect_rows(solver_bodies.all(), step);
+    advance_first_order(settings.method, solver_bodies, spring_solver, step);
+    solve_other_constraints(step);
+  }
+  if (step.is_last) {
+    spring_solver.measure_forces(springs.blank_forces(), step);
+    joints.measure_forces(step);
+  }
+  step.h = h;
+}
+
+void World::State::solve_other_constraints(Substep& step) {
+  joints.solve(settings.iterations, settings.velocity_iterations, step);
+  // Deformables meet nothing until their contacts, so each can do its whole substep in one go.
+  for (std::size_t index = 0; index < deformables.size(); ++index) {
+    step.site.deformable = index;
+    advance_deformable(deformables[index], step);
+  }
+}
+
+void World::State::advance_deformable(DeformableBody& body, Substep& step) {
+  SoftSolver& solver = SoftSolver::of(body);
+  solver.advance(body, settings.gravity, step);
+
+  const Particles particles = solver.particles(body);
+  if (!spheres.empty()) solver.sweep().refit(body.positions);
+  for (const std::size_t index : spheres) {
+    step.at(StepSite::Kind::body, index);
+    step.computing("position");
+    SolverBody& rigid = solver_bodies.all()[index];
+    solver.sweep().collide(
+        {rigid.position, rigid.velocity, rigid.inverse_mass, bodies[index].radius}, particles,
+        step);
+  }
+  for (std::size_t index = 0; index < colliders.size(); ++index) {
+    const Vec3 force = collide(colliders[index], particles, step);
+    step.at(StepSite::Kind::collider, index);
+    step.computing("force");
+    new_collider_forces[index] += force;
+  }
+}
+
+void World::State::damp(Substep& step) {
+  for (std::size_t index = 0; index < deformables.size(); ++index) {
+    step.site.deformable = index;
+    SoftSolver::of(deformables[index]).damp(deformables[index], settings.damping_factor, step);
+  }
+  if (!any_body_is_damped) return;
+  const Scaled kept(settings.damping_factor);
+  step.computing("velocity");
+  for (std::size_t index = 0; index < bodies.size(); ++index) {
+    SolverBody& body = solver_bodies.all()[index];
+    if (!body.movable) continue;
+    step.at(StepSite::Kind::body, index);
+    body.velocity = kept * Scaled(bodies[index].damping_factor) * body.velocity;
+    if (!body.turnable) continue;
+    body.own().angular_velocity =
+        kept * Scaled(bodies[index].angular_damping_factor) * body.angular_velocity();
+  }
+}
+
+}  // namespace hooke

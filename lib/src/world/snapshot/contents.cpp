@@ -1,0 +1,76 @@
+#include "world/snapshot/contents.hpp"
+
+#include <algorithm>
+#include <typeinfo>
+
+#include "soft/soft_solver.hpp"
+
+namespace hooke::detail {
+namespace {
+
+SavedDeformable saved_form(const DeformableBody& body) {
+  const SoftSolver& solver = SoftSolver::of(body);
+  std::vector<SavedMass> masses;
+  masses.reserve(solver.built_masses().size());
+  for (const Scaled mass : solver.built_masses())
+    masses.push_back({{static_cast<std::uint64_t>(mass.mantissa())}, mass.exponent()});
+  return {.config = body.config,
+          .frames = {SoftSolver::frames_of(body)},
+          .rest_positions = solver.rest_positions(),
+          .masses = std::move(masses),
+          .inv_masses = body.inv_masses,
+          .tetrahedra = body.tetrahedra,
+          .surface_triangles = body.surface_triangles,
+          .positions = body.positions,
+          .velocities = body.velocities};
+}
+
+SavedJoint saved_form(const PlacedJoint& placed, std::span<const Fix128> forces) {
+  SavedJoint saved{
+      .body0 = placed.body0, .body1 = placed.body1, .forces = {forces.begin(), forces.end()}};
+  // By its exact type: one derived from a ready-made joint may write rows of its own.
+  const RowJoint& joint = *placed.joint;
+  if (typeid(joint) == typeid(CoordinateJoint) || typeid(joint) == typeid(DistanceJoint)) {
+    saved.definition = static_cast<const CoordinateJoint&>(joint).coordinates();
+  } else if (typeid(joint) == typeid(HingeJoint)) {
+    saved.definition = SavedHinge{Indirect(static_cast<const HingeJoint&>(joint).hinge())};
+  }
+  return saved;
+}
+
+}  // namespace
+
+Contents<Viewed> contents_of(const World& world) {
+  const auto body = [&world](std::size_t i) { return world.body(i); };
+  const auto deformable = [&world](std::size_t i) { return saved_form(world.deformables()[i]); };
+  const auto spring = [&world](std::size_t i) {
+    return SavedSpring{world.spring(i), world.spring_broken(i), world.spring_force(i)};
+  };
+  const auto joint = [&world](std::size_t i) {
+    return saved_form(world.joint(i), world.row_forces(i));
+  };
+  const auto collider = [&world](std::size_t i) {
+    return SavedCollider{world.colliders()[i], world.collider_force(i)};
+  };
+  return {.frame_count = {world.frame_count()},
+          .time = world.time(),
+          .settings = world.settings(),
+          .bodies = {world.bodies().size(), body},
+          .deformables = {world.deformables().size(), deformable},
+          .springs = {world.spring_count(), spring},
+          .joints = {world.joint_count(), joint},
+          .colliders = {world.colliders().size(), collider}};
+}
+
+void check_limits(const WorldSettings& settings) {
+  require(
+      std::max({settings.substeps, settings.iterations, settings.velocity_iterations}) <= 1 << 24,
+      "a snapshot holds no more than 16777216 substeps or iterations");
+}
+
+// A joint's memory grows as the square of its rows.
+void check_limits(const SavedJoint& joint) {
+  require(joint.forces.size() <= 1024, "a snapshot holds no joint of more than 1024 rows");
+}
+
+}  // namespace hooke::detail

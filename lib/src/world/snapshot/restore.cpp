@@ -1,0 +1,174 @@
+// From a snapshot's contents to a world. The values are checked by the world's own add_… functions.
+
+#include <algorithm>
+
+#include "bodies/solver_body.hpp"
+#include "soft/soft_solver.hpp"
+#include "world/access.hpp"
+#include "world/snapshot/codec.hpp"
+
+namespace hooke::detail {
+namespace {
+
+/// Refuses the snapshot, naming the subject, if the work finds a value that makes no sense.
+void checking(const auto& subject, const auto& work) {
+  try {
+    work();
+  } catch (const SnapshotError&) {
+    throw;
+  } catch (const std::logic_error& error) {
+    refuse_nonsense(subject() + ": " + error.what());
+  } catch (const ArithmeticError& error) {
+    refuse_nonsense(subject() + ": its numbers cause " + error.what());
+  }
+}
+
+void for_each_checking(const char* kind, auto& list, const auto& work) {
+  std::size_t i = 0;
+  checking([&] { return std::string(kind) + " " + std::to_string(i); },
+           [&] {
+             for (; i < list.size(); ++i) work(list[i], i);
+           });
+}
+
+std::string the_world() { return "world"; }
+
+[[noreturn]] void refuse_missing(const std::string& part, const std::string& wanted) {
+  throw SnapshotError(SnapshotError::Cause::missing_part,
+                      "the snapshot's " + part + " is a program's own code, which is not saved: " +
+                          "restore it into a world whose " + part + " is that " + wanted);
+}
+
+// A step relies on this, and normalising again could change the last bit.
+void require_unit(const Quat& q) {
+  const Fix128 slack = Fix128::from_bits(0, 1 << 12);  // normalising leaves about 2⁻⁵⁹
+  const auto small = [](Fix128 x) { return -2 < x && x < 2; };
+  require(small(q.w) && small(q.x) && small(q.y) && small(q.z) &&
+              abs(q.w * q.w + dot(q.vector(), q.vector()) - 1) <= slack,
+          "its orientation is not a unit quaternion");
+}
+
+/// What a step can change, which is all that restore_motion() sets.
+void check_motion(const Contents<Stored>& saved) {
+  checking(the_world, [&] {
+    require(saved.time >= 0, "its time is negative");
+    require(std::in_range<std::int64_t>(saved.frame_count.value), "its frame count is over 2⁶³");
+  });
+  for_each_checking("body", saved.bodies, [](const RigidBody& body, std::size_t) {
+    check_body(body);
+    require_unit(body.orientation);
+  });
+  for_each_checking("spring", saved.springs, [](const SavedSpring& spring, std::size_t) {
+    require(!spring.broken || spring.joint.break_force, "it is broken, but has no break force");
+  });
+}
+
+DeformableBody rebuilt(const SavedDeformable& saved) {
+  require(saved.masses.size() == saved.rest_positions.size(), "each particle needs one mass");
+  std::vector<Scaled> masses;
+  masses.reserve(saved.masses.size());
+  for (const auto& [mantissa, exponent] : saved.masses) {
+    require(mantissa.value >> 62 == 1 && -256 < exponent && exponent < 256,
+            "a particle's mass is out of range");
+    masses.push_back(Scaled::of(static_cast<i64>(mantissa.value), exponent));
+  }
+  DeformableBody body;
+  SoftSolver::of(body) = SoftSolver(saved.rest_positions, std::move(masses));
+  body.positions = saved.positions;
+  body.velocities = saved.velocities;
+  body.inv_masses = saved.inv_masses;
+  body.tetrahedra = saved.tetrahedra;
+  body.surface_triangles = saved.surface_triangles;
+  body.config = saved.config;
+  return body;
+}
+
+std::shared_ptr<const RowJoint> rebuilt(const SavedJoint& saved, std::size_t index,
+                                        const World& old) {
+  if (const auto* coordinates = std::get_if<std::vector<Coordinate>>(&saved.definition))
+    return std::make_shared<CoordinateJoint>(*coordinates);
+  if (const auto* hinge = std::get_if<SavedHinge>(&saved.definition))
+    return std::make_shared<HingeJoint>(*hinge->hinge);
+  if (index < old.joint_count()) {
+    const SavedJoint held = contents_of(old).joints[index];
+    if (std::holds_alternative<OwnJoint>(held.definition) && held.body0 == saved.body0 &&
+        held.body1 == saved.body1 && held.forces.size() == saved.forces.size()) {
+      return old.joint(index).joint;
+    }
+  }
+  refuse_missing("joint " + std::to_string(index),
+                 "RowJoint, with row count " + std::to_string(saved.forces.size()) +
+                     ", between bodies " + std::to_string(saved.body0) + " and " +
+                     std::to_string(saved.body1));
+}
+
+Collider rebuilt(Collider collider, std::size_t index, const World& old) {
+  if (!std::holds_alternative<SdfFunction>(collider.shape)) return collider;
+  const auto held = old.colliders();
+  if (index >= held.size() || !std::holds_alternative<SdfFunction>(held[index].shape))
+    refuse_missing("collider " + std::to_string(index), "SdfFunction");
+  collider.shape = held[index].shape;
+  return collider;
+}
+
+/// A new world of the saved parts. From the old one it takes Execution and the user's code.
+World with_parts(Contents<Stored>& saved, const World& old) {
+  World world;
+  checking(the_world, [&] {
+    check_limits(saved.settings);
+    saved.settings.execution = old.settings().execution;
+    world.set_settings(saved.settings);
+  });
+  world.reserve(saved.bodies.size(), saved.springs.size());
+  for_each_checking("body", saved.bodies,
+                    [&](const RigidBody& body, std::size_t) { world.add_body(body); });
+  for_each_checking("deformable", saved.deformables, [&](SavedDeformable& body, std::size_t i) {
+    if (i < old.deformables().size()) body.config.execution = old.deformables()[i].config.execution;
+    world.add_deformable(rebuilt(body));
+  });
+  for_each_checking("spring", saved.springs, [&](const SavedSpring& spring, std::size_t) {
+    world.add_spring(spring.joint);
+  });
+  for_each_checking("joint", saved.joints, [&](const SavedJoint& joint, std::size_t i) {
+    check_limits(joint);
+    auto rows = rebuilt(joint, i, old);
+    require(rows->row_count() == joint.forces.size(), "each row needs one force");
+    world.add_joint(joint.body0, joint.body1, std::move(rows));
+  });
+  for_each_checking("collider", saved.colliders, [&](SavedCollider& held, std::size_t i) {
+    world.add_collider(rebuilt(std::move(held.collider), i, old));
+  });
+  return world;
+}
+
+/// For a world with the saved parts. Only the first line can fail, for want of memory.
+void restore_motion(World& world, const Contents<Stored>& saved) {
+  WorldAccess::set_bodies(world, saved.bodies);
+  for (std::size_t i = 0; i < saved.deformables.size(); ++i) {
+    const SavedDeformable& from = saved.deformables[i];
+    DeformableBody& body = world.deformable(i);
+    std::copy(from.positions.begin(), from.positions.end(), body.positions.begin());
+    std::copy(from.velocities.begin(), from.velocities.end(), body.velocities.begin());
+    SoftSolver::frames_of(body) = from.frames.value;
+  }
+  for (std::size_t i = 0; i < saved.springs.size(); ++i)
+    WorldAccess::set_spring_outcome(world, i, saved.springs[i].broken, saved.springs[i].force);
+  for (std::size_t i = 0; i < saved.joints.size(); ++i)
+    WorldAccess::set_row_forces(world, i, saved.joints[i].forces);
+  for (std::size_t i = 0; i < saved.colliders.size(); ++i)
+    WorldAccess::set_collider_force(world, i, saved.colliders[i].force);
+  WorldAccess::set_clock(world, saved.time, saved.frame_count.value);
+}
+
+}  // namespace
+
+void restore_contents(World& world, Contents<Stored> saved) {
+  check_motion(saved);
+  // A rollback finds the same parts in place, and so keeps their colours and coefficients.
+  if (same_parts(contents_of(world), saved)) return restore_motion(world, saved);
+  World restored = with_parts(saved, world);
+  restore_motion(restored, saved);
+  world = std::move(restored);
+}
+
+}  // namespace hooke::detail

@@ -1,0 +1,172 @@
+#include "hooke/world.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "contact/shapes.hpp"
+#include "execution/make_room.hpp"
+#include "soft/soft_solver.hpp"
+#include "world/access.hpp"
+#include "world/state.hpp"
+
+namespace hooke {
+
+using namespace detail;
+
+namespace {
+
+RigidBody with_unit_orientation(RigidBody body) {
+  body.orientation = Orientation::normalising(body.orientation).quaternion();
+  return body;
+}
+
+// Whether the colours and the constraints' coefficients for one serve for the other.
+bool prepares_alike(const RigidBody& a, const RigidBody& b) {
+  const auto spins = [](const RigidBody& body) {
+    return body.kind == BodyKind::dynamic ? body.inertia.has_value()
+                                          : !body.angular_velocity.is_zero();
+  };
+  return a.kind == b.kind && a.mass == b.mass && a.inertia == b.inertia && a.radius == b.radius &&
+         a.damping_factor == b.damping_factor &&
+         a.angular_damping_factor == b.angular_damping_factor && spins(a) == spins(b) &&
+         (spins(a) || a.orientation == b.orientation);
+}
+
+void require_solvable(Method method, bool has_rows, bool has_deformables) {
+  if (method != Method::sdirk2 && method != Method::rk4) return;
+  require(!has_rows, "the methods sdirk2 and rk4 solve springs alone, and no joints of rows");
+  require(!has_deformables,
+          "the methods sdirk2 and rk4 solve springs alone, and no deformable bodies");
+}
+
+}  // namespace
+
+World::World(const WorldSettings& settings) : state_(State()) { set_settings(settings); }
+
+const WorldSettings& World::settings() const { return state_->settings; }
+
+void World::set_settings(const WorldSettings& settings) {
+  require(settings.substeps > 0 && settings.iterations > 0,
+          "substeps and iterations must be positive");
+  require(settings.velocity_iterations >= 0, "velocity_iterations must not be negative");
+  require_damping_factor(settings.damping_factor);
+  require_execution(settings.execution);
+  require_solvable(settings.method, joint_count() > 0, !state_->deformables.empty());
+  state_->settings = settings;
+  state_->invalidate();
+}
+
+void World::reserve(std::size_t bodies, std::size_t springs) {
+  state_->bodies.reserve(bodies);
+  state_->springs.reserve(springs);
+}
+
+std::size_t World::add_body(const RigidBody& body) {
+  check_body(body);
+  state_->bodies.push_back(with_unit_orientation(body));
+  state_->invalidate();
+  return state_->bodies.size() - 1;
+}
+
+std::span<const RigidBody> World::bodies() const { return state_->bodies; }
+const RigidBody& World::body(std::size_t index) const { return state_->bodies.at(index); }
+
+void World::set_body(std::size_t index, const RigidBody& body) {
+  check_body(body);
+  RigidBody& held = state_->bodies.at(index);
+  // Normalising a unit quaternion again could change its last bit.
+  const RigidBody edited =
+      body.orientation == held.orientation ? body : with_unit_orientation(body);
+  if (prepares_alike(held, edited) && state_->edited_bodies.size() < state_->bodies.size()) {
+    if (!state_->prepared_h.is_zero()) state_->solver_bodies.make_room_for(index, edited);
+    state_->edited_bodies.push_back(index);
+  } else {
+    state_->invalidate();
+  }
+  held = edited;
+}
+
+std::size_t World::add_spring(const SpringJoint& joint) {
+  state_->invalidate();
+  return state_->springs.add(joint, state_->bodies.size());
+}
+
+std::size_t World::spring_count() const { return state_->springs.size(); }
+SpringJoint World::spring(std::size_t index) const { return state_->springs.joint(index); }
+std::span<const SpringJoint> World::springs() const { return state_->springs.joints(); }
+
+void World::set_spring(std::size_t index, const SpringJoint& joint) {
+  state_->invalidate();
+  state_->springs.replace(index, joint, state_->bodies.size());
+}
+
+bool World::spring_broken(std::size_t index) const { return state_->springs.broken(index); }
+Fix128 World::spring_force(std::size_t index) const { return state_->springs.force(index); }
+
+std::size_t World::add_joint(std::size_t body0, std::size_t body1,
+                             std::shared_ptr<const RowJoint> joint) {
+  require_solvable(settings().method, true, false);
+  state_->invalidate();
+  return state_->joints.add(body0, body1, std::move(joint), state_->bodies);
+}
+
+std::size_t World::joint_count() const { return state_->joints.size(); }
+PlacedJoint World::joint(std::size_t index) const { return state_->joints.at(index); }
+
+std::span<const Fix128> World::row_forces(std::size_t joint) const {
+  return state_->joints.forces(joint);
+}
+
+std::size_t World::add_deformable(DeformableBody body) {
+  require_solvable(settings().method, false, true);
+  SoftSolver::of(body).check(body);
+  state_->deformables.push_back(std::move(body));
+  return state_->deformables.size() - 1;
+}
+
+std::span<const DeformableBody> World::deformables() const { return state_->deformables; }
+DeformableBody& World::deformable(std::size_t index) { return state_->deformables.at(index); }
+
+std::size_t World::add_collider(Collider collider) {
+  check_collider(collider);
+  make_room(1, state_->colliders, state_->collider_forces, state_->new_collider_forces);
+  state_->colliders.push_back(std::move(collider));
+  state_->collider_forces.emplace_back();
+  state_->new_collider_forces.emplace_back();
+  return state_->colliders.size() - 1;
+}
+
+std::span<const Collider> World::colliders() const { return state_->colliders; }
+Vec3 World::collider_force(std::size_t index) const { return state_->collider_forces.at(index); }
+
+Fix128 World::time() const { return state_->time; }
+std::uint64_t World::frame_count() const { return state_->frame_count; }
+
+void WorldAccess::set_bodies(World& world, std::span<const RigidBody> bodies) {
+  World::State& state = *world.state_;
+  state.edited_bodies.resize(bodies.size());
+  std::iota(state.edited_bodies.begin(), state.edited_bodies.end(), 0);
+  if (!std::equal(bodies.begin(), bodies.end(), state.bodies.begin(), prepares_alike))
+    state.invalidate();
+  std::copy(bodies.begin(), bodies.end(), state.bodies.begin());
+}
+
+void WorldAccess::set_spring_outcome(World& world, std::size_t index, bool broken, Fix128 force) {
+  if (broken != world.spring_broken(index)) world.state_->invalidate();
+  world.state_->springs.set_outcome(index, broken, force);
+}
+
+void WorldAccess::set_row_forces(World& world, std::size_t joint, std::span<const Fix128> forces) {
+  world.state_->joints.set_forces(joint, forces);
+}
+
+void WorldAccess::set_collider_force(World& world, std::size_t index, const Vec3& force) {
+  world.state_->collider_forces[index] = force;
+}
+
+void WorldAccess::set_clock(World& world, Fix128 time, std::uint64_t frame_count) {
+  world.state_->time = time;
+  world.state_->frame_count = frame_count;
+}
+
+}  // namespace hooke

@@ -1,0 +1,181 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "laws/element.hpp"
+#include "model/model.hpp"
+
+namespace reference {
+
+/// Throws std::invalid_argument at the first fault in a model, naming the part and the cause.
+template <class Real>
+class ModelCheck {
+ public:
+  static void run(const Model<Real>& model) {
+    ModelCheck check(model.bodies.size());
+    check.check(model.settings);
+    check.require(!is_higher_order(model.settings.method) ||
+                      (model.joints.empty() && model.hinges.empty() && model.deformables.empty()),
+                  "sdirk2 and rk4 solve no joints, hinges or deformables");
+    check.each("body", model.bodies);
+    check.each("spring", model.springs);
+    check.each("joint", model.joints);
+    check.each("hinge", model.hinges);
+    check.each("deformable", model.deformables);
+    check.each("collider", model.colliders);
+    check.each("kick", model.kicks);
+  }
+
+ private:
+  explicit ModelCheck(std::size_t bodies) : bodies_(bodies) {}
+
+  template <class Part>
+  void each(const char* kind, const std::vector<Part>& parts) {
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      place_ = kind + (' ' + std::to_string(i));
+      check(parts[i]);
+    }
+  }
+
+  void require(bool holds, const char* rule) const {
+    if (!holds) throw std::invalid_argument(place_ + ": " + rule);
+  }
+
+  static bool positive(const Vector<Real>& v) { return v.x > 0 && v.y > 0 && v.z > 0; }
+  static bool points(const Vector<Real>& v) { return squared_norm(v) > 0; }
+  static bool ordered(const std::optional<Real>& min, const std::optional<Real>& max) {
+    return !min || !max || *min <= *max;
+  }
+
+  void check_ends(std::size_t a, std::size_t b) const {
+    require(a < bodies_ && b < bodies_, "it names a body that does not exist");
+    require(a != b, "it must join two different bodies");
+  }
+
+  void check(const Quaternion<Real>& q) const {
+    require(q.w != 0 || points(q.vec), "the orientation must not be zero");
+  }
+
+  void check(const Settings<Real>& settings) const {
+    require(settings.dt > 0, "dt must be positive");
+    require(settings.substeps >= 1, "substeps must be at least 1");
+    require(settings.iterations >= 1, "iterations must be at least 1");
+    require(settings.velocity_iterations >= 0, "velocity_iterations must not be negative");
+  }
+
+  void check(const Body<Real>& body) const {
+    check(body.orientation);
+    require(!body.radius || *body.radius >= 0, "the radius must not be negative");
+    if (body.kind != BodyKind::dynamic) return;
+    require(body.mass > 0, "the mass must be positive");
+    require(!body.inertia || positive(*body.inertia), "the moments of inertia must be positive");
+  }
+
+  void check(const Spring<Real>& spring) const {
+    check_ends(spring.body_a, spring.body_b);
+    require(spring.rest_length >= 0 && spring.stiffness >= 0 && spring.damping >= 0,
+            "rest length, stiffness and damping must not be negative");
+    require(!spring.break_force || *spring.break_force >= 0,
+            "the break force must not be negative");
+    require(
+        spring.clamp_torque >= 0 && spring.clamp_damping >= 0 && spring.clamp_angular_damping >= 0,
+        "a clamp's torque and damping must not be negative");
+    for (const std::optional<Vector<Real>>* clamp : {&spring.clamp_a, &spring.clamp_b}) {
+      if (!*clamp) continue;
+      require(points(**clamp), "a clamp's direction must not be zero");
+      require(spring.rest_length > 0, "a clamp needs a rest length");
+    }
+  }
+
+  void check(const Drive<Real>& drive) const {
+    require(drive.stiffness >= 0 && drive.damping >= 0,
+            "stiffness and damping must not be negative");
+    require(ordered(drive.min_force, drive.max_force), "min_force must not exceed max_force");
+  }
+
+  void check(const Joint<Real>& joint) const {
+    check_ends(joint.body_a, joint.body_b);
+    for (const Row<Real>& row : joint.rows) {
+      require(row.kind == RowKind::distance || points(row.axis), "a row's axis must not be zero");
+      check(row.drive);
+    }
+  }
+
+  void check(const Hinge<Real>& hinge) const {
+    check_ends(hinge.body_a, hinge.body_b);
+    require(points(hinge.axis), "the axis must not be zero");
+    require(ordered(hinge.min_angle, hinge.max_angle), "min_angle must not exceed max_angle");
+    if (hinge.drive) check(*hinge.drive);
+  }
+
+  void check(const Deformable<Real>& body) const {
+    require(body.density.has_value() != body.mass_per_particle.has_value(),
+            "give either a density or a mass per particle");
+    require((body.density ? *body.density : *body.mass_per_particle) > 0,
+            "its mass must be positive");
+    require(body.youngs_modulus >= 0, "Young's modulus must not be negative");
+    require(body.poisson_ratio >= 0 && 2 * body.poisson_ratio < 1,
+            "Poisson's ratio must be at least 0 and less than 0.5");
+    check_mesh(body);
+  }
+
+  void check_mesh(const Deformable<Real>& body) const {
+    const std::size_t count = body.particles.size();
+    std::vector<bool> has_mass(count, !body.density);
+    for (const Tetrahedron& corners : body.tetrahedra) {
+      for (const std::size_t i : corners) {
+        require(i < count, "a tetrahedron names a particle that does not exist");
+        has_mass[i] = true;
+      }
+      require(determinant(rest_edges(body.particles, corners)) != 0,
+              "a tetrahedron is flat at rest");
+    }
+    for (const Triangle& corners : body.surface_triangles) {
+      for (const std::size_t i : corners) {
+        require(i < count, "a triangle names a particle that does not exist");
+      }
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      require(has_mass[i] || body.particles[i].pinned,
+              "a density gives no mass to a particle that is in no tetrahedron");
+    }
+  }
+
+  void check(const Collider<Real>& collider) const {
+    check(collider.orientation);
+    require(collider.friction >= 0, "friction must not be negative");
+    require(collider.radius >= 0 && collider.length >= 0, "radius and length must not be negative");
+    if (collider.shape == Shape::plane)
+      require(points(collider.normal), "the normal must not be zero");
+    if (collider.shape == Shape::box)
+      require(positive(collider.size), "the sizes must be positive");
+    if (collider.shape == Shape::function) require(bool(collider.function), "it has no function");
+    if (collider.shape != Shape::grid) return;
+    std::size_t samples = 1;
+    for (const int count : collider.counts) {
+      require(count >= 2, "a grid needs at least 2 samples along each axis");
+      samples *= count;
+    }
+    require(positive(collider.spacing), "a grid's spacing must be positive");
+    require(collider.values.size() == samples, "a grid needs one value for each sample");
+  }
+
+  void check(const Kick<Real>& kick) const {
+    require(kick.body < bodies_, "it names a body that does not exist");
+    require(kick.substep >= 0 && kick.time >= 0, "it must not come before the start");
+  }
+
+  std::size_t bodies_;
+  std::string place_ = "settings";
+};
+
+/// The model itself, once it has passed ModelCheck.
+template <class Real>
+const Model<Real>& checked(const Model<Real>& model) {
+  ModelCheck<Real>::run(model);
+  return model;
+}
+
+}  // namespace reference

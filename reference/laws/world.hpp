@@ -1,0 +1,57 @@
+#pragma once
+
+#include <vector>
+
+#include "laws/soft_body.hpp"
+#include "laws/spring_link.hpp"
+
+namespace reference {
+
+/// The smooth part of a well-formed model, in motion: what a scheme and the converged solution
+/// have in common. Its parts point at one another, so it stays where it is built.
+template <class Real>
+struct World {
+  Settings<Real> settings;
+  std::vector<RigidBody<Real>> bodies;
+  std::vector<SpringLink<Real>> springs;
+  std::vector<SoftBody<Real>> soft_bodies;
+
+  explicit World(const Model<Real>& model)
+      : settings(model.settings),
+        bodies(model.bodies.begin(), model.bodies.end()),
+        soft_bodies(model.deformables.begin(), model.deformables.end()) {
+    for (const Spring<Real>& spring : model.springs) {
+      springs.emplace_back(spring, bodies[spring.body_a], bodies[spring.body_b]);
+    }
+  }
+  World(const World&) = delete;
+  World& operator=(const World&) = delete;
+
+  [[nodiscard]] std::vector<std::size_t> movable_among(std::size_t a, std::size_t b) const {
+    std::vector<std::size_t> movable;
+    if (bodies[a].movable) movable.push_back(a);
+    if (bodies[b].movable) movable.push_back(b);
+    return movable;
+  }
+
+  /// The damping at the end of a frame.
+  void damp() {
+    for (RigidBody<Real>& body : bodies) body.damp(settings.damping_factor);
+    for (SoftBody<Real>& body : soft_bodies) body.damp(settings.damping_factor);
+  }
+
+  /// Everything but forces, hinges and events.
+  [[nodiscard]] State<Real> state(std::int64_t frame) const {
+    State<Real> result{.frame = frame, .time = Real(frame) * settings.dt};
+    result.bodies.assign(bodies.begin(), bodies.end());
+    for (const SoftBody<Real>& body : soft_bodies) {
+      result.particles.emplace_back(body.nodes.begin(), body.nodes.end());
+    }
+    for (const SpringLink<Real>& spring : springs) {
+      result.springs.push_back({.broken = spring.broken, .break_time = spring.break_time});
+    }
+    return result;
+  }
+};
+
+}  // namespace reference

@@ -1,0 +1,179 @@
+#pragma once
+
+// Defines what simulation.hpp and force_law.hpp declare. Include it only to instantiate them.
+
+#include <algorithm>
+#include <vector>
+
+#include "laws/check_model.hpp"
+#include "laws/force_law.hpp"
+#include "methods/joint_network.hpp"
+#include "methods/obstacle.hpp"
+#include "methods/simulation.hpp"
+#include "methods/sphere_contact.hpp"
+#include "methods/spring_network.hpp"
+
+namespace reference {
+
+template <class Real>
+class Simulation<Real>::Scheme {
+ public:
+  explicit Scheme(const Model<Real>& model)
+      : h_(model.settings.dt / Real(model.settings.substeps)),
+        world_(model),
+        springs_(world_, h_),
+        joints_(model, world_, h_),
+        obstacles_(model.colliders.begin(), model.colliders.end()),
+        kicks_(model.kicks) {
+    for (const SoftBody<Real>& body : world_.soft_bodies) elements_.push_back(body.steps(h_));
+    for (RigidBody<Real>& body : world_.bodies) {
+      if (body.given.radius) spheres_.push_back(&body);
+    }
+    std::stable_sort(kicks_.begin(), kicks_.end(), [](const Kick<Real>& a, const Kick<Real>& b) {
+      return a.substep < b.substep;
+    });
+  }
+
+  void step() {
+    events_.clear();
+    for (int i = 0; i < world_.settings.substeps; ++i) events_.push_back(substep());
+    world_.damp();
+  }
+
+  [[nodiscard]] State<Real> state() const {
+    State<Real> result = world_.state(substeps_done_ / world_.settings.substeps);
+    for (std::size_t i = 0; i < result.springs.size(); ++i) {
+      result.springs[i].force = springs_.force(i);
+    }
+    joints_.report(result);
+    for (const Obstacle<Real>& obstacle : obstacles_) {
+      result.collider_forces.push_back(obstacle.force(h_));
+    }
+    result.events = events_;
+    return result;
+  }
+
+  [[nodiscard]] const std::vector<int>& events() const { return events_; }
+
+ private:
+  /// Returns the number of events.
+  int substep() {
+    apply_kicks();
+    joints_.prepare();
+    if (is_higher_order(world_.settings.method)) {
+      springs_.advance(world_);
+    } else {
+      springs_.add_forces();
+      predict();
+      springs_.solve();
+    }
+    const int bounces = joints_.solve();
+    solve_elements();
+    const int contacts = solve_contacts();
+    ++substeps_done_;
+    return bounces + contacts + springs_.break_overloaded(Real(substeps_done_) * h_);
+  }
+
+  void apply_kicks() {
+    for (; kicks_done_ < kicks_.size(); ++kicks_done_) {
+      const Kick<Real>& kick = kicks_[kicks_done_];
+      if (kick.substep > substeps_done_) break;
+      world_.bodies[kick.body].receive(kick);
+    }
+  }
+
+  void predict() {
+    for (RigidBody<Real>& body : world_.bodies) {
+      body.predict(world_.settings.gravity, h_);
+      body.reset_loads();
+    }
+    for (SoftBody<Real>& body : world_.soft_bodies) body.predict(world_.settings.gravity, h_);
+  }
+
+  void solve_elements() {
+    for (std::size_t i = 0; i < elements_.size(); ++i) {
+      for (const ElementStep<Real>& element : elements_[i]) {
+        element.solve(world_.soft_bodies[i].nodes, h_);
+      }
+    }
+  }
+
+  int solve_contacts() {
+    int events = 0;
+    for (Obstacle<Real>& obstacle : obstacles_) obstacle.begin_substep();
+    for (SoftBody<Real>& body : world_.soft_bodies) {
+      for (RigidBody<Real>* sphere : spheres_) events += collide(*sphere, body);
+      for (Obstacle<Real>& obstacle : obstacles_) events += obstacle.collide(body, h_);
+    }
+    return events;
+  }
+
+  Real h_;
+  World<Real> world_;
+  SpringNetwork<Real> springs_;
+  JointNetwork<Real> joints_;
+  std::vector<std::vector<ElementStep<Real>>> elements_;  ///< of each soft body
+  std::vector<RigidBody<Real>*> spheres_;
+  std::vector<Obstacle<Real>> obstacles_;
+  std::vector<Kick<Real>> kicks_;
+  std::size_t kicks_done_ = 0;
+  std::int64_t substeps_done_ = 0;
+  std::vector<int> events_;
+};
+
+template <class Real>
+Simulation<Real>::Simulation(const Model<Real>& model)
+    : scheme_(std::make_unique<Scheme>(checked(model))) {}
+
+template <class Real>
+Simulation<Real>::Simulation(Simulation&&) noexcept = default;
+
+template <class Real>
+Simulation<Real>& Simulation<Real>::operator=(Simulation&&) noexcept = default;
+
+template <class Real>
+Simulation<Real>::~Simulation() = default;
+
+template <class Real>
+void Simulation<Real>::step() {
+  scheme_->step();
+}
+
+template <class Real>
+State<Real> Simulation<Real>::state() const {
+  return scheme_->state();
+}
+
+template <class Real>
+const std::vector<int>& Simulation<Real>::events() const {
+  return scheme_->events();
+}
+
+template <class Real>
+Loads<Real> internal_loads(const Model<Real>& model) {
+  World<Real> world(checked(model));
+  for (RigidBody<Real>& body : world.bodies) body.force = body.torque = {};
+  for (const SpringLink<Real>& spring : world.springs) add_spring_forces(spring);
+  Loads<Real> loads;
+  for (const RigidBody<Real>& body : world.bodies) {
+    loads.bodies.push_back({.force = body.movable ? body.force : Vector<Real>{},
+                            .torque = body.turnable ? body.torque : Vector<Real>{}});
+  }
+  for (const SoftBody<Real>& body : world.soft_bodies) {
+    body.elastic_forces(loads.particles.emplace_back());
+  }
+  return loads;
+}
+
+template <class Real>
+Real potential_energy(const Model<Real>& model) {
+  const World<Real> world(checked(model));
+  Real energy = 0;
+  for (const SpringLink<Real>& spring : world.springs) energy += stored_energy(spring);
+  for (const SoftBody<Real>& body : world.soft_bodies) {
+    for (const Element<Real>& element : body.elements) energy += element.stored_energy(body.nodes);
+  }
+  return energy;
+}
+
+}  // namespace reference

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <vector>
+
+#include "laws/world.hpp"
+#include "methods/hinge_rows.hpp"
+#include "methods/row_block.hpp"
+
+namespace reference {
+
+/// A model's joints and hinges: in which order their rows act in a substep.
+template <class Real>
+class JointNetwork {
+ public:
+  JointNetwork(const Model<Real>& model, World<Real>& world, const Real& h)
+      : iterations_(model.settings.iterations),
+        velocity_iterations_(model.settings.velocity_iterations) {
+    Colouring colouring(world.bodies.size());
+    for (const Joint<Real>& joint : model.joints) {
+      RigidBody<Real>& a = world.bodies[joint.body_a];
+      RigidBody<Real>& b = world.bodies[joint.body_b];
+      std::vector<CoordinateRow<Real>>& rows = joints_.emplace_back();
+      for (const Row<Real>& row : joint.rows) rows.emplace_back(row, a, b);
+      blocks_.emplace_back(joint.rows, a, b, h);
+      colouring.add(world.movable_among(joint.body_a, joint.body_b));
+    }
+    for (const Hinge<Real>& hinge : model.hinges) {
+      RigidBody<Real>& a = world.bodies[hinge.body_a];
+      RigidBody<Real>& b = world.bodies[hinge.body_b];
+      blocks_.emplace_back(hinges_.emplace_back(hinge, a, b).rows(), a, b, h);
+      colouring.add(world.movable_among(hinge.body_a, hinge.body_b));
+    }
+    order_ = colouring.order();
+  }
+
+  /// Before the prediction: fixes each row's geometry for the substep.
+  void prepare() {
+    auto block = blocks_.begin();
+    for (const std::vector<CoordinateRow<Real>>& rows : joints_) {
+      geometry_.clear();
+      for (const CoordinateRow<Real>& row : rows) geometry_.push_back(row.geometry());
+      (block++)->prepare(geometry_);
+    }
+    for (const HingeRows<Real>& hinge : hinges_) {
+      geometry_.clear();
+      hinge.add_geometry(geometry_);
+      (block++)->prepare(geometry_);
+    }
+  }
+
+  /// After the springs. Returns the number of bounces that are events.
+  int solve() {
+    int bounces = 0;
+    for (RowBlock<Real>& block : blocks_) bounces += block.choose_responses();
+    for (int i = 0; i < iterations_; ++i) sweep(i == 0 ? Pass::first_position : Pass::position);
+    for (int i = 0; i < velocity_iterations_; ++i) sweep(Pass::velocity);
+    return bounces;
+  }
+
+  void report(State<Real>& state) const {
+    auto block = blocks_.begin();
+    while (state.row_forces.size() < joints_.size())
+      state.row_forces.push_back((block++)->forces());
+    for (const HingeRows<Real>& hinge : hinges_) {
+      state.hinges.push_back(hinge.state((block++)->forces()));
+    }
+  }
+
+ private:
+  void sweep(Pass pass) {
+    for (const std::size_t i : order_) blocks_[i].solve(pass);
+  }
+
+  int iterations_;
+  int velocity_iterations_;
+  std::vector<std::vector<CoordinateRow<Real>>> joints_;
+  std::vector<HingeRows<Real>> hinges_;
+  std::vector<RowBlock<Real>> blocks_;  ///< the joints', then the hinges'
+  std::vector<std::size_t> order_;
+  std::vector<RowGeometry<Real>> geometry_;  ///< scratch
+};
+
+}  // namespace reference

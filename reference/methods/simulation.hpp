@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "model/model.hpp"
+#include "model/state.hpp"
+
+namespace reference {
+
+/// Advances a model by the scheme that its settings name. `Real` is float, double or Precise.
+/// Separate simulations share nothing, and may run on separate threads.
+template <class Real>
+class Simulation {
+ public:
+  /// Throws std::invalid_argument, naming the part and the cause, if the model is malformed.
+  explicit Simulation(const Model<Real>& model);
+  Simulation(Simulation&&) noexcept;
+  Simulation& operator=(Simulation&&) noexcept;
+  ~Simulation();
+
+  /// Advances one frame. A scheme that is unstable runs on into infinities and NaNs.
+  void step();
+
+  /// A copy of the present state.
+  [[nodiscard]] State<Real> state() const;
+  /// State::events, without the copy. The next step overwrites them.
+  [[nodiscard]] const std::vector<int>& events() const;
+
+ private:
+  class Scheme;
+  std::unique_ptr<Scheme> scheme_;
+};
+
+}  // namespace reference

@@ -1,0 +1,207 @@
+#pragma once
+
+// What is to be simulated: plain values in SI units. Orientations, axes, normals and clamp
+// directions need not have unit length. Bodies are named by their index in Model::bodies; a static
+// one stands for the world.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "math/quaternion.hpp"
+#include "math/vector.hpp"
+
+namespace reference {
+
+enum class Method { xpbd, symmetric, explicit_forces, sdirk2, rk4 };
+
+/// These solve rigid bodies and springs, and nothing else.
+constexpr bool is_higher_order(Method method) {
+  return method == Method::sdirk2 || method == Method::rk4;
+}
+
+template <class Real>
+struct Settings {
+  Real dt = Real(1) / 60;  ///< a frame
+  int substeps = 8;
+  int iterations = 4;
+  int velocity_iterations = 1;
+  Method method = Method::xpbd;
+  Vector<Real> gravity;
+  Real damping_factor = 1;  ///< multiplies velocities after each frame
+};
+
+enum class BodyKind { dynamic, fixed, kinematic };
+
+template <class Real>
+struct Body {
+  BodyKind kind = BodyKind::dynamic;
+  Real mass{};  ///< of a dynamic body
+  Vector<Real> position;
+  Vector<Real> velocity;
+  Quaternion<Real> orientation;
+  Vector<Real> angular_velocity;        ///< in world space
+  std::optional<Vector<Real>> inertia;  ///< principal moments; a dynamic body without cannot turn
+  std::optional<Real> radius;           ///< of the sphere that deformables hit
+  Vector<Real> force;                   ///< constant, in world space
+  Vector<Real> torque;                  ///< constant, in world space
+  Real damping_factor = 1;
+  Real angular_damping_factor = 1;
+};
+
+template <class Real>
+struct Spring {
+  std::size_t body_a = 0;
+  std::size_t body_b = 0;
+  Vector<Real> anchor_a;  ///< in a's frame
+  Vector<Real> anchor_b;  ///< in b's frame
+  Real rest_length{};
+  Real stiffness{};
+  Real damping{};
+  std::optional<Real> break_force;
+  bool isotropic_damper = false;
+  std::optional<Vector<Real>> clamp_a;  ///< in a's frame, the direction in which the spring leaves
+  std::optional<Vector<Real>> clamp_b;  ///< likewise at b
+  Real clamp_torque{};                  ///< κ
+  std::optional<Real> clamp_force;      ///< replaces κ/|d| in the force alone
+  Real clamp_damping{};
+  Real clamp_angular_damping{};
+};
+
+enum class RowModel {
+  hard,
+  force_spring,
+  acceleration_spring,
+  velocity_based,
+  acceleration_based,
+  force_based,
+  disabled
+};
+
+/// What a row, or a hinge's drive, does with its coordinate.
+template <class Real>
+struct Drive {
+  RowModel model = RowModel::hard;
+  std::optional<Real> target = Real(0);  ///< none: the position error is always zero (a motor)
+  Real target_velocity{};
+  Real stiffness{};
+  Real damping{};
+  std::optional<Real> min_force;
+  std::optional<Real> max_force;
+};
+
+enum class RowKind { linear, angular, distance };
+enum class RowHint { none, drive, equality, inequality };
+
+/// A constraint on one coordinate of a joint's body b relative to its body a.
+template <class Real>
+struct Row {
+  Vector<Real> anchor_a;
+  Vector<Real> anchor_b;
+  RowKind kind = RowKind::linear;
+  Vector<Real> axis;  ///< in a's frame; unused by a distance row
+  Drive<Real> drive;
+  Real restitution{};
+  Real bounce_threshold{};
+  bool keep_bias = false;
+  RowHint hint = RowHint::none;
+};
+
+template <class Real>
+struct Joint {
+  std::size_t body_a = 0;
+  std::size_t body_b = 0;
+  std::vector<Row<Real>> rows;
+};
+
+/// Its angle is zero in the bodies' starting orientations. Hinges are coloured after all joints.
+template <class Real>
+struct Hinge {
+  std::size_t body_a = 0;
+  std::size_t body_b = 0;
+  Vector<Real> anchor_a;
+  Vector<Real> anchor_b;
+  Vector<Real> axis;  ///< in a's frame
+  std::optional<Real> min_angle;
+  std::optional<Real> max_angle;
+  Real restitution{};  ///< of the limits
+  Real bounce_threshold{};
+  std::optional<Drive<Real>> drive;
+};
+
+template <class Real>
+struct Particle {
+  Vector<Real> rest_position;  ///< in the unstrained mesh
+  Vector<Real> position;       ///< at the start, in the world
+  Vector<Real> velocity;
+  bool pinned = false;  ///< keeps its velocity, whatever acts on it
+};
+
+using Tetrahedron = std::array<std::uint32_t, 4>;  ///< particle indices, wound either way
+using Triangle = std::array<std::uint32_t, 3>;
+
+enum class ContactMode { surface, particles };
+
+template <class Real>
+struct Deformable {
+  std::vector<Particle<Real>> particles;
+  std::vector<Tetrahedron> tetrahedra;
+  std::vector<Triangle> surface_triangles;
+  std::optional<Real> density;  ///< exactly one of these two is given
+  std::optional<Real> mass_per_particle;
+  Real youngs_modulus = 100000;
+  Real poisson_ratio = Real(3) / 10;
+  Real damping_factor = 1;
+  ContactMode contact = ContactMode::surface;
+};
+
+/// A signed distance, negative inside, and the outward direction, of any length.
+template <class Real>
+struct Distance {
+  Real distance{};
+  Vector<Real> normal;  ///< zero where there is none: the particle is then left alone
+};
+
+enum class Shape { plane, sphere, box, capsule, grid, function };
+
+template <class Real>
+struct Collider {
+  Shape shape = Shape::plane;
+  Vector<Real> position;
+  Quaternion<Real> orientation;
+  Real friction{};
+  Vector<Real> normal;          ///< plane, in the collider's frame
+  Real radius{};                ///< sphere, capsule
+  Vector<Real> size;            ///< box: full sizes
+  Real length{};                ///< capsule: between the centres of its caps, along its own y
+  std::array<int, 3> counts{};  ///< grid: samples along each axis, the first at `position`
+  Vector<Real> spacing;         ///< grid
+  std::vector<Real> values;     ///< grid: signed distances, x fastest
+  std::function<Distance<Real>(const Vector<Real>&)> function;  ///< in the collider's frame
+};
+
+template <class Real>
+struct Kick {
+  std::size_t body = 0;
+  std::int64_t substep = 0;  ///< a scheme applies it before this substep, counted from 0
+  Real time{};               ///< the exact solution applies it at this time
+  Vector<Real> impulse;      ///< in world space
+  Vector<Real> anchor;       ///< in the body's frame
+};
+
+template <class Real>
+struct Model {
+  Settings<Real> settings;
+  std::vector<Body<Real>> bodies;
+  std::vector<Spring<Real>> springs;
+  std::vector<Joint<Real>> joints;
+  std::vector<Hinge<Real>> hinges;
+  std::vector<Deformable<Real>> deformables;
+  std::vector<Collider<Real>> colliders;
+  std::vector<Kick<Real>> kicks;
+};
+
+}  // namespace reference

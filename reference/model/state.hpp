@@ -1,0 +1,56 @@
+#pragma once
+
+// A model at the end of a frame. Every list is in the model's order; every force is 0 at t = 0.
+
+#include <cstdint>
+#include <vector>
+
+#include "math/quaternion.hpp"
+#include "math/vector.hpp"
+
+namespace reference {
+
+template <class Real>
+struct BodyState {
+  Vector<Real> position;
+  Vector<Real> velocity;
+  Quaternion<Real> orientation;
+  Vector<Real> angular_velocity;  ///< in world space
+};
+
+template <class Real>
+struct ParticleState {
+  Vector<Real> position;
+  Vector<Real> velocity;
+};
+
+template <class Real>
+struct SpringState {
+  Real force{};  ///< the axial tension; with no rest length, the size of the force
+  bool broken = false;
+  Real break_time{};  ///< if broken
+};
+
+template <class Real>
+struct HingeState {
+  Real angle{};
+  Real force{};   ///< the size of the force that holds the anchors together
+  Real torque{};  ///< of the drive and the limits, on b about the axis
+};
+
+template <class Real>
+struct State {
+  std::int64_t frame = 0;
+  Real time{};
+  std::vector<BodyState<Real>> bodies;
+  std::vector<std::vector<ParticleState<Real>>> particles;  ///< [deformable][particle]
+  std::vector<SpringState<Real>> springs;
+  std::vector<std::vector<Real>> row_forces;  ///< [joint][row]
+  std::vector<HingeState<Real>> hinges;
+  std::vector<Real> collider_forces;
+  /// For each substep of the last frame: breaks, bounces, and contacts that stopped an approach.
+  /// Empty at t = 0, and in an exact solution, which has no substeps.
+  std::vector<int> events;
+};
+
+}  // namespace reference

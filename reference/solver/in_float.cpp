@@ -1,9 +1,0 @@
-#include "solver/definitions.hpp"
-
-namespace reference {
-
-template class Simulation<float>;
-template Loads<float> internal_loads(const Model<float>&);
-template float potential_energy(const Model<float>&);
-
-}  // namespace reference

@@ -1,0 +1,140 @@
+#include "judge/trajectory_file.hpp"
+
+#include <cstring>
+#include <mutex>
+
+#include "formats/text_file.hpp"
+#include "output_file.hpp"
+
+namespace validation {
+namespace {
+
+template <class T>
+concept Plain = std::is_trivially_copyable_v<T>;
+
+template <class T, class Wanted>
+concept Is = std::same_as<std::remove_const_t<T>, Wanted>;
+
+// The members of each type, for Writer and Reader alike. A structured binding stops compiling when
+// its type gains a member.
+template <class Archive, class T>
+void members(Archive& archive, T& value) {
+  if constexpr (Is<T, ParticleState>) {
+    auto& [a, b] = value;
+    archive.each(a, b);
+  } else if constexpr (Is<T, PreciseVector> || Is<T, SpringState> || Is<T, HingeState>) {
+    auto& [a, b, c] = value;
+    archive.each(a, b, c);
+  } else if constexpr (Is<T, Rotation<Precise>> || Is<T, BodyState>) {
+    auto& [a, b, c, d] = value;
+    archive.each(a, b, c, d);
+  } else {
+    auto& [index, time, bodies, particles, springs, rows, hinges, colliders, events, error] = value;
+    archive.each(index, time, bodies, particles, springs, rows, hinges, colliders, events, error);
+  }
+}
+
+std::size_t significand_size(mpfr_srcptr x) { return mpfr_custom_get_size(mpfr_get_prec(x)); }
+bool has_significand(int kind) { return std::abs(kind) == MPFR_REGULAR_KIND; }
+
+class Writer {
+ public:
+  template <class... Values>
+  void each(const Values&... values) {
+    (write(values), ...);
+  }
+  [[nodiscard]] const std::string& bytes() const { return bytes_; }
+
+ private:
+  void put(const void* from, std::size_t size) {
+    bytes_.append(static_cast<const char*>(from), size);
+  }
+
+  void write(const Precise& value) {
+    const mpfr_srcptr x = value.raw();
+    const int kind = (mpfr_custom_get_kind)(x);
+    write(kind);
+    if (!has_significand(kind)) return;
+    write(mpfr_custom_get_exp(x));
+    put(mpfr_custom_get_significand(x), significand_size(x));
+  }
+
+  template <class T>
+  void write(const T& value) {
+    if constexpr (Plain<T>) {
+      put(&value, sizeof value);
+    } else if constexpr (requires { value.size(); }) {
+      write(value.size());
+      for (const auto& item : value) write(item);
+    } else {
+      members(*this, value);
+    }
+  }
+
+  std::string bytes_;
+};
+
+class Reader {
+ public:
+  explicit Reader(std::string_view bytes) : left_(bytes) {}
+
+  template <class... Values>
+  void each(Values&... values) {
+    (read(values), ...);
+  }
+
+ private:
+  void take(void* to, std::size_t size) {
+    if (size > left_.size()) throw std::runtime_error("a saved trajectory is cut short");
+    std::memcpy(to, left_.data(), size);
+    left_.remove_prefix(size);
+  }
+
+  void read(Precise& value) {
+    const mpfr_ptr x = value.raw();
+    void* significand = mpfr_custom_get_significand(x);
+    int kind = 0;
+    mpfr_exp_t exponent = 0;
+    read(kind);
+    if (has_significand(kind)) {
+      read(exponent);
+      take(significand, significand_size(x));
+    }
+    (mpfr_custom_init_set)(x, kind, exponent, mpfr_get_prec(x), significand);
+  }
+
+  template <class T>
+  void read(T& value) {
+    if constexpr (Plain<T>) {
+      take(&value, sizeof value);
+    } else if constexpr (requires { value.size(); }) {
+      std::size_t size = 0;
+      read(size);
+      value.resize(size);
+      for (auto& item : value) read(item);
+    } else {
+      members(*this, value);
+    }
+  }
+
+  std::string_view left_;
+};
+
+}  // namespace
+
+void save_trajectory(const Trajectory& trajectory, const std::filesystem::path& file) {
+  Writer writer;
+  writer.each(trajectory.frames, trajectory.warnings);
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  reports::write_whole(file, writer.bytes());
+}
+
+Trajectory load_trajectory(const Scene& scene, const std::filesystem::path& file) {
+  Trajectory trajectory{.scene = std::make_shared<const Scene>(scene)};
+  const std::string bytes = read_file(file);
+  Reader(bytes).each(trajectory.frames, trajectory.warnings);
+  return trajectory;
+}
+
+}  // namespace validation

@@ -1,0 +1,16 @@
+checks_needs = [analysis_dep, formats_dep, reports_dep, threads_dep]
+checks_lib = static_library('checks',
+  'convergence_study.cpp',
+  'figures.cpp',
+  'filter.cpp',
+  'findings.cpp',
+  'frame_hashes.cpp',
+  'jobs.cpp',
+  'parallel.cpp',
+  'picture.cpp',
+  'refinement.cpp',
+  'run.cpp',
+  'sensitivity.cpp',
+  override_options: quick_build,
+  dependencies: checks_needs)
+checks_dep = declare_dependency(link_with: checks_lib, dependencies: checks_needs)

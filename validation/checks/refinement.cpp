@@ -1,0 +1,246 @@
+#include "checks/refinement.hpp"
+
+#include <fmt/core.h>
+
+#include "analysis/springs.hpp"
+#include "wording.hpp"
+
+namespace validation {
+namespace {
+
+constexpr int kRatio = 4;
+constexpr int kLeastLevels = 3;
+constexpr double kLeastOrder = 0.5;
+
+// Substeps times bodies and springs, in one run. Counts, unlike a clock, decide alike everywhere.
+constexpr double kUsualWork = 4e5;
+constexpr double kMostWork = 16 * kUsualWork;
+
+double work_of(const Scene& scene, int substeps) {
+  return static_cast<double>(scene.solver.frames()) * substeps *
+         static_cast<double>(std::max<std::size_t>(scene.bodies.size() + scene.springs.size(), 3) -
+                             1);
+}
+
+Precise rate_of(const SpringFigures& spring, const Number& damping) {
+  return max(spring.omega, damping / spring.effective_mass);
+}
+
+// A first-order scheme loses about ε = ω h (1 + ω T/2) of a swing that lasts a time T. Its error
+// goes as 1 − exp(−ε), which shows its order only once ε is small.
+bool resolves(const Trajectory& exact, int substeps) {
+  const Scene& scene = *exact.scene;
+  const Precise h = scene.solver.dt / substeps;
+  const Precise duration = exact.frames.back().time;
+  const auto is_short = [&](const Precise& rate, const Precise& omega, const Precise& lasts) {
+    return rate * h * (1 + omega * lasts / 2) <= 0.25;
+  };
+  for (const Spring& spring : scene.springs) {
+    const std::optional<SpringFigures> figures = figures_of(scene, spring);
+    if (!figures) continue;
+    const Precise lasts = min(duration, 2 * figures->effective_mass / spring.damping.to_precise());
+    if (!is_short(rate_of(*figures, spring.damping), figures->omega, lasts)) return false;
+  }
+  for (const Frame& frame : exact.frames) {
+    for (const BodyState& body : frame.bodies) {
+      const Precise spin = norm(body.angular_velocity);
+      if (!is_short(spin, spin, duration)) return false;
+    }
+  }
+  return true;
+}
+
+// A kick or a break waits for the end of a substep. That error is at most of order h, but it does
+// not shrink smoothly: the same instant can end a long substep and a short one.
+Bound timing_allowance(const Run& run, const Trajectory& exact) {
+  const Scene& scene = *run.scene;
+  const auto mobility = [&](std::size_t index, const Vector& anchor) {
+    const Body& body = scene.bodies[index];
+    const Precise lever = body.turns() ? norm(precise(anchor)) / turning_radius(body) : 0;
+    return body.inverse_mass() * (1 + lever);
+  };
+  Precise moved;
+  for (const Kick& kick : scene.kicks) {
+    const Number delay = kick.substep(scene.solver) * scene.solver.substep() - kick.time;
+    moved += norm(precise(kick.impulse)) * mobility(kick.body, kick.anchor) * delay;
+  }
+  for (std::size_t i = 0; i < scene.springs.size(); ++i) {
+    const Spring& spring = scene.springs[i];
+    if (!spring.break_force || !exact.frames.back().springs[i].broken) continue;
+    Precise force = *spring.break_force;
+    for (const Frame& frame : exact.frames) force = max(force, abs(frame.springs[i].force));
+    moved +=
+        force * run.h() * exact.frames.back().time *
+        max(mobility(spring.body_a, spring.anchor_a), mobility(spring.body_b, spring.anchor_b));
+  }
+  return {moved, "m", "what kicks and breaks do by waiting for the end of a substep"};
+}
+
+// Steady motion rounds the same way in substep after substep, which is no random walk. Hooke's own
+// scheme shows what that costs, run in the same precision and in a finer one.
+Bound steady_rounding(const Scene& scene, const Arithmetic& arithmetic, std::int64_t stride) {
+  constexpr int kMargin = 4;  // for a scheme that rounds more often, or holds its state otherwise
+  if (!arithmetic.floats() || arithmetic.relative < kDoubleSolver.arithmetic.relative) return {};
+  const bool is_single = arithmetic.relative > kDoubleSolver.arithmetic.relative;
+  const Solver& same = is_single ? kFloatSolver : kDoubleSolver;
+  const Solver& finer = is_single ? kDoubleSolver : kFixedSolver;
+  try {
+    return {kMargin * largest(gaps(record(same, scene, stride), record(finer, scene, stride))).size,
+            "m", fmt::format("{} times the rounding of Hooke's scheme in {}", kMargin, same.name)};
+  } catch (const std::runtime_error&) {
+    return {};  // out of that solver's range
+  }
+}
+
+struct Refinement {
+  std::vector<Level> levels;  ///< those since the last that blew up
+  Bound floor;                ///< of the finest run, as are the next two
+  Bound timing;
+  int substeps = 0;
+  std::string history;
+
+  [[nodiscard]] const Precise& error() const { return levels.back().error; }
+  [[nodiscard]] Precise order() const {
+    return levels.size() < 2 ? Precise::nan()
+                             : observed_order(levels[levels.size() - 2], levels.back());
+  }
+
+  [[nodiscard]] bool is_converging() const { return order() >= kLeastOrder; }
+
+  /// The most that the last error could be at the least order.
+  [[nodiscard]] Bound error_due() const {
+    return {.value = levels.at(levels.size() - 2).error / pow(kRatio, kLeastOrder),
+            .basis = "what order ½ leaves of the error before"};
+  }
+
+  void add(const Run& run, const Trajectory& exact) {
+    levels.push_back({run.h(), largest(gaps(run, exact)).size});
+    floor = error_floor(run, exact);
+    timing = timing_allowance(run, exact);
+    tell(error().general(3) + " m");
+  }
+
+  [[nodiscard]] std::string story() const {
+    return history + (substeps == 1 ? " substep" : " substeps");
+  }
+
+  void tell(const std::string& outcome) {
+    history += fmt::format("{}{} at {}", history.empty() ? "" : ", ", outcome, substeps);
+  }
+};
+
+Refinement refine(const Solver& solver, const Trajectory& exact, std::int64_t stride) {
+  const Scene& scene = *exact.scene;
+  Refinement found{.substeps = scene.solver.substeps};
+  for (int level = 1;; ++level, found.substeps *= kRatio) {
+    const bool is_last =
+        level >= kLeastLevels && work_of(scene, kRatio * found.substeps) >
+                                     (resolves(exact, found.substeps) ? kUsualWork : kMostWork);
+    try {
+      const Scene refined = with_substeps(scene, found.substeps);
+      found.add(run_of(solver, refined, stride), exact);
+      if (found.order() < kLeastOrder) {
+        const Bound steady = steady_rounding(refined, solver.arithmetic, stride);
+        if (steady.value > 0) found.floor = found.floor + steady;
+      }
+      if (is_last || found.error() <= found.floor.value) return found;
+    } catch (const ProgramFailure&) {
+      throw;
+    } catch (const SolverFailure&) {
+      if (is_last) throw;
+      found.levels.clear();
+      found.tell("a blow-up");
+    }
+  }
+}
+
+void report_arrival(Findings& findings, const Claim& claim, const Refinement& found,
+                    const Bound& floor, const Precise& size) {
+  if (size > floor.value / 100 && found.error() > size / 100) {
+    findings.unsupported(claim, fmt::format("the error of {} m is over 1% of the motion, but it "
+                                            "could all be {}",
+                                            found.error().general(3), floor.basis));
+    return;
+  }
+  findings.at_most(claim, found.error(), floor).detail = found.story();
+}
+
+void report_order(Findings& findings, const Claim& claim, const Refinement& found, bool resolved) {
+  const Precise order = found.order();
+  if (!found.is_converging() && !(resolved && order.is_finite())) {
+    findings.unsupported(
+        claim, fmt::format("the motion is too fast for an order to show: {}", found.story()));
+    return;
+  }
+  reports::Check& check = findings.at_most(
+      claim, max(1 - order, 0),
+      {.value = 1 - kLeastOrder,
+       .basis = "the shortfall from order 1: a consistent scheme has none, and one that tends to a "
+                "wrong answer has order 0; the bound is halfway"});
+  check.value = order.general(10);
+  check.detail = fmt::format("observed order {}, from {}", order.fixed(2), found.story());
+}
+
+void plot_levels(Findings& findings, const Claim& claim, const std::vector<Level>& levels) {
+  if (levels.size() < 2) return;
+  Samples steps;
+  Samples errors;
+  for (const Level& level : levels) {
+    steps.push_back(level.step);
+    errors.push_back(level.error);
+  }
+  findings.plot({claim.sentence,
+                 "substep (s)",
+                 "error (m)",
+                 true,
+                 true,
+                 {series("measured", steps, errors)}});
+}
+
+}  // namespace
+
+Bound likely_rounding(const Run& run) {
+  const std::int64_t substeps = run.substeps_to(run.frames.back());
+  return {run.position_rounding().value / sqrt(substeps), "m",
+          fmt::format("rounding: that of {}, adding up as a random walk",
+                      reports::counted(substeps, "substep")),
+          Kind::rounding};
+}
+
+Bound error_floor(const Run& run, const Trajectory& exact) {
+  double uncertainty = 0;
+  for (const Frame& frame : exact.frames)
+    uncertainty = std::max(uncertainty, frame.uncertainty.position);
+  return likely_rounding(run) +
+         Bound{.value = uncertainty, .basis = "the exact solution's own uncertainty"};
+}
+
+Precise fastest_spring_rate(const Scene& scene) {
+  Precise rate;
+  for (const Spring& spring : scene.springs) {
+    if (const auto figures = figures_of(scene, spring))
+      rate = max(rate, rate_of(*figures, spring.damping));
+  }
+  return rate;
+}
+
+void judge_refinement(Findings& findings, const Claim& claim, const Solver& solver,
+                      const Trajectory& exact, std::int64_t stride) {
+  const Refinement found = refine(solver, exact, stride);
+  plot_levels(findings, claim, found.levels);
+  const Claim error_claim{claim.name + "-error", claim.sentence};
+  const bool may_be_timing = found.timing.value > 0 && found.order() < kLeastOrder;
+  const Bound floor = may_be_timing ? found.floor + found.timing + found.error_due() : found.floor;
+  if (found.error() <= floor.value) {
+    report_arrival(findings, error_claim, found, floor, motion_size(exact));
+    return;
+  }
+  report_order(findings, {claim.name + "-order", claim.sentence}, found,
+               resolves(exact, found.substeps));
+  findings.info(error_claim, found.error(),
+                {.unit = "m",
+                 .basis = fmt::format("what is left at {} substeps; its order is what is checked",
+                                      found.substeps)});
+}
+
+}  // namespace validation

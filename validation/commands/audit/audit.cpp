@@ -1,0 +1,160 @@
+#include "commands/audit/audit.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "analysis/springs.hpp"
+#include "commands/audit/recordings.hpp"
+#include "commands/audit/replay.hpp"
+
+namespace validation {
+namespace {
+
+// The exact solver's own error is allowed for only while it is too small to hide anything.
+void judge(ColumnComparison& comparison, const AuditTolerance& tolerance) {
+  const Values& gaps = comparison.gaps;
+  const auto smaller = [](double a, double b) { return std::abs(a) < std::abs(b); };
+  comparison.worst =
+      static_cast<std::size_t>(std::max_element(gaps.begin(), gaps.end(), smaller) - gaps.begin());
+  comparison.bound =
+      tolerance.absolute + tolerance.relative * comparison.amplitude +
+      std::min(comparison.exact_uncertainty, 1e-9 * std::max(comparison.amplitude, 1.0));
+}
+
+// A column that should stand still is measured against the others of its unit, or else its size.
+double amplitude_for(std::size_t index, const std::vector<Recording>& recordings,
+                     const std::vector<ExactSamples>& exact) {
+  const auto own = [&](std::size_t i) {
+    const double amplitude = amplitude_of(exact[i].values);
+    const double blur = 10 * exact[i].uncertainty + 1e-12 * largest_magnitude(exact[i].values);
+    return amplitude > blur ? amplitude : 0;
+  };
+  if (own(index) > 0) return own(index);
+  double largest = 0;
+  for (std::size_t i = 0; i < exact.size(); ++i) {
+    if (recordings[i].signal.unit == recordings[index].signal.unit)
+      largest = std::max(largest, own(i));
+  }
+  return largest > 0 ? largest : largest_magnitude(exact[index].values);
+}
+
+// The scene's spring, if it has just one and the exact column is that spring's free motion.
+std::optional<IntendedSpring> linear_spring_of(const Scene& scene, Signal signal,
+                                               const ExactSamples& exact) {
+  if (scene.springs.size() != 1 || scene.springs[0].stiffness == 0) return std::nullopt;
+  const std::optional<SpringFigures> figures = figures_of(scene, scene.springs[0]);
+  if (!figures) return std::nullopt;
+  const IntendedSpring spring{figures->effective_mass.to_double(),
+                              scene.springs[0].stiffness.to_double(),
+                              scene.springs[0].damping.to_double()};
+  signal.values = exact.values;
+  const double amplitude = amplitude_of(exact.values);
+  const LinearFit fit = Replay(signal, signal.size(), 4096).fit({.spring = spring.rates()});
+  const bool is_linear =
+      amplitude > 10 * exact.uncertainty &&
+      largest_magnitude(fit.residuals) <= 1e-9 * amplitude + 2 * exact.uncertainty;
+  return is_linear ? std::optional(spring) : std::nullopt;
+}
+
+void compare_with_scene(Audit& audit, const Trace& trace, const AuditRequest& request) {
+  const Scene& scene = *request.scene;
+  std::vector<Recording> recordings = recordings_of(trace, scene, request.columns, request.timing);
+  const std::vector<ExactSamples> exact = exact_samples(scene, recordings);
+  const auto rank = [&](std::size_t i) {
+    return std::pair(recordings[i].signal.unit == "m", amplitude_of(exact[i].values));
+  };
+  std::size_t fitted = 0;
+  for (std::size_t i = 0; i < recordings.size(); ++i) {
+    if (rank(i) > rank(fitted)) fitted = i;
+    ColumnComparison comparison{.column = recordings[i].column,
+                                .signal = recordings[i].signal,
+                                .gaps = recordings[i].signal.values,
+                                .amplitude = amplitude_for(i, recordings, exact),
+                                .exact_uncertainty = exact[i].uncertainty,
+                                .interpolated = exact[i].interpolated};
+    for (std::size_t j = 0; j < comparison.gaps.size(); ++j)
+      comparison.gaps[j] -= exact[i].values[j];
+    audit.comparisons.push_back(std::move(comparison));
+  }
+  audit.signal = std::move(recordings[fitted].signal);
+  audit.spring = linear_spring_of(scene, audit.signal, exact[fitted]);
+  audit.has_scene = true;
+
+  const double end = audit.signal.times.back();
+  const double duration = scene.solver.duration.to_double();
+  const double frame = std::max(audit.signal.mean_interval(), scene.solver.dt.to_double());
+  if (!request.timing.to && end + 1.5 * frame < duration) {
+    audit.warnings.push_back(
+        fmt::format("the trace ends at {:g} s, and the scene lasts {:g} s", end, duration));
+  }
+}
+
+// Samples more than half a period apart show a slower motion than the true one.
+void resolve_aliases(Audit& audit) {
+  if (audit.signal.interval == 0 || !audit.fit.found) return;
+  const double highest = std::numbers::pi / audit.signal.interval;
+  if (const Match* match = audit.match()) {
+    const std::optional<Rates> acting = match->scheme.acts_as(audit.signal.mean_interval());
+    if (!acting || acting->swing() <= highest) return;
+    audit.fit = fit_oscillator(audit.signal, acting->swing());
+    audit.notes.emplace_back(
+        "the samples are over half a period apart; of the frequencies that fit them, the one "
+        "given is the integrator's");
+  } else if (audit.spring->rates().swing() > highest) {
+    audit.warnings.push_back(fmt::format(
+        "the samples show frequencies up to {:.4g} Hz, and the intended spring's is {:.4g} Hz; "
+        "the one fitted may stand for a faster one, so record every substep",
+        highest / (2 * std::numbers::pi), audit.spring->rates().swing() / (2 * std::numbers::pi)));
+  }
+}
+
+void gather_notes(Audit& audit, const Signal& signal) {
+  for (const std::string& note : signal.notes) {
+    if (std::count(audit.notes.begin(), audit.notes.end(), note) == 0) audit.notes.push_back(note);
+  }
+}
+
+}  // namespace
+
+double ColumnComparison::largest_gap() const { return largest_magnitude(gaps); }
+
+const Match* Audit::match() const {
+  return identification && !identification->matches.empty() ? identification->matches.data()
+                                                            : nullptr;
+}
+
+Audit audit_trace(const Trace& trace, const AuditRequest& request) {
+  Audit audit{.file = trace.file,
+              .tolerance = request.tolerance,
+              .spring = request.spring,
+              .warnings = trace.notes};
+  if (request.scene) {
+    compare_with_scene(audit, trace, request);
+  } else {
+    const std::size_t column = request.columns.empty()
+                                   ? only_moving_column(trace, request.timing)
+                                   : find_column(trace, request.columns.front());
+    audit.signal = signal_of(trace, column, request.timing);
+  }
+  audit.fit = fit_oscillator(audit.signal);
+  if (audit.spring && !audit.fit.residuals.empty()) {
+    audit.identification = identify(audit.signal, audit.fit, audit.spring->rates());
+    resolve_aliases(audit);
+    if (!request.scene) {
+      audit.comparisons.push_back({.signal = audit.signal,
+                                   .gaps = audit.identification->departure,
+                                   .amplitude = amplitude_of(audit.signal.values)});
+    }
+  }
+  gather_notes(audit, audit.signal);
+  for (ColumnComparison& comparison : audit.comparisons) {
+    judge(comparison, request.tolerance);
+    gather_notes(audit, comparison.signal);
+  }
+  return audit;
+}
+
+}  // namespace validation

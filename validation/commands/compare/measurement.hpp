@@ -1,0 +1,59 @@
+#pragma once
+
+// One solver on one scene. docs/reference/compare.md defines each figure.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "checks/run.hpp"
+#include "commands/compare/entrant.hpp"
+
+namespace validation {
+
+/// A scene, and what every solver's run of it is measured against.
+struct Yardstick {
+  Yardstick(Scene measured, bool stiff);
+
+  Scene scene;
+  bool is_stiff;  ///< on purpose, so that a blow-up is no failure
+  std::int64_t stride = 1;
+  std::optional<Trajectory> exact;
+  std::string why_no_exact;
+  Samples energy;               ///< of each frame of `exact`
+  Precise most_kinetic_energy;  ///< of any of them
+  std::string ringing_column;   ///< if the motion is one damped sinusoid: where that shows best
+  Mode ringing;
+};
+
+struct WorkPoint {
+  int substeps = 0;
+  double error = 0;
+};
+
+/// A figure is absent where it has no meaning, or was not reached.
+struct Measurement {
+  /// `unstable` is a blow-up on a scene that is meant to be too stiff for some solvers.
+  enum class Outcome { measured, unsupported, failed, unstable };
+
+  Outcome outcome = Outcome::measured;
+  std::string reason;  ///< unless measured
+
+  std::optional<double> error;  ///< m
+  std::optional<double> order;
+  std::optional<double> added_damping;
+  std::optional<double> frequency_shift;     ///< relative
+  std::optional<double> energy_drift;        ///< relative
+  std::optional<double> unstable_stiffness;  ///< N/m; infinite if none was found
+  std::optional<double> far_error;           ///< m; infinite if it cannot run there
+  std::optional<double> seconds_a_substep;
+  std::vector<WorkPoint> work;
+};
+
+/// All but the cost. A solver's failure or refusal is the outcome, and is not thrown.
+Measurement measure(const Entrant& entrant, const Yardstick& yardstick);
+
+/// Adds the cost; see seconds_a_substep(). A solver that blew up is timed at more substeps.
+void measure_cost(const Entrant& entrant, const Yardstick& yardstick, Measurement& measurement);
+
+}  // namespace validation

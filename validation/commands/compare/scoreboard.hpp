@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "checks/jobs.hpp"
+#include "commands/compare/frontier.hpp"
+#include "commands/compare/measurement.hpp"
+
+namespace validation {
+
+/// One scene of a comparison.
+struct Heat {
+  Scene scene;
+  std::string description;
+  bool is_stiff = false;                  ///< on purpose, so that a blow-up is no failure
+  std::vector<Measurement> measurements;  ///< one for each entrant, once it has been run
+  std::vector<Duel> duels;
+  std::string why_no_exact;
+};
+
+/// Solvers × scenes.
+struct Scoreboard {
+  std::vector<Entrant> entrants;
+  std::vector<Heat> heats;
+
+  /// Takes every measurement. Costs are taken last and one at a time, whatever the threads.
+  void run(unsigned threads, const Progress& progress = {});
+
+  /// A row for each scene and solver.
+  [[nodiscard]] reports::Table table() const;
+  /// The same, in SI units and with more digits.
+  [[nodiscard]] std::string csv() const;
+  /// Why each row that lacks its figures does, and each scene's verdict on its duels; a line each.
+  [[nodiscard]] std::vector<std::string> remarks() const;
+  /// A case for each scene, with its table and its plots. No cost is a check, so none is gated.
+  [[nodiscard]] reports::Results results() const;
+};
+
+}  // namespace validation

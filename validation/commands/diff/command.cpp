@@ -1,0 +1,98 @@
+#include <fmt/core.h>
+
+#include "commands/common/commands.hpp"
+#include "commands/common/results_files.hpp"
+#include "commands/diff/divergence.hpp"
+#include "commands/diff/trajectory_reader.hpp"
+#include "commands/simulate/snapshot_file.hpp"
+#include "gate.hpp"
+#include "numbers/limits.hpp"
+#include "terminal.hpp"
+
+namespace validation {
+namespace {
+
+struct DiffFlags {
+  std::string old_file;
+  std::string new_file;
+  Slack slack;
+  Filter filter;
+};
+
+enum class Content { results, trajectory, snapshot };
+
+// By what the file holds, since a pipe has no name to go by; failing that, by its name, so that
+// the right reader says what is wrong with it.
+std::optional<Content> content_of(const InputStream& input) {
+  if (holds_snapshot(input)) return Content::snapshot;
+  if (holds_trajectory(input)) return Content::trajectory;
+  const std::filesystem::path extension = std::filesystem::path(input.file()).extension();
+  if (extension == ".json") return Content::results;
+  if (extension == ".csv") return Content::trajectory;
+  if (extension == ".snapshot") return Content::snapshot;
+  return std::nullopt;
+}
+
+Content shared_content(const InputStream& first, const InputStream& second) {
+  constexpr std::array kNames{"a results file", "a trajectory", "a snapshot"};
+  const std::optional<Content> a = content_of(first);
+  const std::optional<Content> b = content_of(second);
+  if (a && b && a != b) {
+    throw InputError(fmt::format("{} is {}, and {} is {}: only two of a kind can be compared",
+                                 first.file(), kNames.at(static_cast<std::size_t>(*a)),
+                                 second.file(), kNames.at(static_cast<std::size_t>(*b))));
+  }
+  return a.value_or(b.value_or(Content::results));
+}
+
+ExitStatus diff_results(const DiffFlags& options, double slack, InputStream first,
+                        InputStream second) {
+  const auto read = [](InputStream& input) {
+    return parse_results(input.rest(limits::kFileBytes), input.file());
+  };
+  const reports::Results baseline = as_baseline(read(first), options.old_file, options.filter);
+  const reports::Results now = selected(read(second), options.filter);
+  const reports::Comparison comparison = reports::compare(baseline, now, slack, options.old_file);
+  print(reports::to_terminal(comparison, {.colour = wants_colour()}));
+  return comparison.holds() ? kAllHeld : kCheckFailed;
+}
+
+ExitStatus diff(const DiffFlags& options) {
+  const double slack = options.slack.value();
+  InputStream first(results_file(options.old_file).string());
+  InputStream second(results_file(options.new_file).string());
+  const Content content = shared_content(first, second);
+  if (content == Content::results)
+    return diff_results(options, slack, std::move(first), std::move(second));
+
+  if (options.slack.given || !options.filter.globs.empty())
+    throw InputError("--slack and --filter are for results; two runs are compared to the last bit");
+  const auto compare = content == Content::snapshot ? compare_snapshots : compare_trajectories;
+  const Divergence divergence = compare(std::move(first), std::move(second));
+  print(divergence.report);
+  return divergence.found ? kCheckFailed : kAllHeld;
+}
+
+Action declare_diff(Flags& flags) {
+  const auto options = std::make_shared<DiffFlags>();
+  flags.add({.name = "OLD",
+             .help = "A results file, a baseline or a report's folder; a trajectory; or a snapshot",
+             .required = true},
+            options->old_file);
+  flags.add({.name = "NEW", .help = "The one to hold against it", .required = true},
+            options->new_file);
+  options->slack.declare(flags);
+  flags.add({"--filter", "GLOB", "Compare only the checks that match; may be repeated"},
+            options->filter.globs);
+  return [options](const std::string& /*command_line*/) { return diff(*options); };
+}
+
+}  // namespace
+
+constinit const Command kDiffCommand{
+    "diff", "List what changed between two results, or name where two runs first differ",
+    "hooke diff before/results.json after/results.json --slack 5%\n  hooke diff first.csv "
+    "second.csv",
+    declare_diff};
+
+}  // namespace validation

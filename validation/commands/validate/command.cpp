@@ -1,0 +1,218 @@
+#include <fmt/core.h>
+
+#include <map>
+
+#include "cases/promises.hpp"
+#include "cases/suite.hpp"
+#include "commands/common/commands.hpp"
+#include "commands/common/execution_flags.hpp"
+#include "commands/common/progress_line.hpp"
+#include "commands/common/provenance.hpp"
+#include "commands/common/results_files.hpp"
+#include "escape.hpp"
+#include "gate.hpp"
+#include "json.hpp"
+#include "output_file.hpp"
+#include "report_files.hpp"
+#include "terminal.hpp"
+#include "verdicts/scene_job.hpp"
+#include "wording.hpp"
+
+namespace validation {
+namespace {
+
+struct ValidateFlags {
+  std::vector<std::string> scenes;
+  std::string solver = "fixed";
+  TimeLimit time_limit;
+  Overrides overrides;
+  Filter filter;
+  std::optional<std::string> tolerance;
+  std::string out = "hooke-report";
+  std::optional<std::string> baseline;
+  std::optional<std::string> save_baseline;
+  Slack slack;
+  JobCount jobs;
+  bool list = false;
+  bool thorough = false;
+  bool verbose = false;
+};
+
+std::vector<Job> jobs_for(const ValidateFlags& options, const Solver& solver) {
+  if (options.scenes.empty()) {
+    if (options.overrides.any() || options.tolerance) {
+      throw InputError(
+          "--method, --substeps, --iterations and --tolerance need a scene file: the built-in "
+          "suite's cases set their own");
+    }
+    return suite_jobs(solver, options.thorough);
+  }
+  const TrustOptions trust{.tolerance = parse_tolerance(options.tolerance),
+                           .thorough = options.thorough};
+  std::vector<Job> jobs;
+  for (const Scene& scene : load_scenes(options.scenes, options.overrides))
+    jobs.push_back(trust_job(scene, solver, trust));
+  return jobs;
+}
+
+InputError nothing_selected() {
+  return InputError{"--filter selects no check; `hooke validate --list` shows the cases"};
+}
+
+void list(const std::vector<Job>& jobs, const Filter& filter) {
+  std::string text;
+  for (const Job& job : jobs) {
+    if (filter.may_select_from(job.id)) text += fmt::format("{:<44} {}\n", job.id, job.claim);
+  }
+  if (text.empty()) throw nothing_selected();
+  print(text);
+}
+
+reports::Results run_with_progress(const std::vector<Job>& jobs, const Filter& filter,
+                                   unsigned threads) {
+  const ProgressLine line;
+  return run_jobs(jobs, filter, threads, std::cref(line));
+}
+
+/// Reads the baseline, if there is one, and takes on its thoroughness.
+std::optional<reports::Results> adopt_baseline(ValidateFlags& options) {
+  if (!options.baseline) {
+    if (options.slack.given) throw InputError("--slack needs --baseline");
+    return std::nullopt;
+  }
+  reports::Results baseline = read_baseline(*options.baseline, options.filter);
+  if (options.thorough && !baseline.made.thorough) {
+    throw error_at(*options.baseline, 0,
+                   "it was made without --thorough, which changes the figures; leave --thorough "
+                   "out, or renew the baseline with it");
+  }
+  if (baseline.made.thorough && !options.thorough)
+    fmt::print(stderr, "hooke: the baseline was made with --thorough, so this run is too\n");
+  options.thorough = baseline.made.thorough;
+  return baseline;
+}
+
+/// The flags that bear on a case's figures.
+std::string settings_of(const ValidateFlags& options) {
+  std::string words;
+  const auto add = [&](const char* flag, const auto& value) {
+    if (value) words += fmt::format(" {} {}", flag, reports::shell_word(fmt::format("{}", *value)));
+  };
+  add("--solver", options.solver == "fixed" ? std::nullopt : std::optional(options.solver));
+  add("--time-limit", options.time_limit.given);
+  add("--method", options.overrides.method);
+  add("--substeps", options.overrides.substeps);
+  add("--iterations", options.overrides.iterations);
+  add("--tolerance", options.tolerance);
+  return words + (options.thorough ? " --thorough" : "");
+}
+
+void add_reruns(const ValidateFlags& options, const std::vector<Job>& jobs,
+                reports::Results& results) {
+  std::map<std::string, std::string> files;  // by case
+  for (std::size_t i = 0; i < options.scenes.size(); ++i)
+    files[jobs[i].id] = (options.scenes[i].starts_with('-') ? "./" : "") + options.scenes[i];
+  for (reports::Case& entry : results.cases) {
+    const std::string which = files.empty() ? "--filter " + reports::shell_word(entry.id)
+                                            : reports::shell_word(files.at(entry.id));
+    entry.rerun = "hooke validate " + which + settings_of(options);
+  }
+}
+
+// A run that fails must not replace its own baseline, or running it again would pass.
+std::filesystem::path folder_for(const reports::Results& results, const ValidateFlags& options) {
+  const std::filesystem::path folder = options.out;
+  std::error_code ignored;
+  const bool holds_baseline =
+      options.baseline && std::filesystem::equivalent(results_file(*options.baseline),
+                                                      folder / "results.json", ignored);
+  return holds_baseline && !reports::holds(results) ? folder / "rejected" : folder;
+}
+
+void write_files(const reports::Results& results, const ValidateFlags& options) {
+  const std::filesystem::path folder = folder_for(results, options);
+  reports::write_reports(results, folder);
+  fmt::print(stderr, "hooke: wrote {}\n", (folder / "report.html").string());
+  if (!options.save_baseline) return;
+  if (reports::holds(results)) {
+    reports::write_whole(*options.save_baseline, reports::to_baseline(results));
+    fmt::print(stderr, "hooke: wrote {}\n", *options.save_baseline);
+  } else {
+    fmt::print(stderr, "hooke: {} was not written, since the run failed\n", *options.save_baseline);
+  }
+}
+
+ExitStatus validate(ValidateFlags options, const std::string& command_line) {
+  const double slack = options.slack.value();
+  const std::optional<reports::Results> baseline = adopt_baseline(options);
+  const Solver& solver = find_solver(options.solver, options.time_limit.seconds());
+  const std::vector<Job> jobs = jobs_for(options, solver);
+  const Filter& filter = options.filter;
+  if (options.list) {
+    list(jobs, filter);
+    return kAllHeld;
+  }
+
+  reports::prepare_folder(options.out);
+  if (options.save_baseline) {
+    for (const std::string& scene : options.scenes)
+      require_apart(scene, options.save_baseline, "--save-baseline");
+    reports::prepare_folder(std::filesystem::absolute(*options.save_baseline).parent_path());
+  }
+  announce(solver);
+  reports::Results results = run_with_progress(jobs, filter, options.jobs.value());
+  if (results.checks.empty()) throw nothing_selected();
+  results.made = provenance();
+  results.made.path = path_in_use();
+  results.made.command = command_line;
+  results.made.solver = solver.name;
+  results.made.thorough = options.thorough;
+  add_reruns(options, jobs, results);
+  results.promises = promises_held_by(results.checks);
+  if (baseline) results.gate = reports::compare(*baseline, results, slack, *options.baseline);
+
+  write_files(results, options);
+  print(reports::to_terminal(results, {.colour = wants_colour(),
+                                       .every_check = options.verbose || !options.scenes.empty()}));
+  return reports::holds(results) ? kAllHeld : kCheckFailed;
+}
+
+Action declare_validate(Flags& flags) {
+  const auto options = std::make_shared<ValidateFlags>();
+  flags.add({.name = "SCENE", .help = "Scene files; with none, the built-in suite"},
+            options->scenes);
+  declare_solver(flags, options->solver);
+  options->time_limit.declare(flags);
+  options->overrides.declare(flags);
+  flags.add({"--list", "", "List the cases and run nothing"}, options->list);
+  flags.add(
+      {"--filter", "GLOB", "Only the checks whose id, case or family matches; may be repeated"},
+      options->filter.globs);
+  flags.add({"--tolerance", "X",
+             "Fail a scene whose discretisation error is larger:\nmetres, or a share of the "
+             "motion's size such as 1%"},
+            options->tolerance);
+  flags.add({"--thorough", "", "Add the suite's finer levels; spend longer on a scene"},
+            options->thorough);
+  flags.add({"--baseline", "FILE",
+             "Fail too if a figure is worse than in these results, or has vanished"},
+            options->baseline);
+  options->slack.declare(flags);
+  flags.add(
+      {"--save-baseline", "FILE", "If all holds, write a small baseline to keep in a repository"},
+      options->save_baseline);
+  flags.add({"-v,--verbose", "", "Print every check"}, options->verbose);
+  options->jobs.declare(flags);
+  flags.add({"--out", "DIR", "Where the results go (default hooke-report)"}, options->out);
+  return [options](const std::string& command_line) { return validate(*options, command_line); };
+}
+
+}  // namespace
+
+constinit const Command kValidateCommand{
+    "validate", "Run the built-in suite, or judge the given scenes",
+    "hooke validate --filter 'oscillation/*'\n  hooke validate examples/spring.toml --substeps 64 "
+    "--tolerance 1%",
+    declare_validate, /*runs_solvers=*/true};
+
+}  // namespace validation

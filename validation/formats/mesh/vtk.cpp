@@ -1,0 +1,208 @@
+// VTK's legacy format, after "VTK File Formats" in its documentation. From version 5.1 a list of
+// cells is two arrays, OFFSETS and CONNECTIVITY. Binary data is big-endian.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "formats/mesh/listing.hpp"
+
+namespace validation::mesh_formats {
+namespace {
+
+std::optional<CellShape> shape_of(std::uint64_t type) {
+  const auto among = [&](std::initializer_list<std::uint64_t> types) {
+    return std::find(types.begin(), types.end(), type) != types.end();
+  };
+  if (among({10, 24, 71, 78})) return CellShape::tetrahedron;
+  if (type < 10 || among({21, 22, 23, 28, 30, 34, 35, 36, 68, 69, 70, 75, 76, 77})) {
+    return CellShape::flat;
+  }
+  if (among({11, 12, 25, 29, 33, 72, 79})) return CellShape::hexahedron;
+  if (among({13, 15, 16, 26, 31, 32, 73, 80})) return CellShape::prism;
+  if (among({14, 27, 37, 74, 81})) return CellShape::pyramid;
+  if (among({41, 42})) return CellShape::polyhedron;
+  return std::nullopt;
+}
+
+bool is_any(std::string_view word, std::initializer_list<std::string_view> keywords) {
+  return std::any_of(keywords.begin(), keywords.end(),
+                     [&](std::string_view keyword) { return same_word(word, keyword); });
+}
+
+// Attributes follow the geometry, and are not read.
+bool ends_geometry(std::string_view word) { return is_any(word, {"", "POINT_DATA", "CELL_DATA"}); }
+
+// A cell whose type, which comes later in the file, is not yet known.
+struct Cell {
+  std::uint64_t nodes = 0;
+  ListedTetrahedron start;
+};
+
+class VtkReader {
+ public:
+  explicit VtkReader(Scanner& scanner) : in_(scanner) {}
+
+  Listing read() && {
+    read_header();
+    expect_section("POINTS");
+    read_points();
+    expect_section("CELLS");
+    read_cells();
+    read_types();
+    return std::move(listing_);
+  }
+
+ private:
+  void read_header() {
+    std::string_view version = in_.rest_of_line();
+    version = version.substr(std::min(version.find_first_of("0123456789"), version.size()));
+    version = version.substr(0, version.find_first_not_of("0123456789."));
+    in_.rest_of_line();  // the title
+    const std::string_view encoding = in_.word();
+    if (!is_any(encoding, {"ASCII", "BINARY"})) in_.refuse_word(encoding, "ASCII or BINARY");
+    in_.expect("DATASET");
+    const std::string_view dataset = in_.word();
+    if (!same_word(dataset, "UNSTRUCTURED_GRID")) {
+      in_.refuse_word(dataset, "UNSTRUCTURED_GRID, the one kind of dataset with tetrahedra");
+    }
+    if (same_word(encoding, "BINARY")) in_.set_encoding(Encoding::big_endian);
+    listing_.format = fmt::format("VTK {}{}", version, in_.is_binary() ? " binary" : "");
+  }
+
+  void skip_annotations(std::string_view next) {
+    if (!is_any(in_.peek(), {"FIELD", "METADATA"})) return;
+    while (!ends_geometry(in_.peek()) && !same_word(in_.peek(), next)) in_.word();
+  }
+
+  void expect_section(std::string_view keyword) {
+    skip_annotations(keyword);
+    in_.expect(keyword);
+  }
+
+  // Reads the name of an array's type, and returns the size of a binary value.
+  std::size_t begin_array(std::initializer_list<std::string_view> narrow,
+                          std::initializer_list<std::string_view> wide) {
+    const std::string_view type = in_.word();
+    if (type.empty() || (in_.is_binary() && !is_any(type, narrow) && !is_any(type, wide))) {
+      in_.refuse_word(type, fmt::format("the type {} or {}", *narrow.begin(), *wide.begin()));
+    }
+    in_.begin_data();
+    return is_any(type, wide) ? 8 : 4;
+  }
+
+  std::size_t begin_indices(std::string_view keyword) {
+    expect_section(keyword);
+    return begin_array({"vtktypeint32", "vtktypeuint32", "int", "unsigned_int", "vtkIdType"},
+                       {"vtktypeint64", "vtktypeuint64", "long", "unsigned_long"});
+  }
+
+  void read_points() {
+    const std::uint64_t count = in_.entries(in_.count("the number of points"), "points");
+    const std::size_t size = begin_array({"float", "vtktypefloat32"}, {"double", "vtktypefloat64"});
+    for (std::uint64_t i = 0; i < count; ++i) listing_.read_node(in_, i, size);
+  }
+
+  void read_cell(std::uint64_t nodes, std::size_t size) {
+    Cell cell{.nodes = nodes, .start = {.tag = cells_.size()}};
+    for (std::uint64_t i = 0; i < nodes; ++i) {
+      const std::uint64_t node = in_.whole("a point of a cell", size);
+      if (i == 0) cell.start.place = in_.place();
+      if (i < 4) cell.start.corners[i] = node;
+    }
+    cells_.push_back(cell);
+  }
+
+  void read_cells() {
+    const std::uint64_t count = in_.entries(in_.count("the number of cells"), "cells");
+    const std::uint64_t promised = in_.count("the size of the list of cells");
+    const Place header = in_.place();
+    in_.begin_data();
+    const std::uint64_t found =
+        in_.comes_next("OFFSETS") ? read_cell_arrays(count) : read_cell_list(count);
+    if (found == promised) return;
+    listing_.warnings.push_back(header.message(
+        in_.file(), fmt::format("CELLS gives its size as {}, but it is {}", promised, found)));
+  }
+
+  std::uint64_t read_cell_list(std::uint64_t count) {
+    std::uint64_t values = 0;
+    for (std::uint64_t i = 0; i < count; ++i) {
+      read_cell(in_.whole("a cell's number of points"), 4);
+      values += 1 + cells_.back().nodes;
+    }
+    return values;
+  }
+
+  std::uint64_t read_cell_arrays(std::uint64_t count) {
+    const std::size_t offset_size = begin_indices("OFFSETS");
+    std::vector<std::uint64_t> offsets;
+    while (offsets.size() < count) {
+      const std::uint64_t offset = in_.whole("an offset", offset_size);
+      if (offsets.empty() ? offset != 0 : offset < offsets.back()) {
+        in_.refuse("OFFSETS must start at 0 and never fall");
+      }
+      offsets.push_back(offset);
+    }
+    const std::size_t size = begin_indices("CONNECTIVITY");
+    for (std::size_t i = 1; i < offsets.size(); ++i) read_cell(offsets[i] - offsets[i - 1], size);
+    return offsets.empty() ? 0 : offsets.back();
+  }
+
+  void read_types() {
+    const bool cells_may_be_cut = in_.ended_abruptly();
+    skip_annotations("CELL_TYPES");
+    if (!cells_may_be_cut && ends_geometry(in_.peek())) return assume_tetrahedra();
+    in_.expect("CELL_TYPES");
+    const std::uint64_t count = in_.count("the number of cell types");
+    if (!in_.is_binary() && ends_geometry(in_.peek())) return assume_tetrahedra();
+    if (count != cells_.size()) {
+      in_.refuse(fmt::format("there are {} cell types for {} cells", count, cells_.size()));
+    }
+    in_.begin_data();
+    for (const Cell& cell : cells_) read_type(cell);
+  }
+
+  void read_type(const Cell& cell) {
+    const std::uint64_t type = in_.whole("a cell's type");
+    const std::optional<CellShape> shape = shape_of(type);
+    if (!shape) in_.refuse(fmt::format("cell type {} is not known", type));
+    refuse_other_solids(in_, *shape);
+    if (shape == CellShape::flat) {
+      const bool start_of_a_tetrahedral_type = type == 1 || type == 2 || type == 7;
+      if (start_of_a_tetrahedral_type && cell.nodes >= 4 && in_.ended_abruptly()) {
+        in_.refuse_word("", "the rest of a cell's type");
+      }
+      ++listing_.flat_cells;
+      return;
+    }
+    constexpr std::uint64_t kWithFaceAndBodyCentres = 15;
+    if (!is_tetrahedral_number(cell.nodes) && cell.nodes != kWithFaceAndBodyCentres) {
+      in_.refuse(fmt::format("cell {} has {} points, but its type is a tetrahedron's",
+                             cell.start.tag, cell.nodes));
+    }
+    listing_.higher_order = listing_.higher_order || cell.nodes > 4;
+    listing_.tetrahedra.push_back(cell.start);
+  }
+
+  void assume_tetrahedra() {
+    for (const Cell& cell : cells_) {
+      if (cell.nodes != 4) in_.refuse("the list of CELL_TYPES is missing; the file may be cut off");
+      listing_.tetrahedra.push_back(cell.start);
+    }
+    listing_.warn(
+        in_,
+        "there is no list of cell types; each cell has 4 points, and is taken for a tetrahedron");
+  }
+
+  Scanner& in_;
+  Listing listing_{.node_file = in_.file(), .cell_file = in_.file()};
+  std::vector<Cell> cells_;
+};
+
+}  // namespace
+
+Listing read_vtk(Scanner& scanner) { return VtkReader(scanner).read(); }
+
+}  // namespace validation::mesh_formats

@@ -1,0 +1,351 @@
+#include "formats/toml/read_scene.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <stdexcept>
+
+#include "formats/mesh/read_mesh.hpp"
+#include "formats/text_file.hpp"
+#include "formats/toml/find_mesh.hpp"
+#include "formats/toml/table.hpp"
+#include "numbers/limits.hpp"
+#include "scene/check_scene.hpp"
+
+namespace validation {
+namespace {
+
+using Keys = std::vector<std::string_view>;
+
+// Errors about a field then point at the shorthand that gave it.
+void alias(Source& source, std::string_view typed, std::string_view field) {
+  const auto found = source.key_lines.find(typed);
+  if (found != source.key_lines.end()) source.key_lines.emplace(field, found->second);
+}
+
+Number get_at_least_zero(const Table& table, std::string_view key) {
+  auto value = table.get<Number>(key);
+  if (value < 0) table.refuse(key, fmt::format("{} must not be negative", key));
+  return value;
+}
+
+// An irrational value that the shorthand `key` stands for.
+Number rounded(const Table& table, std::string_view key, const Precise& value) {
+  try {
+    return Number::from_precise(value);
+  } catch (const std::invalid_argument&) {
+    table.refuse(key, fmt::format("'{}' gives {}, which is out of range", key, value.general(3)));
+  }
+}
+
+Keys with_drive_keys(Keys keys, const LimitKeys& limits) {
+  for_each_drive_key(limits, [&](std::string_view key, auto) { keys.push_back(key); });
+  return keys;
+}
+
+Drive read_drive(const Table& table, const LimitKeys& limits, RowModel usual_model) {
+  Drive drive{.model = usual_model};
+  for_each_drive_key(limits,
+                     [&](std::string_view key, auto member) { table.read(key, drive.*member); });
+  const bool motor = table.has("target_velocity") && !table.has("target");
+  if (motor && drive.model == RowModel::hard) drive.target.reset();
+  return drive;
+}
+
+void check_format(const Table& top) {
+  const int format = top.get("format", kSceneFormat);
+  if (format > kSceneFormat) {
+    top.refuse("format", fmt::format("format {} is newer than this version of Hooke, which reads "
+                                     "format {}",
+                                     format, kSceneFormat));
+  }
+  if (format < 1) top.refuse("format", "there is no format 0: the first is 1");
+}
+
+Mesh read_box(const Table& table) {
+  const auto size = table.get<Vector>("box");
+  const auto cells = table.get<std::array<int, 3>>("cells", {1, 1, 1});
+  try {
+    return box_mesh(size, cells);
+  } catch (const std::invalid_argument& error) {
+    table.refuse(std::min({size.x, size.y, size.z}) > 0 ? "cells" : "box", error.what());
+  }
+}
+
+// A few lines can ask for any number of cells, so they are counted before the first is made.
+void check_box_cells(const Table& top, const std::string& file) {
+  const TomlValue* list = top.find("deformable");
+  if (list == nullptr || list->kind != TomlValue::Kind::array) return;
+  Number total;
+  for (const TomlValue& value : list->items) {
+    const Table table(value, "[[deformable]]", file);
+    if (!table.has("box")) continue;
+    const auto [x, y, z] = table.get<std::array<int, 3>>("cells", {1, 1, 1});
+    const Number cells = Number(x) * y * z;
+    if (cells > limits::kBoxCells) read_box(table);  // which refuses it in its own words
+    total = total + cells;
+    if (total > limits::kBoxCells)
+      table.refuse("cells", "the scene's boxes are " + limits::over(limits::kBoxCells, "cells"));
+  }
+}
+
+Mesh read_inline_mesh(const Table& table) {
+  Mesh mesh;
+  table.read("particles", mesh.nodes);
+  table.read("tetrahedra", mesh.tetrahedra);
+  if (const auto fault = find_fault(mesh)) {
+    table.refuse(table.find("tetrahedra")->items[fault->tetrahedron],
+                 fmt::format("tetrahedron {} {}", fault->tetrahedron, fault->cause));
+  }
+  return mesh;
+}
+
+class SceneReader {
+ public:
+  explicit SceneReader(const std::filesystem::path& file) : path_(file), file_(file.string()) {
+    scene_.name = file.stem().string();
+    body_indices_.emplace(scene_.bodies[kWorld].name, kWorld);
+  }
+
+  Scene read(const TomlValue& document) && {
+    const Table top(document, "the scene", file_);
+    check_format(top);
+    for (const std::string_view key : keys_of(scene_.solver)) {
+      if (top.has(key)) top.refuse(key, fmt::format("'{}' belongs under [solver]", key));
+    }
+    top.allow_only(Keys{"format", "solver", "body", "spring", "row", "hinge", "deformable",
+                        "collider", "kick", "expect"});
+    if (!top.has("solver")) top.refuse("", "the scene needs a [solver] table with a 'duration'");
+    scene_.solver = fields<Settings>(Table(*top.find("solver"), "[solver]", file_));
+
+    check_box_cells(top, file_);
+    read_all(top, "body", &SceneReader::body, scene_.bodies);
+    check_bodies(scene_);  // now, because what follows looks up their names and divides by masses
+    read_all(top, "spring", &SceneReader::spring, scene_.springs);
+    read_all(top, "row", &SceneReader::row, scene_.rows);
+    read_all(top, "hinge", &SceneReader::hinge, scene_.hinges);
+    read_all(top, "deformable", &SceneReader::deformable, scene_.deformables);
+    read_all(top, "collider", &SceneReader::plain<Collider>, scene_.colliders);
+    read_all(top, "kick", &SceneReader::plain<Kick>, scene_.kicks);
+    read_all(top, "expect", &SceneReader::plain<Expectation>, scene_.expectations);
+    check_scene(scene_);
+    warn_of_late_kicks();
+    return std::move(scene_);
+  }
+
+ private:
+  template <class Item>
+  void read_all(const Table& top, std::string_view key, Item (SceneReader::*read_one)(const Table&),
+                std::vector<Item>& items) {
+    const TomlValue* list = top.find(key);
+    if (list == nullptr) return;
+    const std::string title = fmt::format("[[{}]]", key);
+    if (list->kind != TomlValue::Kind::array) {
+      top.refuse(key, fmt::format("write each {} as {}, in double brackets", key, title));
+    }
+    for (const TomlValue& value : list->items) {
+      items.push_back((this->*read_one)(Table(value, title, file_)));
+    }
+  }
+
+  // Reads the keys that stand for one field each, and lets the `shorthands` pass.
+  template <class Item>
+  [[nodiscard]] Item fields(const Table& table, const Keys& shorthands = {}) const {
+    Item item;
+    Keys keys = keys_of(item);
+    keys.insert(keys.end(), shorthands.begin(), shorthands.end());
+    table.allow_only(keys);
+    for_each_key(item, [&](std::string_view key, auto member, Need need = Need::optional) {
+      if (need == Need::required) table.require(key);
+      if constexpr (std::is_same_v<decltype(member), std::size_t Item::*>) {
+        item.*member = body_index(table, key);
+      } else {
+        table.read(key, item.*member);
+      }
+    });
+    item.source = table.source();
+    return item;
+  }
+
+  template <class Item>
+  Item plain(const Table& table) {
+    return fields<Item>(table);
+  }
+
+  [[nodiscard]] std::size_t body_index(const Table& table, std::string_view key) const {
+    const auto name = table.get<std::string>(key);
+    const auto found = body_indices_.find(name);
+    if (found != body_indices_.end()) return found->second;
+    Keys names;
+    for (const Body& known : scene_.bodies) names.emplace_back(known.name);
+    table.refuse(key, fmt::format("unknown body {}; {}", in_quotes(name), suggestion(name, names)));
+  }
+
+  Body body(const Table& table) {
+    auto result = fields<Body>(table, {"box"});
+    if (result.is_dynamic()) table.require("mass");
+    table.at_most_one_of({"box", "radius"});
+    const std::string_view shape = table.at_most_one_of({"box", "inertia"});
+    const auto size = table.get<Vector>("box", {1, 1, 1});
+    if (std::min({size.x, size.y, size.z}) <= 0)
+      table.refuse("box", "a box's sizes must be above 0");
+
+    if (!result.is_dynamic()) {
+      if (!shape.empty()) {
+        warn(result.source, shape,
+             fmt::format("'{}' has no effect on a {} body", shape, name_of(result.kind)));
+      }
+    } else if (shape == "box") {
+      result.inertia = box_inertia(result.mass, size);
+    } else if (shape.empty() && result.radius) {
+      result.inertia = sphere_inertia(result.mass, *result.radius);
+    }
+    alias(result.source, "box", "inertia");
+    alias(result.source, "radius", "inertia");
+    body_indices_.emplace(result.name, scene_.bodies.size());
+    return result;
+  }
+
+  [[nodiscard]] Number effective_mass(const Table& table, std::string_view key,
+                                      const Spring& ends) const {
+    const Number inverse =
+        scene_.bodies[ends.body_a].inverse_mass() + scene_.bodies[ends.body_b].inverse_mass();
+    if (inverse == 0) table.refuse(key, fmt::format("'{}' needs a dynamic body at one end", key));
+    return 1 / inverse;
+  }
+
+  // k = m ω² and c = 2 ζ √(k m).
+  void resolve_frequency_and_ratio(const Table& table, Spring& result) const {
+    if (table.at_most_one_of({"stiffness", "frequency"}) == "frequency") {
+      const Precise omega = 2 * Precise::pi() * get_at_least_zero(table, "frequency").to_precise();
+      const Precise mass = effective_mass(table, "frequency", result);
+      result.stiffness = rounded(table, "frequency", mass * square(omega));
+    }
+    if (table.at_most_one_of({"damping", "damping_ratio"}) == "damping_ratio") {
+      if (result.stiffness < 0) return;  // check_scene() refuses it
+      if (result.stiffness == 0) {
+        table.refuse("damping_ratio", "'damping_ratio' needs a stiffness or frequency above 0");
+      }
+      const Number ratio = get_at_least_zero(table, "damping_ratio");
+      const Number squared =
+          4 * ratio * ratio * result.stiffness * effective_mass(table, "damping_ratio", result);
+      const std::optional<Number> root = squared.exact_root();
+      result.damping = root ? *root : rounded(table, "damping_ratio", sqrt(squared.to_precise()));
+    }
+  }
+
+  Spring spring(const Table& table) {
+    auto result = fields<Spring>(table, {"frequency", "damping_ratio", "damper"});
+    if (!table.has("damping")) table.one_of({"stiffness", "frequency"});
+    resolve_frequency_and_ratio(table, result);
+    result.isotropic_damper =
+        table.has("damper") && table.choice("damper", Keys{"axial", "isotropic"}) == 1;
+    alias(result.source, "frequency", "stiffness");
+    alias(result.source, "damping_ratio", "damping");
+    alias(result.source, "damper", "isotropic_damper");
+    return result;
+  }
+
+  Row row(const Table& table) {
+    auto result =
+        fields<Row>(table, with_drive_keys({"linear", "angular", "distance"}, kForceLimits));
+    const std::string_view kind = table.one_of({"linear", "angular", "distance"});
+    if (kind == "distance") {
+      if (!table.get<bool>(kind)) table.refuse(kind, "give 'linear', 'angular' or distance = true");
+      result.kind = RowKind::distance;
+    } else {
+      result.kind = kind == "linear" ? RowKind::linear : RowKind::angular;
+      table.read(kind, result.axis);
+      alias(result.source, kind, "axis");
+    }
+    alias(result.source, kind, "kind");
+    result.drive = read_drive(table, kForceLimits, RowModel::hard);
+    return result;
+  }
+
+  Hinge hinge(const Table& table) {
+    const Keys drive_keys = with_drive_keys({}, kTorqueLimits);
+    auto result = fields<Hinge>(table, drive_keys);
+    if (std::none_of(drive_keys.begin(), drive_keys.end(),
+                     [&](auto key) { return table.has(key); })) {
+      return result;
+    }
+    const bool sprung = table.has("stiffness") || table.has("damping");
+    Drive drive =
+        read_drive(table, kTorqueLimits, sprung ? RowModel::force_spring : RowModel::hard);
+    if (drive.max_force && !table.has(kTorqueLimits.min)) {
+      drive.min_force = -get_at_least_zero(table, kTorqueLimits.max);
+    }
+    result.drive = drive;
+    alias(result.source, kTorqueLimits.min, kForceLimits.min);
+    alias(result.source, kTorqueLimits.max, kForceLimits.min);
+    alias(result.source, kTorqueLimits.max, kForceLimits.max);
+    return result;
+  }
+
+  Mesh read_mesh_file(const Table& table) {
+    const auto scale = table.get<Number>("scale", 1);
+    if (scale <= 0) table.refuse("scale", "scale must be above 0");
+    const std::filesystem::path file = find_mesh(table, path_.parent_path());
+    MeshFile loaded = read_mesh(file, scale);
+    scene_.notes.insert(scene_.notes.end(), loaded.notes.begin(), loaded.notes.end());
+    scene_.warnings.insert(scene_.warnings.end(), loaded.warnings.begin(), loaded.warnings.end());
+    return std::move(loaded.mesh);
+  }
+
+  Deformable deformable(const Table& table) {
+    auto result =
+        fields<Deformable>(table, {"box", "cells", "mesh", "scale", "particles", "tetrahedra"});
+    const std::string_view form = table.one_of({"box", "mesh", "particles"});
+    for (const auto& [key, owner] :
+         {std::pair{"cells", "box"}, {"scale", "mesh"}, {"tetrahedra", "particles"}}) {
+      if (table.has(key) && form != owner) {
+        table.refuse(key, fmt::format("'{}' goes with '{}', not with '{}'", key, owner, form));
+      }
+    }
+    result.mesh = form == "box"    ? read_box(table)
+                  : form == "mesh" ? read_mesh_file(table)
+                                   : read_inline_mesh(table);
+    tetrahedra_ += std::ssize(result.mesh.tetrahedra);
+    if (tetrahedra_ > limits::kTetrahedra)
+      table.refuse(form, "the scene is " + limits::over(limits::kTetrahedra, "tetrahedra"));
+    alias(result.source, form, "mesh");
+    alias(result.source, "pin", "pins");
+    for (std::size_t i = 0; i < result.pins.size(); ++i) {
+      result.source.key_lines[fmt::format("pin[{}]", i)] = table.find("pin")->items[i].line;
+    }
+    return result;
+  }
+
+  void warn(const Source& source, std::string_view key, std::string_view text) {
+    scene_.warnings.push_back(source.message(key, text));
+  }
+
+  void warn_of_late_kicks() {
+    for (const Kick& kick : scene_.kicks) {
+      if (kick.substep(scene_.solver) < scene_.solver.frames() * scene_.solver.substeps) continue;
+      warn(kick.source, "time", "the run ends before this kick acts");
+    }
+  }
+
+  std::filesystem::path path_;
+  std::string file_;
+  Scene scene_;
+  std::map<std::string, std::size_t> body_indices_;
+  std::int64_t tetrahedra_ = 0;
+};
+
+}  // namespace
+
+Scene scene_from(const TomlValue& document, const std::filesystem::path& file) {
+  return SceneReader(file).read(document);
+}
+
+Scene parse_scene(std::string_view toml, const std::filesystem::path& file) {
+  return scene_from(parse_toml(toml, file.string()), file);
+}
+
+Scene read_scene(const std::filesystem::path& file) { return parse_scene(read_file(file), file); }
+
+}  // namespace validation

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "formats/trace/cells.hpp"
+
+namespace validation::trace_format {
+
+struct ColumnLayout {
+  std::string title;  ///< empty if it has none
+  std::string unit;   ///< from a row of units
+  char decimal_mark = '.';
+  bool holds_numbers = false;
+  /// The marks that may part either decimals or thousands, since no cell of the table shows which.
+  std::string doubtful_marks;
+};
+
+/// How a file's table is written.
+struct Layout {
+  char delimiter = ',';
+  std::size_t first_row = 0;  ///< an index among the lines
+  std::vector<ColumnLayout> columns;
+};
+
+/// Judges from lines throughout the file. @throws InputError if it holds no table of numbers.
+Layout find_layout(std::span<const Line> lines, const std::string& file);
+
+}  // namespace validation::trace_format

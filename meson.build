@@ -12,10 +12,11 @@ project('hooke', 'cpp',
 cpp = meson.get_compiler('cpp')
 # Designated initialisers leave members at their defaults on purpose. A fused multiply-add would
 # make the floating-point reference differ between processors. In a unity build GCC takes each
-# source for a header, and would warn of the types in its unnamed namespace.
+# source for a header, and would warn of the types in its unnamed namespace. A switch that
+# forgets a method, a joint or a shape must not compile.
 add_project_arguments(
   cpp.get_supported_arguments('-Wno-missing-field-initializers', '-Wshadow', '-Wno-subobject-linkage',
-                              '-ffp-contract=off'),
+                              '-ffp-contract=off', '-Werror=switch'),
   language: 'cpp')
 
 # GCC 12 can overlook that a function reads a struct which it only passes on by value, and then drops
@@ -50,6 +51,8 @@ if harness
   threads_dep = dependency('threads')
   # The time goes into the solvers and into MPFR, so the code round them need not be optimised.
   quick_build = ['optimization=0']
+  # What reads large files, or loops over meshes, is as fast as it needs to be at -O1.
+  light_build = {'override_options': ['optimization=1'], 'cpp_args': sound_args}
 endif
 
 subdir('lib')

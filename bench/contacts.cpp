@@ -1,6 +1,6 @@
 // How the cost of contact grows with the number of spheres and the size of a surface.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

@@ -1,6 +1,6 @@
 // What a spring costs under each method.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "families.hpp"
 #include "scene/names.hpp"

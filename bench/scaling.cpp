@@ -1,6 +1,6 @@
 // How the library's time and memory grow with the size of a scene.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <malloc.h>
 
 #include <algorithm>

@@ -16,7 +16,7 @@ Scene to_scene(const Net& net) {
   Scene scene{.solver = {.substeps = net.substeps, .gravity = exactly(Net::kGravity)}};
   const std::size_t first = scene.bodies.size();
   for (const Net::Body& each : net.bodies) {
-    Body body{.kind = each.mass > 0 ? BodyKind::dynamic : BodyKind::fixed,
+    Body body{.kind = each.mass > 0 ? validation::BodyKind::dynamic : validation::BodyKind::fixed,
               .mass = Number::from_double(each.mass),
               .position = exactly(each.position),
               .velocity = exactly(each.velocity)};

@@ -1,6 +1,6 @@
 // Two threads against one, in wall time.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sched.h>
 
 #include "families.hpp"

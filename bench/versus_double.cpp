@@ -1,6 +1,6 @@
 // The library against the reference's double: the same frames of the same scenes.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <functional>

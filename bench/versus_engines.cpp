@@ -1,6 +1,6 @@
 // Each of the library's paths against each configuration of each engine.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <deque>

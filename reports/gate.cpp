@@ -1,6 +1,6 @@
 #include "gate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -90,11 +90,14 @@ std::optional<Change> change_between(const Check& old, const Check& now, double 
   return change;
 }
 
-// Where the trails first differ, as words to follow a sentence; none unless they can be compared.
+// Where the frame hashes first differ, as words to follow a sentence; none unless they can be
+// compared.
 std::string parting(const Case& old, const Case& now) {
-  if (!old.trail || !now.trail || old.trail->parts.size() != now.trail->parts.size()) return "";
-  const std::vector<std::string>& parts = now.trail->parts;
-  const auto& [before, after] = std::tie(old.trail->marks, now.trail->marks);
+  if (!old.frame_hashes || !now.frame_hashes ||
+      old.frame_hashes->parts.size() != now.frame_hashes->parts.size())
+    return "";
+  const std::vector<std::string>& parts = now.frame_hashes->parts;
+  const auto& [before, after] = std::tie(old.frame_hashes->marks, now.frame_hashes->marks);
   if (before.size() != after.size()) return "";
   std::string agreed;
   for (std::size_t i = 0; i < after.size(); ++i) {

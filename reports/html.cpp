@@ -1,6 +1,6 @@
 #include "html.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "page/parts.hpp"
 #include "page/sections.hpp"

@@ -73,9 +73,9 @@ void each_key(Is<Headroom> auto& headroom, auto& visit) {
   visit("fewest_in", headroom.fewest_in);
 }
 
-void each_key(Is<Trail> auto& trail, auto& visit) {
-  visit("parts", trail.parts);
-  visit("marks", trail.marks);
+void each_key(Is<FrameHashes> auto& hashes, auto& visit) {
+  visit("parts", hashes.parts);
+  visit("marks", hashes.marks);
 }
 
 void each_key(Is<Case> auto& entry, auto& visit) {
@@ -86,7 +86,7 @@ void each_key(Is<Case> auto& entry, auto& visit) {
   visit("scene", entry.scene);
   visit("scene_hash", entry.scene_hash);
   visit("state_hash", entry.state_hash);
-  visit("trail", entry.trail);
+  visit("trail", entry.frame_hashes);
   visit("headroom", entry.headroom);
   visit("facts", entry.facts);
   visit("notes", entry.notes);

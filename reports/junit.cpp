@@ -1,6 +1,6 @@
 #include "junit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "escape.hpp"
 #include "wording.hpp"

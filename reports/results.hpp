@@ -99,7 +99,7 @@ struct Headroom {
 };
 
 /// Short hashes of one run along its way, which say where another run parts from it.
-struct Trail {
+struct FrameHashes {
   std::vector<std::string> parts;  ///< as `body 'mass': velocity`
   std::vector<std::string> marks;  ///< a frame's number, a colon, and equal digits for each part
 };
@@ -119,7 +119,7 @@ struct Case {
   std::string rerun;   ///< the command that runs this case alone
   std::vector<Picture> pictures;
   std::optional<Headroom> headroom;
-  std::optional<Trail> trail;  ///< of its first run
+  std::optional<FrameHashes> frame_hashes;  ///< of its first run
 };
 
 struct Provenance {

@@ -24,14 +24,15 @@ void check(const Accuracy& accuracy) {
 
 void require_smooth(const Model<Precise>& model) {
   const auto refuse = [](const std::string& cause) {
-    throw NoExactSolution(NoExactSolution::Reason::not_smooth, cause + " no smooth force law");
+    throw NoExactSolution(NoExactSolution::Reason::not_smooth,
+                          "a scene with " + cause + " is not smooth");
   };
-  if (!model.joints.empty()) refuse("constraint rows follow");
-  if (!model.hinges.empty()) refuse("hinges follow");
+  if (!model.joints.empty()) refuse("rows");
+  if (!model.hinges.empty()) refuse("hinges");
   const bool has_sphere = std::any_of(model.bodies.begin(), model.bodies.end(),
                                       [](const Body<Precise>& b) { return b.radius.has_value(); });
   if (!model.deformables.empty() && (has_sphere || !model.colliders.empty())) {
-    refuse("a deformable body may touch a sphere or a collider, and contacts follow");
+    refuse("contacts");
   }
 }
 

@@ -60,13 +60,7 @@ class Simulation<Real>::Scheme {
   int substep() {
     apply_kicks();
     joints_.prepare();
-    if (is_higher_order(world_.settings.method)) {
-      springs_.advance(world_);
-    } else {
-      springs_.add_forces();
-      predict();
-      springs_.solve();
-    }
+    springs_.advance(world_, [this] { predict(); });
     const int bounces = joints_.solve();
     solve_elements();
     const int contacts = solve_contacts();

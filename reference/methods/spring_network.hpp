@@ -31,27 +31,25 @@ class SpringNetwork {
     order_ = colouring.order();
   }
 
-  /// Before the prediction: adds the forces that the method takes explicitly.
-  void add_forces() {
-    if (method_ != Method::explicit_forces) {
-      for (const SpringLink<Real>* spring : with_tangent_factor_)
-        add_excess_tangent_forces(*spring);
-      return;
+  /// Moves the bodies under the springs. The first-order methods call `predict` on the way.
+  void advance(World<Real>& world, const auto& predict) {
+    switch (method_) {
+      case Method::xpbd:
+        add_excess_forces();
+        predict();
+        return solve_xpbd();
+      case Method::symmetric:
+        add_excess_forces();
+        predict();
+        return solve_symmetric();
+      case Method::explicit_forces:
+        add_forces();
+        return predict();
+      case Method::sdirk2:
+        return keep_impulses_of(sdirk2_substep(world, order_, h_));
+      case Method::rk4:
+        return keep_impulses_of(rk4_substep(world, h_));
     }
-    for (std::size_t i = 0; i < springs_.size(); ++i)
-      impulses_[i] = h_ * add_spring_forces(springs_[i]);
-  }
-
-  /// After the prediction.
-  void solve() {
-    if (method_ == Method::xpbd) solve_xpbd();
-    if (method_ == Method::symmetric) solve_symmetric();
-  }
-
-  /// Under a higher-order method, in place of the prediction and both of the above.
-  void advance(World<Real>& world) {
-    impulses_ = method_ == Method::rk4 ? rk4_substep(world, h_) : sdirk2_substep(world, order_, h_);
-    for (AxialLoad<Real>& force : impulses_) force = h_ * force;
   }
 
   /// At the end of the substep. Returns how many springs broke.
@@ -70,6 +68,20 @@ class SpringNetwork {
   [[nodiscard]] Real force(std::size_t spring) const { return impulses_[spring].tension() / h_; }
 
  private:
+  void add_excess_forces() {
+    for (const SpringLink<Real>* spring : with_tangent_factor_) add_excess_tangent_forces(*spring);
+  }
+
+  void add_forces() {
+    for (std::size_t i = 0; i < springs_.size(); ++i)
+      impulses_[i] = h_ * add_spring_forces(springs_[i]);
+  }
+
+  void keep_impulses_of(std::vector<AxialLoad<Real>> forces) {
+    impulses_ = std::move(forces);
+    for (AxialLoad<Real>& force : impulses_) force = h_ * force;
+  }
+
   void solve_xpbd() {
     for (const std::size_t i : order_) {
       if (springs_[i].acts()) {

@@ -20,7 +20,16 @@ enum class Method { xpbd, symmetric, explicit_forces, sdirk2, rk4 };
 
 /// These solve rigid bodies and springs, and nothing else.
 constexpr bool is_higher_order(Method method) {
-  return method == Method::sdirk2 || method == Method::rk4;
+  switch (method) {
+    case Method::sdirk2:
+    case Method::rk4:
+      return true;
+    case Method::xpbd:
+    case Method::symmetric:
+    case Method::explicit_forces:
+      break;
+  }
+  return false;
 }
 
 template <class Real>

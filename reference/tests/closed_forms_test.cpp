@@ -26,7 +26,7 @@ Oscillator loaded(const Precise& stiffness, const Precise& damping) {
 
 /// With m = 2 and k = 50, c = 20 is critical.
 std::vector<Oscillator> every_regime() {
-  const Precise hair("1e-30");
+  const Precise hair = Precise::parse("1e-30");
   return {loaded(50, 0),
           loaded(50, 3),
           loaded(50, 20),
@@ -133,7 +133,7 @@ TEST(Pendulum, SolvesItsDifferentialEquation) {
       // θ'' is checked as well, by a second difference that keeps 24 digits.
       EXPECT_LE(gap(square(derivative(angle, t)) / 2, 5 * (cos(angle(t)) - cos(angle(0)))),
                 kDerivativeError);
-      const Precise step("1e-12");
+      const Precise step = Precise::parse("1e-12");
       const Precise curvature = (angle(t + step) - 2 * angle(t) + angle(t - step)) / square(step);
       EXPECT_LE(gap(curvature, -5 * sin(angle(t))), 1e-22);
     }

@@ -68,7 +68,7 @@ TEST(Tetrahedra, ExertMinusTheGradientOfTheirEnergy) {
 
 TEST(Tetrahedra, ObeyHookesLawAtSmallStrain) {
   Model<Precise> model{.deformables = {unit_cube()}};
-  const Precise strain("1e-20");
+  const Precise strain = Precise::parse("1e-20");
   const Precise narrowing = 1 - Precise::parse("0.3") * strain;
   for (Particle<Precise>& particle : model.deformables[0].particles) {
     particle.position = scale({1 + strain, narrowing, narrowing}, particle.position);

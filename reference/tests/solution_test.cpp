@@ -13,6 +13,7 @@
 #include "exact/free_rotation.hpp"
 #include "exact/oscillator.hpp"
 #include "laws/force_law.hpp"
+#include "math/precise_boost.hpp"
 #include "tests/support.hpp"
 
 namespace reference {
@@ -202,7 +203,7 @@ TEST(ExactSolution, LocatesABreakEvenAtABriefPeak) {
     for (const Precise& force : {Precise(6), Precise::parse("9.99999")}) {
       const ExactSolution solution = solved(breakable(force), 1, {.tolerance = tolerance});
       const SpringState<Precise>& spring = solution.state().springs[0];
-      const Precise time = asin(force / 10) / 10;
+      const Precise time = from_boost(asin(to_boost(force / 10))) / 10;
       ASSERT_TRUE(spring.broken);
       EXPECT_EQ(spring.force, 0);
       EXPECT_LE(gap(spring.break_time, time), solution.error().break_time);

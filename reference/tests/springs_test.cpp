@@ -111,7 +111,7 @@ TEST(Springs, WithNoLengthSolveTheWholeInverseMass) {
   for (const Method method : kImplicitMethods) {
     Model<Precise> model = empty_model({.dt = 1, .substeps = 1, .method = method});
     model.bodies.push_back({.mass = 1, .inertia = Vector50{1, 0.5, 0.25}});
-    const Precise tiny("1e-30");
+    const Precise tiny = Precise::parse("1e-30");
     model.springs.push_back(
         {.body_b = 1, .anchor_a = {1 + tiny, tiny, tiny}, .anchor_b = {1, 0, 0}, .stiffness = 1});
     const BodyState<Precise> body = run(model, 1).bodies[1];

@@ -90,11 +90,12 @@ TEST(Gate, TimingsNeverCount) {
 TEST(Gate, TrailsSayWhereTwoRunsPart) {
   const auto note = [](const std::vector<std::string>& marks) {
     Results old = results_of({figure("1")});
-    old.cases = {
-        {.id = "f/c", .state_hash = "a", .trail = Trail{{"x", "v"}, {"0:aabb", "8:ccdd"}}}};
+    old.cases = {{.id = "f/c",
+                  .state_hash = "a",
+                  .frame_hashes = FrameHashes{{"x", "v"}, {"0:aabb", "8:ccdd"}}}};
     Results now = old;
     now.cases[0].state_hash = "b";
-    now.cases[0].trail->marks = marks;
+    now.cases[0].frame_hashes->marks = marks;
     return against(old, now).changes.at(0).note;
   };
   using testing::EndsWith;

@@ -1,6 +1,6 @@
 #include "analysis/clamps.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>
@@ -125,8 +125,8 @@ Precise largest_inverse_inertia(const Body& body) {
 std::vector<ClampFigures> clamp_figures(const Scene& scene, const Spring& spring) {
   std::vector<ClampFigures> all;
   for_each_clamp(scene, spring, [&](const char* key, const View& view, const Vector& direction) {
-    const Precise h =
-        scene.solver.substep() * (scene.solver.method == Method::sdirk2 ? sdirk2_gamma() : 1);
+    const auto share = facts_of(scene.solver.method).stage_share;
+    const Precise h = scene.solver.substep() * (share != nullptr ? share() : 1);
     const Precise kappa = spring.clamp_torque;
     const InverseMass w = view.bending(direction);
     const Precise largest = view.largest_across(w);
@@ -165,7 +165,7 @@ LateralLoad lateral_load(const Scene& scene, const Spring& spring) {
 }
 
 std::vector<std::string> clamp_warnings(const Scene& scene) {
-  if (is_explicit(scene.solver.method)) return {};
+  if (facts_of(scene.solver.method).is_explicit) return {};
   std::vector<std::string> warnings;
   const auto warn = [&](const FoundClamp& clamp, const char* key, const std::string& what,
                         const Precise& excess) {

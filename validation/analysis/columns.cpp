@@ -1,5 +1,6 @@
 #include "analysis/columns.hpp"
 
+#include "scene/fields.hpp"
 #include "scene/names.hpp"
 
 namespace validation {
@@ -29,6 +30,35 @@ Frame nudged(Frame frame, std::uint64_t pattern) {
   return frame;
 }
 
+// The columns that an element has if it is given a name.
+
+std::vector<Column> named_columns(const Spring&, std::size_t i) {
+  return {{"force", "N", [i](const Frame& frame) { return frame.springs[i].force; }},
+          {"broken", "",
+           [i](const Frame& frame) { return Precise(frame.springs[i].broken ? 1 : 0); }, true}};
+}
+
+std::vector<Column> named_columns(const Row& row, std::size_t i) {
+  const char* unit = row.kind == RowKind::angular ? "N·m" : "N";
+  return {{"force", unit, [i](const Frame& frame) { return frame.row_forces[i]; }}};
+}
+
+std::vector<Column> named_columns(const Joint&, std::size_t i) {
+  return {{"angle", "rad", [i](const Frame& frame) { return frame.joints[i].angle; }},
+          {"force", "N", [i](const Frame& frame) { return frame.joints[i].force; }},
+          {"torque", "N·m", [i](const Frame& frame) { return frame.joints[i].torque; }}};
+}
+
+std::vector<Column> named_columns(const Collider&, std::size_t i) {
+  return {{"force", "N", [i](const Frame& frame) { return frame.collider_forces[i]; }}};
+}
+
+// The first two always have columns, which come before all of these.
+std::vector<Column> named_columns(const Body&, std::size_t) { return {}; }
+std::vector<Column> named_columns(const Deformable&, std::size_t) { return {}; }
+std::vector<Column> named_columns(const Kick&, std::size_t) { return {}; }
+std::vector<Column> named_columns(const Expectation&, std::size_t) { return {}; }
+
 }  // namespace
 
 Columns::Columns(const std::shared_ptr<const Scene>& scene)
@@ -37,7 +67,7 @@ Columns::Columns(const std::shared_ptr<const Scene>& scene)
   for (std::size_t i = 0; i < scene->bodies.size(); ++i) add_body(scene->bodies[i], i);
   for (std::size_t i = 0; i < scene->deformables.size(); ++i)
     add_deformable(scene->deformables[i], i);
-  add_links(*scene);
+  add_named(*scene);
   columns_.push_back({"energy", "J", [mechanics = mechanics_](const Frame& frame) {
                         return mechanics->energy(frame);
                       }});
@@ -94,35 +124,18 @@ void Columns::add_deformable(const Deformable& body, std::size_t index) {
   }
 }
 
-void Columns::add_links(const Scene& scene) {
-  const auto add = [&](const std::string& name, Column column) {
-    column.name = name + "." + column.name;
-    if (!name.empty()) columns_.push_back(std::move(column));
-  };
-  for (std::size_t i = 0; i < scene.springs.size(); ++i) {
-    add(scene.springs[i].name,
-        {"force", "N", [i](const Frame& frame) { return frame.springs[i].force; }});
-    add(scene.springs[i].name,
-        {"broken", "", [i](const Frame& frame) { return Precise(frame.springs[i].broken ? 1 : 0); },
-         true});
-  }
-  for (std::size_t i = 0; i < scene.rows.size(); ++i) {
-    const char* unit = scene.rows[i].kind == RowKind::angular ? "N·m" : "N";
-    add(scene.rows[i].name,
-        {"force", unit, [i](const Frame& frame) { return frame.row_forces[i]; }});
-  }
-  for (std::size_t i = 0; i < scene.hinges.size(); ++i) {
-    add(scene.hinges[i].name,
-        {"angle", "rad", [i](const Frame& frame) { return frame.hinges[i].angle; }});
-    add(scene.hinges[i].name,
-        {"force", "N", [i](const Frame& frame) { return frame.hinges[i].force; }});
-    add(scene.hinges[i].name,
-        {"torque", "N·m", [i](const Frame& frame) { return frame.hinges[i].torque; }});
-  }
-  for (std::size_t i = 0; i < scene.colliders.size(); ++i) {
-    add(scene.colliders[i].name,
-        {"force", "N", [i](const Frame& frame) { return frame.collider_forces[i]; }});
-  }
+void Columns::add_named(const Scene& scene) {
+  for_each_kind([&](std::string_view, auto list) {
+    for (std::size_t i = 0; i < (scene.*list).size(); ++i) {
+      const auto& element = (scene.*list)[i];
+      for (Column& column : named_columns(element, i)) {
+        if constexpr (requires { element.name; }) {
+          column.name = element.name + "." + column.name;
+          if (!element.name.empty()) columns_.push_back(std::move(column));
+        }
+      }
+    }
+  });
 }
 
 const Column& Columns::find(std::string_view name, const Source& source) const {

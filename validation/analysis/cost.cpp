@@ -1,31 +1,45 @@
 #include "analysis/cost.hpp"
 
+#include "scene/fields.hpp"
+#include "scene/joints.hpp"
 #include "scene/methods.hpp"
 
 namespace validation {
 namespace {
 
-// In units of one spring between points.
-double work_a_substep(const Scene& scene) {
-  const auto count = [](const auto& list) { return static_cast<double>(list.size()); };
-  const auto weight = [&](const auto& link) {
+/// What each element costs in a substep, in units of one spring between points.
+struct Work {
+  const Scene& scene;
+  MethodFacts method = facts_of(scene.solver.method);
+  double iterations = 1.0 * scene.solver.iterations + scene.solver.velocity_iterations;
+
+  [[nodiscard]] double weight(const auto& link) const {
     return scene.bodies[link.body_a].turns() || scene.bodies[link.body_b].turns() ? 6.0 : 1.0;
-  };
-  const double iterations = 1.0 * scene.solver.iterations + scene.solver.velocity_iterations;
+  }
+
+  double operator()(const Body& body) const { return method.cost * (body.turns() ? 4 : 0.3); }
+  double operator()(const Spring& spring) const {
+    return method.cost * weight(spring) *
+           (method.solves_a_spring + (spring.clamp_a || spring.clamp_b ? 10 : 0));
+  }
+  double operator()(const Row& row) const { return weight(row) * (1 + iterations / 2); }
+  double operator()(const Joint& joint) const {
+    return weight(joint) * (preset_of(joint.kind).held_count() + 1) * (1 + iterations / 2);
+  }
+  double operator()(const Deformable& body) const {
+    const auto count = [](const auto& list) { return static_cast<double>(list.size()); };
+    return 4 * count(body.mesh.tetrahedra) +
+           count(body.mesh.nodes) * (0.3 + 0.5 * count(scene.colliders));
+  }
+  double operator()(const Collider&) const { return 0; }  // counted with each particle
+  double operator()(const Kick&) const { return 0; }
+  double operator()(const Expectation&) const { return 0; }
+};
+
+double work_a_substep(const Scene& scene) {
+  const Work work_of{scene};
   double work = 0;
-  const Method method = scene.solver.method;
-  const double passes = solves_springs_only(method) ? 6 : 1;  // over every body and part
-  for (const Body& body : scene.bodies) work += passes * (body.turns() ? 4 : 0.3);
-  for (const Spring& spring : scene.springs) {
-    work += passes * weight(spring) *
-            ((method == Method::symmetric ? 3 : 1) + (spring.clamp_a || spring.clamp_b ? 10 : 0));
-  }
-  for (const Row& row : scene.rows) work += weight(row) * (1 + iterations / 2);
-  for (const Hinge& hinge : scene.hinges) work += weight(hinge) * (6 + 3 * iterations);
-  for (const Deformable& body : scene.deformables) {
-    work += 4 * count(body.mesh.tetrahedra) +
-            count(body.mesh.nodes) * (0.3 + 0.5 * count(scene.colliders));
-  }
+  for_each_element(scene, [&](const auto& element) { work += work_of(element); });
   return work;
 }
 
@@ -39,7 +53,7 @@ double estimated_seconds(const Scene& scene, const Solver& solver) {
          scene.solver.substeps;
 }
 
-const Solver& witness_for(const Scene& scene, const Solver& subject, double seconds) {
+const Solver& oracle_for(const Scene& scene, const Solver& subject, double seconds) {
   if (estimated_seconds(scene, kReferenceSolver) <= seconds) return kReferenceSolver;
   return &subject == &kDoubleSolver ? kFixedSolver : kDoubleSolver;
 }

@@ -11,6 +11,6 @@ double estimated_seconds(const Scene& scene, const Solver& solver);
 
 /// The solver that shows the rounding of `subject`: `reference`, unless that would take more than
 /// `seconds`; then `double`, or `fixed` for `double` itself.
-const Solver& witness_for(const Scene& scene, const Solver& subject, double seconds);
+const Solver& oracle_for(const Scene& scene, const Solver& subject, double seconds);
 
 }  // namespace validation

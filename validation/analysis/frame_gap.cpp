@@ -1,6 +1,6 @@
 #include "analysis/frame_gap.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace validation {
 namespace {

@@ -1,6 +1,6 @@
 #include "analysis/hash.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace validation {
 

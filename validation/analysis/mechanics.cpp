@@ -1,6 +1,7 @@
 #include "analysis/mechanics.hpp"
 
 #include "analysis/links.hpp"
+#include "scene/fields.hpp"
 
 namespace validation {
 
@@ -61,20 +62,35 @@ Precise Mechanics::gravitational_energy(const Frame& frame) const {
   return -dot(precise(scene_->solver.gravity), first_moment(frame));
 }
 
+namespace {
+
+Precise stored_in(const Spring& spring, std::size_t i, const Frame& frame) {
+  return frame.springs[i].broken ? 0 : elastic_energy(spring, frame);
+}
+
+Precise stored_in(const Row& row, std::size_t, const Frame& frame) {
+  return row.drive.stiffness == 0 ? 0 : elastic_energy(row.drive, row_error(row, frame));
+}
+
+Precise stored_in(const Joint& joint, std::size_t i, const Frame& frame) {
+  if (!joint.drive || !joint.drive->target) return 0;
+  return elastic_energy(*joint.drive, wrapped(frame.joints[i].angle - *joint.drive->target));
+}
+
+Precise stored_in(const Deformable&, std::size_t, const Frame&) { return 0; }  // see Continuum
+Precise stored_in(const Body&, std::size_t, const Frame&) { return 0; }
+Precise stored_in(const Collider&, std::size_t, const Frame&) { return 0; }
+Precise stored_in(const Kick&, std::size_t, const Frame&) { return 0; }
+Precise stored_in(const Expectation&, std::size_t, const Frame&) { return 0; }
+
+}  // namespace
+
 Precise Mechanics::elastic_energy(const Frame& frame) const {
   Precise sum;
-  for (std::size_t i = 0; i < frame.springs.size(); ++i) {
-    if (!frame.springs[i].broken) sum += validation::elastic_energy(scene_->springs[i], frame);
-  }
-  for (const Row& row : scene_->rows) {
-    if (row.drive.stiffness != 0)
-      sum += validation::elastic_energy(row.drive, row_error(row, frame));
-  }
-  for (std::size_t i = 0; i < frame.hinges.size(); ++i) {
-    const std::optional<Drive>& drive = scene_->hinges[i].drive;
-    if (drive && drive->target)
-      sum += validation::elastic_energy(*drive, wrapped(frame.hinges[i].angle - *drive->target));
-  }
+  for_each_kind([&](std::string_view, auto list) {
+    const auto& elements = (*scene_).*list;
+    for (std::size_t i = 0; i < elements.size(); ++i) sum += stored_in(elements[i], i, frame);
+  });
   for (std::size_t d = 0; d < continua_.size(); ++d)
     sum += continua_[d].elastic_energy(frame.particles[d]);
   return sum;

@@ -1,6 +1,6 @@
 #include "analysis/rk4_limit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>

@@ -1,12 +1,14 @@
 #include "analysis/rounding.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "analysis/comparison.hpp"
+#include "scene/fields.hpp"
+#include "scene/joints.hpp"
+#include "scene/methods.hpp"
 
 namespace validation {
 namespace {
@@ -28,14 +30,11 @@ struct Scales {
   }
 };
 
-template <class Links>
-void add_links(Scales& scales, const Links& links, const Frame& frame) {
-  for (const auto& link : links) {
-    const PreciseVector between =
-        frame.bodies[link.body_b].position - frame.bodies[link.body_a].position;
-    scales.extent =
-        std::max(scales.extent, size_of(between) + size_of(link.anchor_a) + size_of(link.anchor_b));
-  }
+void add_link(Scales& scales, const auto& link, const Frame& frame) {
+  const PreciseVector between =
+      frame.bodies[link.body_b].position - frame.bodies[link.body_a].position;
+  scales.extent =
+      std::max(scales.extent, size_of(between) + size_of(link.anchor_a) + size_of(link.anchor_b));
 }
 
 void add_deformable(Scales& scales, const Scene& scene, const std::vector<ParticleState>& particles,
@@ -74,62 +73,70 @@ Scales scales_of(const Trajectory& run) {
       scales.add_point(body.position, body.velocity);
       scales.speed = std::max(scales.speed, radii[i] * size_of(body.angular_velocity));
     }
-    add_links(scales, scene.springs, frame);
-    add_links(scales, scene.rows, frame);
-    add_links(scales, scene.hinges, frame);
+    for_each_link(scene, [&](const auto& link) { add_link(scales, link, frame); });
     for (const auto& particles : frame.particles) add_deformable(scales, scene, particles, frame);
   }
   return scales;
 }
 
-// What is rounded in the first stage of sdirk2 is carried on (1 − γ)/γ = 1 + √2 times over.
-constexpr double kBothStages = 2 + std::numbers::sqrt2;
+/// Counts the solves that touch each body and particle in a substep. Each rounds it once.
+class Solves {
+ public:
+  explicit Solves(const Scene& scene) : scene_(scene), of_bodies_(scene.bodies.size()) {}
 
-double roundings_by(Method method, const Spring& spring) {
-  const int lateral =
-      (spring.clamp_a || spring.clamp_b ? 5 : 0) + (spring.isotropic_damper ? 1 : 0);
-  if (method == Method::rk4) return 4 * (1 + lateral);
-  if (method == Method::sdirk2)
-    return kBothStages * 2 * (1 + (spring.damping != 0 ? 1 : 0) + lateral);
-  return (method == Method::symmetric ? 3 : 1) + lateral;
-}
-
-// Frame damping, and Predict or what stands for it: the four states of rk4; under sdirk2 a
-// prediction and a move in each stage, the extrapolation and two tumbles.
-double roundings_of_any_body(Method method) {
-  if (method == Method::rk4) return 1 + 4;
-  return method == Method::sdirk2 ? 1 + 2 * kBothStages + 3 : 2;
-}
-
-// Predict and frame damping, and each solve that touches it, round a body or a particle once.
-double most_roundings_a_substep(const Scene& scene) {
-  const Settings& solver = scene.solver;
-  std::vector<double> solves(scene.bodies.size());
-  const auto add = [&](const auto& link, double count) {
-    for (const std::size_t body : {link.body_a, link.body_b})
-      solves[body] += scene.bodies[body].is_dynamic() ? count : 0;
-  };
-  for (const Spring& spring : scene.springs) {
-    add(spring, roundings_by(solver.method, spring));
+  void add(const Spring& spring) {
+    const MethodFacts method = facts_of(scene_.solver.method);
+    const int lateral =
+        (spring.clamp_a || spring.clamp_b ? 5 : 0) + (spring.isotropic_damper ? 1 : 0);
+    const int damper = method.solves_damper_apart && spring.damping != 0 ? 1 : 0;
+    add_to_ends(spring, method.sweeps * (method.solves_a_spring + damper + lateral));
   }
-  const double iterations = 1.0 * solver.iterations + solver.velocity_iterations;
-  for (const Row& row : scene.rows) add(row, iterations);
-  for (const Hinge& hinge : scene.hinges) add(hinge, 8 * iterations);
-  double most = *std::max_element(solves.begin(), solves.end());
+  void add(const Row& row) { add_to_ends(row, iterations()); }
+  void add(const Joint& joint) {  // with a drive and two limits
+    add_to_ends(joint, (preset_of(joint.kind).held_count() + 3) * iterations());
+  }
 
   // A sphere's contacts with a particle are its own, and those of the half dozen triangles round
   // it.
-  const bool has_sphere = std::any_of(scene.bodies.begin(), scene.bodies.end(),
-                                      [](const Body& body) { return body.radius.has_value(); });
-  const double contacts = (has_sphere ? 7 : 0) + 2 * static_cast<double>(scene.colliders.size());
-  for (const Deformable& body : scene.deformables) {
+  void add(const Deformable& body) {
+    const bool has_sphere = std::any_of(scene_.bodies.begin(), scene_.bodies.end(),
+                                        [](const Body& each) { return each.radius.has_value(); });
+    const double contacts = (has_sphere ? 7 : 0) + 2 * static_cast<double>(scene_.colliders.size());
     std::vector<double> tetrahedra(body.mesh.nodes.size());
     for (const Tetrahedron& corners : body.mesh.tetrahedra) {
       for (const std::uint32_t corner : corners) ++tetrahedra[corner];
     }
-    for (const double count : tetrahedra) most = std::max(most, count + contacts);
+    for (const double count : tetrahedra) most_ = std::max(most_, count + contacts);
   }
-  return std::ceil(roundings_of_any_body(solver.method) + most);
+
+  // None of these is solved on its own.
+  void add(const Body&) {}
+  void add(const Collider&) {}
+  void add(const Kick&) {}
+  void add(const Expectation&) {}
+
+  [[nodiscard]] double most() const { return most_; }
+
+ private:
+  [[nodiscard]] double iterations() const {
+    return 1.0 * scene_.solver.iterations + scene_.solver.velocity_iterations;
+  }
+
+  void add_to_ends(const auto& link, double count) {
+    for (const std::size_t body : {link.body_a, link.body_b}) {
+      if (scene_.bodies[body].is_dynamic()) most_ = std::max(most_, of_bodies_[body] += count);
+    }
+  }
+
+  const Scene& scene_;
+  std::vector<double> of_bodies_;
+  double most_ = 0;
+};
+
+double most_roundings_a_substep(const Scene& scene) {
+  Solves solves(scene);
+  for_each_element(scene, [&](const auto& element) { solves.add(element); });
+  return std::ceil(facts_of(scene.solver.method).body_roundings + solves.most());
 }
 
 // The largest reciprocal of a mass, moment, density or modulus: one step in an input, times this,

@@ -1,10 +1,11 @@
 #include "analysis/rows.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 
+#include "scene/joints.hpp"
 #include "solvers/adapter.hpp"
 
 namespace validation {
@@ -93,19 +94,25 @@ Driven driven_by(const Scene& scene, const Row& row, std::size_t index) {
   return {label("row", row.name, index), row.source, row.drive, angular, w, w};
 }
 
-Driven driven_by(const Scene& scene, const Hinge& hinge, const Drive& drive, std::size_t index) {
+Driven driven_by(const Scene& scene, const Joint& hinge, const Drive& drive, std::size_t index) {
   const Ends ends(scene, hinge);
   const PreciseVector axis = ends.from_a(hinge.axis);
   const Vector& local = hinge.axis;
   const PreciseVector across =
       ends.from_a(local.x == 0 && local.y == 0 ? Vector{1, 0, 0} : Vector{-local.y, local.x, 0});
-  std::array rows{ends.along({1, 0, 0}), ends.along({0, 1, 0}),           ends.along({0, 0, 1}),
-                  ends.about(across),    ends.about(cross(axis, across)), ends.about(axis)};
+  const std::array directions{axis, across, cross(axis, across)};
+  const JointPreset preset = preset_of(hinge.kind);
+  std::vector<Direction> rows;
+  for (std::size_t i = 0; i < directions.size(); ++i) {
+    if (preset.holds_slide[i]) rows.push_back(ends.along(directions[i]));
+    if (preset.holds_turn[i]) rows.push_back(ends.about(directions[i]));
+  }
+  rows.push_back(ends.about(axis));
   const Precise own_w = dot(rows.back(), rows.back());
   for (std::size_t i = 1; i < rows.size(); ++i) {
     for (std::size_t earlier = 0; earlier < i; ++earlier) rows[i].remove(rows[earlier]);
   }
-  return {label("hinge", hinge.name, index), hinge.source, drive, true, own_w,
+  return {label(preset.name, hinge.name, index), hinge.source, drive, true, own_w,
           dot(rows.back(), rows.back())};
 }
 
@@ -113,8 +120,8 @@ std::vector<Driven> all_driven(const Scene& scene) {
   std::vector<Driven> all;
   for (std::size_t i = 0; i < scene.rows.size(); ++i)
     all.push_back(driven_by(scene, scene.rows[i], i));
-  for (std::size_t i = 0; i < scene.hinges.size(); ++i) {
-    const Hinge& hinge = scene.hinges[i];
+  for (std::size_t i = 0; i < scene.joints.size(); ++i) {
+    const Joint& hinge = scene.joints[i];
     if (hinge.drive) all.push_back(driven_by(scene, hinge, *hinge.drive, i));
   }
   return all;
@@ -190,8 +197,8 @@ std::vector<std::string> row_warnings(const Scene& scene) {
     }
   }
   constexpr double kNoticeableGap = 1e-3;  // m; less is taken for digits left off a position
-  for (std::size_t i = 0; i < scene.hinges.size(); ++i) {
-    const Hinge& hinge = scene.hinges[i];
+  for (std::size_t i = 0; i < scene.joints.size(); ++i) {
+    const Joint& hinge = scene.joints[i];
     const Precise gap = norm(Ends(scene, hinge).gap());
     if (gap <= kNoticeableGap) continue;
     warnings.push_back(hinge.source.message(
@@ -209,7 +216,7 @@ bool has_velocity_based_drive(const Scene& scene) {
     return drive && drive->model == RowModel::velocity_based;
   };
   return std::any_of(scene.rows.begin(), scene.rows.end(), has_one) ||
-         std::any_of(scene.hinges.begin(), scene.hinges.end(), has_one);
+         std::any_of(scene.joints.begin(), scene.joints.end(), has_one);
 }
 
 }  // namespace validation

@@ -1,6 +1,6 @@
 #include "analysis/sdirk2_limits.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -5,12 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "scene/scene.hpp"
+#include "scene/methods.hpp"
 
 namespace validation {
-
-/// The length τ of a stage, as a share of the substep.
-inline Precise sdirk2_gamma() { return 1 - sqrt(Precise(0.5)); }
 
 /// Of a network with a spring that has τ² k w > 1: it softens, and can gain energy if such a
 /// spring is off the centre of a body that turns. w is that of each anchor at its lightest.

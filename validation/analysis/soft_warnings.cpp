@@ -1,6 +1,6 @@
 #include "analysis/soft_warnings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,8 @@
 #include "analysis/springs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <utility>
 
 #include "analysis/clamps.hpp"
 #include "analysis/rk4_limit.hpp"
@@ -52,9 +54,8 @@ std::vector<Load> loads_of(const Scene& scene) {
   for (std::size_t i = 0; i < scene.springs.size(); ++i) {
     const Spring& spring = scene.springs[i];
     const std::optional<SpringFigures> figures = figures_of(scene, spring);
-    const LateralLoad lateral = scene.solver.method == Method::explicit_forces
-                                    ? lateral_load(scene, spring)
-                                    : LateralLoad();
+    const LateralLoad lateral =
+        facts_of(scene.solver.method).is_explicit ? lateral_load(scene, spring) : LateralLoad();
     for (const std::size_t body : {spring.body_a, spring.body_b}) {
       if (!figures || !scene.bodies[body].is_dynamic()) continue;
       Load& load = loads[body];
@@ -70,11 +71,8 @@ std::vector<Load> loads_of(const Scene& scene) {
   return loads;
 }
 
-std::vector<std::string> network_warnings(const Scene& scene) {
-  if (scene.solver.method == Method::symmetric) return {};
-  if (scene.solver.method == Method::sdirk2) return sdirk2_warnings(scene);
-  if (scene.solver.method == Method::rk4) return rk4_warnings(scene);
-  const bool is_explicit = scene.solver.method == Method::explicit_forces;
+std::vector<std::string> first_order_warnings(const Scene& scene) {
+  const bool is_explicit = facts_of(scene.solver.method).is_explicit;
   // Symplectic Euler is stable while k h² w + 2 c h w < 4; summing over a body's springs is safe.
   const auto excess = [&](const Load& load) {
     if (is_explicit) return (load.elastic + 2 * load.viscous) / 4;
@@ -106,37 +104,37 @@ std::vector<std::string> network_warnings(const Scene& scene) {
                   spring_name, load.stiffest.general(3), body_name))};
 }
 
-/// A substep multiplies undamped motion by e^(−decay + i turn).
+std::vector<std::string> network_warnings(const Scene& scene) {
+  switch (scene.solver.method) {
+    case Method::xpbd:
+    case Method::explicit_forces:
+      return first_order_warnings(scene);
+    case Method::sdirk2:
+      return sdirk2_warnings(scene);
+    case Method::rk4:
+      return rk4_warnings(scene);
+    case Method::symmetric:
+      break;  // stable at any stiffness
+  }
+  return {};
+}
+
+/// A complex number e^(growth + i turn).
 struct Exponent {
-  Precise decay;
+  Precise growth;
   Precise turn;
 };
 
-Exponent exponent_of(const Precise& real, const Precise& imaginary) {
-  return {-log(square(real) + square(imaginary)) / 2, atan2(imaginary, real)};
-}
-
-// Each method's factor R(z), at z = i ω h = i y.
-Exponent undamped_exponent(Method method, const Precise& y) {
-  const auto backward_euler = [](const Precise& x) {  // 1/(1 − i x)
-    return Exponent{log(1 + square(x)) / 2, atan2(x, 1)};
-  };
-  if (method == Method::rk4)
-    return exponent_of(1 - y * y / 2 + square(y * y) / 24, y - y * y * y / 6);
-  if (method != Method::sdirk2) return backward_euler(y);
-  // (1 + (1 − 2γ) z) / (1 − γ z)²
-  const Precise gamma = sdirk2_gamma();
-  const Exponent stage = backward_euler(gamma * y);
-  const Exponent above = exponent_of(1, (1 - 2 * gamma) * y);
-  return {2 * stage.decay + above.decay, 2 * stage.turn + above.turn};
+// Of a polynomial at z = i y.
+Exponent exponent_at(const std::vector<Precise>& coefficients, const Precise& y) {
+  Precise real;
+  Precise imaginary;
+  for (auto next = coefficients.rbegin(); next != coefficients.rend(); ++next)
+    real = *next - y * std::exchange(imaginary, y * real);
+  return {log(square(real) + square(imaginary)) / 2, atan2(imaginary, real)};
 }
 
 }  // namespace
-
-std::string_view added_damping_formula(Method method) {
-  if (method == Method::rk4) return "(ω h)⁵/144";
-  return method == Method::sdirk2 ? "(ω h)³/272" : "ω h/2";
-}
 
 SpringFigures figures_of(const ScalarSpring& spring, const Precise& h) {
   const Precise& w = spring.inverse_mass;
@@ -145,9 +143,15 @@ SpringFigures figures_of(const ScalarSpring& spring, const Precise& h) {
                         .kept_each_period = 1,
                         .stiffness_number = (spring.stiffness * h + spring.damping) * h * w};
   if (spring.damping != 0) figures.damping_ratio = spring.damping * w / (2 * figures.omega);
-  if (figures.omega == 0 || spring.method == Method::explicit_forces) return figures;
+  const auto stability = facts_of(spring.method).stability;
+  if (figures.omega == 0 || stability == nullptr) return figures;
 
-  const auto [decay, turn] = undamped_exponent(spring.method, figures.omega * h);
+  // A substep multiplies undamped motion by R(i ω h) = e^(−decay + i turn).
+  const StabilityFunction function = stability();
+  const Exponent above = exponent_at(function.numerator, figures.omega * h);
+  const Exponent below = exponent_at(function.denominator, figures.omega * h);
+  const Precise decay = below.growth - above.growth;
+  const Precise turn = above.turn - below.turn;
   figures.added_damping_ratio = decay / sqrt(square(decay) + square(turn));
   figures.kept_each_period = exp(-2 * Precise::pi() * decay / (figures.omega * h));
   return figures;

@@ -16,8 +16,8 @@ struct SpringFigures {
   Precise effective_mass;  ///< kg, with the rotation that off-centre anchors allow
   Precise omega;           ///< rad/s, undamped
   Precise damping_ratio;   ///< infinite for a damper with no stiffness
-  /// The damping ratio that the method gives it when it has none: see added_damping_formula(). It
-  /// is negative past the stability limit of `rk4`.
+  /// The damping ratio that the method gives it when it has none: see MethodFacts::added_damping.
+  /// It is negative past the stability limit of `rk4`.
   Precise added_damping_ratio;
   /// The share of its amplitude that it keeps over one period for that reason alone.
   Precise kept_each_period;
@@ -34,9 +34,6 @@ struct ScalarSpring {
 };
 
 SpringFigures figures_of(const ScalarSpring& spring, const Precise& h);
-
-/// SpringFigures::added_damping_ratio for a short substep, as `ω h/2`.
-std::string_view added_damping_formula(Method method);
 
 /// How many times too long a substep is for symplectic Euler, from its k h² w and c h w.
 Precise substep_excess(const Precise& elastic, const Precise& viscous);

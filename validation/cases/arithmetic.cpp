@@ -1,6 +1,6 @@
 // Family `arithmetic`: each operation of the library against exact integers.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/multiprecision/gmp.hpp>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "cases/clamp_checks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/clamps.hpp"
 #include "scene/names.hpp"
@@ -17,7 +17,7 @@ void converges_by_each_method(Study& study, Convergence convergence) {
     study.converges(convergence);
     return;
   }
-  if (!study.thorough()) convergence.witnessed_levels = 1;
+  if (!study.thorough()) convergence.oracle_levels = 1;
   const Claim claim = convergence.claim;
   for (const Method method : kClampMethods) {
     convergence.claim = under(method, claim);

@@ -79,8 +79,8 @@ void has_loads(Study& study, const Claim& claim, const Scene& scene, const LoadT
   for (const Method method : kImplicitMethods) {
     std::vector<Level> levels;
     for (const Number& h : steps) {
-      const Run witness = study.run_both(one_substep_from_rest(scene, method, h)).witness;
-      levels.push_back({h, load_error(witness, theory)});
+      const Run oracle = study.run_both(one_substep_from_rest(scene, method, h)).oracle;
+      levels.push_back({h, load_error(oracle, theory)});
     }
     study.order(under(method, claim), levels, 2,
                 {2 * next_term.value / log(Precise(2)), "",

@@ -1,6 +1,6 @@
 // Family `clamps`: small motions, standing upright, and buckling.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/clamps.hpp"
 #include "cases/clamp_checks.hpp"
@@ -217,7 +217,7 @@ void buckling(Study& study) {
     const Settings settings{.duration = "0.1", .substeps = 16, .method = method};
     const auto growth = [&](const Number& weight) {
       const Stand stand{.weight = weight};
-      return stand.share_kept(study.run_both(stand.scene(settings, neutral)).witness) - 1;
+      return stand.share_kept(study.run_both(stand.scene(settings, neutral)).oracle) - 1;
     };
     const Precise below = growth(critical.weight - margin);
     const Precise above = growth(critical.weight + margin);

@@ -1,6 +1,6 @@
 // Family `clamps`: method `explicit` and its limit, and very stiff clamps under the other two.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/springs.hpp"
 #include "cases/clamp_checks.hpp"

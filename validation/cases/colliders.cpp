@@ -1,6 +1,6 @@
 // Family `contact`: particles against each shape of collider, and friction.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cases/families.hpp"
 #include "cases/scenes.hpp"
@@ -32,8 +32,7 @@ const Number kSubstep = "0.01";
 
 // The quaternion's length is 5, so a rational point stays rational.
 Vector turned(const Vector& v) {
-  const Vector axis{kTurn.x, kTurn.y, kTurn.z};
-  return v + Number("2/25") * cross(axis, kTurn.w * v + cross(axis, v));
+  return rotate(Rotation<Number>{kTurn.w / 5, kTurn.x / 5, kTurn.y / 5, kTurn.z / 5}, v);
 }
 
 Scene probing(const std::vector<Probe>& probes) {

@@ -1,6 +1,6 @@
 // Family `deformable`: the particle–sphere rule, and a soft cube's simplest motions.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cases/dice.hpp"
 #include "cases/families.hpp"

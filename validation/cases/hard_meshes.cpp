@@ -1,6 +1,6 @@
 // Family `continuum`: shapes, moduli and sizes that break other solvers.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cases/families.hpp"
 #include "cases/measures.hpp"

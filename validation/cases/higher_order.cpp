@@ -1,6 +1,6 @@
 // Families `sdirk2` and `rk4`: what is asked of both methods alike.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cases/common_scenes.hpp"
 #include "cases/families.hpp"
@@ -145,7 +145,7 @@ void shows_its_order(Study& study, Method method, const Smooth& smooth, const st
        .scene = scene,
        .substeps = method == Method::rk4 ? std::vector{2, 4, 8} : std::vector{2, 8, 32, 64},
        .omega = smooth.omega,
-       .witnessed_levels = study.thorough() ? SIZE_MAX : 1});
+       .oracle_levels = study.thorough() ? SIZE_MAX : 1});
 }
 
 Family cases_of(Method method, SuiteCase standard) {

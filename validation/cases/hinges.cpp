@@ -1,6 +1,6 @@
 // Family `rows`: a hinge's drive, motor and limits, with nothing along the world's axes.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/links.hpp"
 #include "cases/families.hpp"
@@ -16,14 +16,9 @@ constexpr std::size_t kDoor = 2;
 const Rotation<Number> kPostTurn{"0.4", "0.2", "-0.4", "0.8"};
 const Rotation<Number> kDoorTurn{"0.2", "0.4", "0.4", "0.8"};
 
-Vector turned_door(const Rotation<Number>& q, const Vector& v) {
-  const Vector axis{q.x, q.y, q.z};
-  return v + 2 * cross(axis, q.w * v + cross(axis, v));
-}
-
-Vector in_world(const Vector& in_door) { return turned_door(kDoorTurn, in_door); }
+Vector in_world(const Vector& in_door) { return rotate(kDoorTurn, in_door); }
 Vector in_post(const Vector& v) {
-  return turned_door({-kPostTurn.w, kPostTurn.x, kPostTurn.y, kPostTurn.z}, v);
+  return rotate({-kPostTurn.w, kPostTurn.x, kPostTurn.y, kPostTurn.z}, v);
 }
 
 /// A body of 1 kg on a static post. It turns about its own z, with its centre `arm` along its x.
@@ -31,7 +26,7 @@ struct Door {
   Number arm;
   Number moment = "0.01";  ///< about its centre
   Number spin;             ///< for a door with no arm
-  Hinge hinge;
+  Joint hinge;
 
   [[nodiscard]] Number moment_at_hinge() const { return moment + arm * arm; }
 
@@ -42,11 +37,11 @@ struct Door {
         made.add({.name = "post", .kind = BodyKind::fixed, .orientation = kPostTurn});
     made.add({.name = "door",
               .mass = 1,
-              .position = turned_door(kPostTurn, on_post) + in_world({arm, 0, 0}),
+              .position = rotate(kPostTurn, on_post) + in_world({arm, 0, 0}),
               .orientation = kDoorTurn,
               .angular_velocity = in_world({0, 0, spin}),
               .inertia = Vector{moment * "1.5", moment * 2, moment}});
-    Hinge& joint = made.hinges.emplace_back(hinge);
+    Joint& joint = made.joints.emplace_back(hinge);
     joint.name = "hinge";
     joint.body_a = post;
     joint.body_b = kDoor;
@@ -118,21 +113,20 @@ void door_motor(Study& study) {
 
 void servo(Study& study) {
   const Settings settings{.duration = "0.25", .substeps = 2};
-  const auto rests_at = [&](const Claim& claim, const Hinge& hinge, const Number& angle) {
+  const auto rests_at = [&](const Claim& claim, const Joint& hinge, const Number& angle) {
     const Run run = study.run(Door{.hinge = hinge}.scene(settings));
     study.near(claim, run.last("hinge.angle"), angle, angle_rounding(run, kDoor));
     study.near({claim.name + "-speed", "It has no speed left."}, spin_in(run.frames.back()), 0,
                spin_rounding(run, kDoor));
   };
   rests_at({"target", "A hard drive holds its angle."}, {.drive = Drive{.target = -2}}, -2);
-  rests_at({"stalled", "A motor stalls against a limit."},
-           {.max_angle = "0.3", .drive = motor(5, 1)}, "0.3");
+  rests_at({"stalled", "A motor stalls against a limit."}, {.max = "0.3", .drive = motor(5, 1)},
+           "0.3");
 }
 
 // It meets the upper limit at 0.075 s and the lower at 0.325 s.
 void rebounds(Study& study) {
-  const Door wheel{.spin = 4,
-                   .hinge = {.min_angle = "-0.2", .max_angle = "0.3", .restitution = "0.5"}};
+  const Door wheel{.spin = 4, .hinge = {.min = "-0.2", .max = "0.3", .restitution = "0.5"}};
   const Run run = study.run(wheel.scene({.duration = "0.5", .substeps = 2}));
   study.near({"upper", "It leaves the upper limit at e times its speed."},
              spin_in(run.frame_at("0.2")), -2, spin_rounding(run, kDoor));
@@ -149,7 +143,7 @@ void trapdoor(Study& study) {
   constexpr int kIterations = 64;
   for (const int sign : {1, -1}) {
     Door door{.arm = "0.5", .moment = "0.25"};
-    (sign > 0 ? door.hinge.min_angle : door.hinge.max_angle) = 0;
+    (sign > 0 ? door.hinge.min : door.hinge.max) = 0;
     const Run run = study.run(door.scene({.duration = "1/60",
                                           .substeps = 1,
                                           .iterations = kIterations,

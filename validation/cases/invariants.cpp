@@ -1,6 +1,6 @@
 // Family `invariants`: what must not matter, and what must not change.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cases/families.hpp"
 #include "cases/measures.hpp"

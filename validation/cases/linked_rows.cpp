@@ -1,6 +1,6 @@
 // Family `rows`: rods, chains, and joints between free bodies.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cases/families.hpp"
 #include "cases/measures.hpp"
@@ -92,7 +92,7 @@ Samples reported_forces(const Run& run) {
   Samples forces;
   for (const Frame& frame : run.frames) {
     forces.insert(forces.end(), frame.row_forces.begin(), frame.row_forces.end());
-    for (const HingeState& hinge : frame.hinges)
+    for (const JointState& hinge : frame.joints)
       forces.insert(forces.end(), {hinge.force, hinge.torque});
   }
   return forces;
@@ -103,8 +103,8 @@ Run run_as_closed_system(Study& study, const Scene& scene) {
   const Run& run = pair.subject;
   study.at_most({"momentum", "Momentum is kept."}, momentum_drift(run), run.momentum_rounding());
   study.at_most({"forces", "The reported forces are those of the scheme written independently."},
-                largest_difference(reported_forces(run), reported_forces(pair.witness)),
-                witnessed(run.force_rounding(run.mechanics().total_mass())));
+                largest_difference(reported_forces(run), reported_forces(pair.oracle)),
+                against_oracle(run.force_rounding(run.mechanics().total_mass())));
   return run;
 }
 
@@ -182,7 +182,7 @@ void hinged_pair(Study& study) {
   for (std::size_t i = 0; i < 3; ++i) b.position[i] = Number::from_precise(offset[i]);
   b.angular_velocity = a.angular_velocity;
   b.velocity = a.velocity + cross(a.angular_velocity, b.position);
-  scene.hinges.push_back(
+  scene.joints.push_back(
       {.body_a = 1,
        .body_b = 2,
        .anchor_a = kAnchorA,
@@ -191,9 +191,9 @@ void hinged_pair(Study& study) {
        .drive = Drive{.model = RowModel::force_spring, .target = 1, .stiffness = 2}});
   keeps_angular_momentum(study, scene);
 
-  scene.hinges[0].min_angle = "-0.1";
-  scene.hinges[0].max_angle = "0.1";
-  scene.hinges[0].restitution = "0.7";
+  scene.joints[0].min = "-0.1";
+  scene.joints[0].max = "0.1";
+  scene.joints[0].restitution = "0.7";
   bounces_as_closed_system(study, scene);
 }
 

@@ -1,6 +1,6 @@
 // Family `rows`: floors, ceilings and bounces.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cases/families.hpp"
 #include "cases/row_scenes.hpp"

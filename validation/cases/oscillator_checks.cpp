@@ -1,6 +1,6 @@
 #include "cases/oscillator_checks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "checks/refinement.hpp"
 #include "wording.hpp"

@@ -1,6 +1,6 @@
 // Families `rows` and `spring-models`: what the library offers and a scene cannot say.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cases/families.hpp"
 #include "hooke/world.hpp"

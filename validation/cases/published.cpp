@@ -1,6 +1,6 @@
 // Family `published`: a published answer, and faults that users have reported in other engines.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/springs.hpp"
 #include "cases/families.hpp"

@@ -1,6 +1,6 @@
 #include "cases/random_networks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cases/measures.hpp"
 

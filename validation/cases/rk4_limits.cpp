@@ -1,6 +1,6 @@
 // Family `rk4`: how short a substep is of use, and how long a one is stable.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/rk4_limit.hpp"
 #include "analysis/springs.hpp"
@@ -12,9 +12,9 @@ namespace validation {
 namespace {
 
 std::vector<Level> levels_of(const Solver& solver, const Trajectory& exact,
-                             const std::vector<int>& ladder) {
+                             const std::vector<int>& counts) {
   std::vector<Level> levels;
-  for (const int substeps : ladder) {
+  for (const int substeps : counts) {
     const Run run = run_of(solver, with_substeps(*exact.scene, substeps));
     levels.push_back({run.h(), largest(gaps(run, exact)).size});
   }
@@ -33,14 +33,14 @@ reports::Series series_of(const Solver& solver, const std::vector<Level>& levels
 
 // Here the solver's own runs are held to the exact solution, rounding and all.
 void reaches_the_floor(Study& study, const std::string& name, const Scene& scene,
-                       const std::vector<int>& ladder) {
+                       const std::vector<int>& counts) {
   const Number promise = "1e-15";
   const Trajectory exact = record(kExactSolver, scene);
-  study.run(with_substeps(scene, ladder.front()));
-  const std::vector<Level> fixed = levels_of(kFixedSolver, exact, ladder);
-  const std::vector<Level> floating = levels_of(kDoubleSolver, exact, ladder);
+  study.run(with_substeps(scene, counts.front()));
+  const std::vector<Level> fixed = levels_of(kFixedSolver, exact, counts);
+  const std::vector<Level> floating = levels_of(kDoubleSolver, exact, counts);
   study.at_most({name + "-error",
-                 fmt::format("At {} substeps the whole error is under 1e-15 m.", ladder.back())},
+                 fmt::format("At {} substeps the whole error is under 1e-15 m.", counts.back())},
                 fixed.back().error, {promise, "m", "the promise"});
   const Precise epsilon = 10 * fixed.front().step;
   study.order(

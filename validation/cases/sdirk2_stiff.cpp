@@ -1,6 +1,6 @@
 // Family `sdirk2`: springs far too stiff for their substep.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -36,7 +36,7 @@ void one_stiff_spring(Study& study) {
 
 void published_pendulum(Study& study) {
   const Scene scene = with_substeps(with_method(stiff_pendulum(), Method::sdirk2), 64);
-  const Run run = study.run_both(scene, 60, 0).witness;
+  const Run run = study.run_both(scene, 60, 0).oracle;
   study.near({"position", "At 64 substeps it ends 3e-7 m from the published position."},
              stiff_pendulum_error(run), Number("3e-7"),
              Bound{0.5e-7, "m", "half of the last digit of a figure found independently"} +
@@ -198,7 +198,8 @@ Family sdirk2_stiff_cases() {
   return {
       {"stiff", "One spring is stable at any stiffness and damping.", one_stiff_spring},
       {"stiff-pendulum", "A stiff pendulum comes near its published answer.", published_pendulum},
-      {"heavy-chain", "A chain with k = 1e8 and a mass ratio of 1e5 stays bounded.", bounded_heavy_chain},
+      {"heavy-chain", "A chain with k = 1e8 and a mass ratio of 1e5 stays bounded.",
+       bounded_heavy_chain},
       {"random-networks", "Random stiff, damped networks of particles gain no energy.",
        [](Study& study) { no_network_gains(study, Method::sdirk2); }},
       {"turning-networks", "Networks of turning bodies gain energy only where Hooke warns of it.",

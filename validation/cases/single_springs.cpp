@@ -1,6 +1,6 @@
 // Family `oscillation`: springs on their own, along a line.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cases/families.hpp"
 #include "cases/oscillator_checks.hpp"

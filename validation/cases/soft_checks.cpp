@@ -1,6 +1,6 @@
 #include "cases/soft_checks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace validation {
 namespace {

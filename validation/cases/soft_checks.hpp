@@ -28,7 +28,7 @@ Collider floor_at(const Number& height);
 Number settling_factor(const Number& omega, const Number& dt);
 
 /// Runs a scene with many tetrahedra and substeps, keeping every `stride`-th frame and the last;
-/// with no stride, the first and the last. Its witness is `double` unless 50 digits are very quick.
+/// with no stride, the first and the last. Its oracle is `double` unless 50 digits are very quick.
 Run run_soft(Study& study, const Scene& scene, std::optional<std::int64_t> stride = {});
 
 /// The same in the solver under test alone, where a comparison of rounding would mean nothing.

@@ -1,6 +1,6 @@
 // Family `spring-models`: what the same stiffness and damping mean under each convention.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // Family `rows`: implicit force and acceleration springs.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cases/families.hpp"
 #include "cases/oscillator_checks.hpp"

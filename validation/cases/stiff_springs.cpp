@@ -1,6 +1,6 @@
 // Family `oscillation`: springs far too stiff for their substep, and springs that break.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/springs.hpp"
 #include "cases/families.hpp"

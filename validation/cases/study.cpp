@@ -1,6 +1,6 @@
 #include "cases/study.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
@@ -30,7 +30,7 @@ Bound order_tolerance(const Convergence& convergence, const std::vector<Level>& 
   const Precise& coarse = levels.at(levels.size() - 2).step;
   const Precise tolerance = log((1 - epsilon(fine)) / (1 - epsilon(coarse))) / log(coarse / fine);
   if (!(tolerance > 0 && tolerance < 0.3))
-    throw std::logic_error("the ladder is too coarse to tell one order from another");
+    throw std::logic_error("the substeps are too coarse to tell one order from another");
   const char* built_up = order == 1 ? "ω h (1 + ω T/2)" : "ω h + (ω h)ᵖ ω T/2";
   return {.value = tolerance,
           .basis =
@@ -68,7 +68,7 @@ Run Study::solve(const Scene& scene, std::int64_t stride) {
   remember(scene);
   Run run = run_of(solver_.has_substeps() ? solver_ : kQuickExactSolver, scene, stride);
   states_.add(run.frames.back());
-  if (!description().trail) description().trail = frame_hashes_of(run);
+  if (!description().frame_hashes) description().frame_hashes = frame_hashes_of(run);
   figures_.add(run, solver_);
   return run;
 }
@@ -99,16 +99,15 @@ void Study::tends_to_exact(const Claim& claim, const Scene& scene) {
 }
 
 Study::Pair Study::run_both(const Scene& scene, std::int64_t stride, double seconds) {
-  const Solver& witness =
-      witness_for(scene, solver_, &solver_ == &kReferenceSolver ? kSecondsForOneWitness : seconds);
-  if (&solver_ == &kReferenceSolver && &witness != &solver_)
+  const Solver& oracle =
+      oracle_for(scene, solver_, &solver_ == &kReferenceSolver ? kSecondsForOneOracle : seconds);
+  if (&solver_ == &kReferenceSolver && &oracle != &solver_)
     throw Unsupported("50 digits would take too long");
   Run subject = run_alone(scene, stride);
-  if (&witness == &solver_) return {subject, subject};
-  Pair pair{std::move(subject), run_of(witness, scene, stride)};
-  keep_worst(compare_rounding(pair.subject, pair.witness, witness));
-  witnesses_.insert(&witness == &kReferenceSolver ? "at 50 digits"
-                                                  : "in " + std::string(witness.name));
+  if (&oracle == &solver_) return {subject, subject};
+  Pair pair{std::move(subject), run_of(oracle, scene, stride)};
+  keep_worst(compare_rounding(pair.subject, pair.oracle, oracle));
+  oracles_.insert(&oracle == &kReferenceSolver ? "at 50 digits" : "in " + std::string(oracle.name));
   return pair;
 }
 
@@ -131,9 +130,9 @@ void Study::plot_errors_apart(const Pair& coarsest, const Trajectory& best, bool
   if (std::exchange(has_errors_apart_, true)) return;
   const int substeps = coarsest.subject.scene->solver.substeps;
   const int finest = best.scene->solver.substeps;
-  std::vector<Gap> rounding = gaps(coarsest.subject, coarsest.witness);
-  rounding.resize(frames_before_branching(coarsest.subject, coarsest.witness));
-  std::vector<Gap> discretisation = gaps(coarsest.witness, best);
+  std::vector<Gap> rounding = gaps(coarsest.subject, coarsest.oracle);
+  rounding.resize(frames_before_branching(coarsest.subject, coarsest.oracle));
+  std::vector<Gap> discretisation = gaps(coarsest.oracle, best);
   if (!is_exact) {
     const int order = order_of(best.scene->solver.method);
     for (Gap& gap : discretisation) gap.size /= 1 - pow(Precise(substeps) / finest, order);
@@ -171,8 +170,8 @@ std::vector<Level> Study::converges(const Convergence& convergence) {
   for (const int substeps : convergence.substeps) {
     const Scene scene = with_substeps(convergence.scene, substeps);
     std::optional<Pair> pair;
-    if (levels.size() < convergence.witnessed_levels) pair = run_both(scene);
-    const Run run = pair ? pair->witness : run_of(kDoubleSolver, scene);
+    if (levels.size() < convergence.oracle_levels) pair = run_both(scene);
+    const Run run = pair ? pair->oracle : run_of(kDoubleSolver, scene);
     if (levels.empty()) coarsest = std::move(pair);
     if (coarsest && substeps == convergence.substeps.back())
       plot_errors_apart(*coarsest, convergence.error ? run : exact, !convergence.error);
@@ -186,7 +185,7 @@ std::vector<Level> Study::converges(const Convergence& convergence) {
        {.unit = convergence.unit,
         .basis = fmt::format("what is left at {} substeps{}; its order is what is checked",
                              convergence.substeps.back(),
-                             levels.size() > convergence.witnessed_levels ? ", in double" : "")});
+                             levels.size() > convergence.oracle_levels ? ", in double" : "")});
   return levels;
 }
 
@@ -215,13 +214,13 @@ void Study::finish() {
   description().scene_hash = scenes_.text();
   description().state_hash = states_.text();
   figures_.move_into(description());
-  for (const std::string& witness : witnesses_)
-    cite("For rounding, the same scheme written independently and run " + witness + ".");
+  for (const std::string& oracle : oracles_)
+    cite("For rounding, the same scheme written independently and run " + oracle + ".");
   if (!worst_) return;
   at_most({"rounding",
            "In every run the solver stays within its rounding bound of the same scheme, written "
            "independently."},
-          worst_->gap, witnessed(worst_->comparison.bound));
+          worst_->gap, against_oracle(worst_->comparison.bound));
   const bool breaks_its_bound = !(worst_->gap.size <= worst_->comparison.bound.value);
   if (!has_errors_apart_ || breaks_its_bound)
     plot_error(*this, "rounding", worst_->comparison.gaps, "Rounding error, in the worst run");

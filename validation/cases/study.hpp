@@ -29,14 +29,14 @@ struct Convergence {
   /// How well theory, or the way of measuring, gives the answer. `exact` is held to this.
   Precise floor = 1e-9;
   /// How many levels, from the coarsest, go through run_both(). The rest are run in `double` alone.
-  std::size_t witnessed_levels = SIZE_MAX;
+  std::size_t oracle_levels = SIZE_MAX;
 };
 
 /// One case of the suite at work: it runs scenes in the solver under test and at 50 digits, and
 /// gathers the findings. All the runs together give the case's `rounding` check.
 class Study : public Findings {
  public:
-  static constexpr double kSecondsForOneWitness = 1.5;
+  static constexpr double kSecondsForOneOracle = 1.5;
 
   Study(std::string case_id, std::string claim, const Solver& solver, bool thorough);
 
@@ -44,18 +44,17 @@ class Study : public Findings {
   /// Whether `--thorough` asked for the finer levels.
   [[nodiscard]] bool thorough() const { return thorough_; }
 
-  /// A scene in the solver under test and in its witness: `reference`, or `double` where that would
+  /// A scene in the solver under test and in its oracle: `reference`, or `double` where that would
   /// take seconds, which is noted.
   struct Pair {
     Run subject;
-    Run witness;
+    Run oracle;
   };
 
   /// Keeps every `stride`-th frame and the last. @throws Unsupported for a solver with no substeps,
-  /// which ends the case: so put converges() first. A case with many runs can allow the witness
+  /// which ends the case: so put converges() first. A case with many runs can allow the oracle
   /// fewer `seconds` at 50 digits.
-  Pair run_both(const Scene& scene, std::int64_t stride = 1,
-                double seconds = kSecondsForOneWitness);
+  Pair run_both(const Scene& scene, std::int64_t stride = 1, double seconds = kSecondsForOneOracle);
   Run run(const Scene& scene, std::int64_t stride = 1) { return run_both(scene, stride).subject; }
 
   /// The solver under test alone, for motion that magnifies errors too much for a rounding check.
@@ -64,7 +63,7 @@ class Study : public Findings {
   /// The solver under test at the scene's substeps, be it an engine with a scheme of its own.
   Run run_any_scheme(const Scene& scene, std::int64_t stride = 1);
 
-  /// Measures discretisation on the witness, so that it stands apart from rounding. An engine is
+  /// Measures discretisation on the oracle, so that it stands apart from rounding. An engine is
   /// held to tends_to_exact() instead, and gives no levels.
   std::vector<Level> converges(const Convergence& convergence);
 
@@ -78,7 +77,7 @@ class Study : public Findings {
   /// @throws Unsupported, with this reason, unless the solver under test is `fixed`.
   void require_fixed(const std::string& reason) const;
 
-  /// Adds the rounding check, the hashes and the exhibits.
+  /// Adds the rounding check, the hashes and the figures.
   void finish();
 
  private:
@@ -96,7 +95,7 @@ class Study : public Findings {
   const Solver& solver_;
   bool thorough_;
   std::optional<WorstRounding> worst_;
-  std::set<std::string> witnesses_;
+  std::set<std::string> oracles_;
   CaseFigures figures_;
   bool has_errors_apart_ = false;
   Hash scenes_;

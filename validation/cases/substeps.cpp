@@ -1,6 +1,6 @@
 // Family `substeps`: what substeps change, and what they must not.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cases/families.hpp"
 #include "cases/measures.hpp"
@@ -46,7 +46,7 @@ void rounding_promise(Study& study) {
     std::vector<Gap> worst;
     for (const Scene& scene : scenes) {
       const Study::Pair runs = study.run_both(scene);
-      worst.push_back(largest(gaps(runs.subject, runs.witness)));
+      worst.push_back(largest(gaps(runs.subject, runs.oracle)));
     }
     return largest(worst);
   };
@@ -56,13 +56,14 @@ void rounding_promise(Study& study) {
     scenes.reserve(zetas.size());
     for (const Number& zeta : zetas)
       scenes.push_back(standard_spring(zeta).scene({.substeps = substeps}));
-    study.at_most({fmt::format("substeps-{}", substeps),
-                   fmt::format("At {} the standard spring is within 1e-16 m of the reference.",
-                               reports::counted(substeps, "substep"))},
-                  worst_of(scenes),
-                  witnessed({Number("1e-16"), "m",
-                             "forty times a random walk of half-step roundings over 7,680 substeps",
-                             Kind::rounding}));
+    study.at_most(
+        {fmt::format("substeps-{}", substeps),
+         fmt::format("At {} the standard spring is within 1e-16 m of the reference.",
+                     reports::counted(substeps, "substep"))},
+        worst_of(scenes),
+        against_oracle({Number("1e-16"), "m",
+                        "forty times a random walk of half-step roundings over 7,680 substeps",
+                        Kind::rounding}));
   }
 
   std::vector<Scene> scenes;
@@ -74,10 +75,10 @@ void rounding_promise(Study& study) {
   study.at_most(
       {"any-mass", "At 8 substeps it is within 1e-12 m for masses from 1e-6 to 1e6 kg."},
       worst_of(scenes),
-      witnessed({Number("1e-12"), "m",
-                 "1e-6 kg is rounded by up to 2.7e-14 of itself, which over ω T A/2 = 1 m is "
-                 "2.7e-14 m; forty times that",
-                 Kind::rounding}));
+      against_oracle({Number("1e-12"), "m",
+                      "1e-6 kg is rounded by up to 2.7e-14 of itself, which over ω T A/2 = 1 m is "
+                      "2.7e-14 m; forty times that",
+                      Kind::rounding}));
 }
 
 void equal_h(Study& study) {

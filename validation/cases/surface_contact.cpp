@@ -1,6 +1,6 @@
 // Family `contact`: rigid spheres against the surface of a deformable body.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/penetration.hpp"
 #include "analysis/strain.hpp"

@@ -1,6 +1,6 @@
 // Family `oscillation`: pendulums, chains and bodies that turn.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cases/families.hpp"
 #include "cases/measures.hpp"
@@ -11,7 +11,7 @@
 namespace validation {
 namespace {
 
-const std::vector<int> kLadder{8, 16, 32, 64};
+const std::vector<int> kSubsteps{8, 16, 32, 64};
 
 // At this stiffness the rod stretches by 1e-9 of its length, far below the error that is measured.
 void swinging_pendulum(Study& study) {
@@ -22,7 +22,7 @@ void swinging_pendulum(Study& study) {
   study.converges(
       {.claim = {"period", "From 53° its period tends to the elliptic one, 5.7% above 2π √(L/g)."},
        .scene = scene,
-       .substeps = kLadder,
+       .substeps = kSubsteps,
        .error =
            [&](const Run& run) {
              const Samples lowest_points = zero_crossings(run.column("bob.x"), run.dt());
@@ -88,7 +88,7 @@ void rocking(Study& study) {
   };
   study.converges({.claim = {"angle", "The body rocks by the angle that the torque r × F gives."},
                    .scene = scene,
-                   .substeps = kLadder,
+                   .substeps = kSubsteps,
                    .error = error,
                    .unit = "rad",
                    .omega = anchor.omega()});

@@ -1,6 +1,6 @@
 // Family `continuum`: a cube under uniform strain, against the material's stress and Hooke's law.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cases/families.hpp"
 #include "cases/soft_checks.hpp"

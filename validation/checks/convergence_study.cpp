@@ -1,6 +1,6 @@
 #include "checks/convergence_study.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -9,10 +9,11 @@
 
 namespace validation {
 
-Ladder::Ladder(Scene scene, const Plan& plan) : scene_(std::move(scene)), plan_(plan) {
-  for (int rung = 0; rung < plan.rungs; ++rung) {
+ConvergenceStudy::ConvergenceStudy(Scene scene, const Plan& plan)
+    : scene_(std::move(scene)), plan_(plan) {
+  for (int level = 0; level < plan.levels; ++level) {
     runs_.push_back(
-        run_of(*plan.solver, with_substeps(scene_, scene_.solver.substeps << rung), plan.stride));
+        run_of(*plan.solver, with_substeps(scene_, scene_.solver.substeps << level), plan.stride));
   }
   frames_ = own().frames.size();
   try {
@@ -23,12 +24,12 @@ Ladder::Ladder(Scene scene, const Plan& plan) : scene_(std::move(scene)), plan_(
   order_ = order_shown();
 }
 
-void Ladder::stop_after(std::size_t frames) {
+void ConvergenceStudy::stop_after(std::size_t frames) {
   frames_ = std::min(frames_, frames);
   order_ = order_shown();
 }
 
-int Ladder::expected_order() const {
+int ConvergenceStudy::expected_order() const {
   const Settings& solver = scene_.solver;
   const Frame& last = own().frames[frames_ - 1];
   const auto waits = [&](const Kick& kick) {
@@ -43,7 +44,7 @@ int Ladder::expected_order() const {
 
 // Motion that the substep does not resolve converges more slowly than the method's order, and
 // extrapolating at that order would understate its error. So the finest three runs must show it.
-int Ladder::order_shown() const {
+int ConvergenceStudy::order_shown() const {
   const int expected = expected_order();
   if (expected == 1) return 1;
   const auto level = [&](std::size_t from_finest) {
@@ -53,15 +54,15 @@ int Ladder::order_shown() const {
   return observed_order(level(2), level(1)) < expected - 0.5 ? 1 : expected;
 }
 
-Precise Ladder::share_seen(const Precise& ratio) const { return 1 - pow(ratio, -order_); }
+Precise ConvergenceStudy::share_seen(const Precise& ratio) const { return 1 - pow(ratio, -order_); }
 
-std::string Ladder::method() const {
+std::string ConvergenceStudy::method() const {
   if (exact_) return "the scheme against the exact solution of the force law";
-  return fmt::format("extrapolated at order {} from runs at up to {} substeps, as there is {}",
-                     order_, finest().scene->solver.substeps, why_no_exact_);
+  return fmt::format("extrapolated at order {} from runs at up to {} substeps, as {}", order_,
+                     finest().scene->solver.substeps, why_no_exact_);
 }
 
-std::vector<Gap> Ladder::errors() const {
+std::vector<Gap> ConvergenceStudy::errors() const {
   std::vector<Gap> all = gaps(own(), best());
   all.resize(frames_);
   const Precise share = exact_ ? Precise(1) : share_seen(own().h() / finest().h());
@@ -69,13 +70,13 @@ std::vector<Gap> Ladder::errors() const {
   return all;
 }
 
-Precise Ladder::error_of(const Trajectory& run, const Trajectory* doubled) const {
+Precise ConvergenceStudy::error_of(const Trajectory& run, const Trajectory* doubled) const {
   return exact_ ? largest(gaps(run, *exact_), frames_).size
                 : largest(gaps(run, *doubled), frames_).size / share_seen(2);
 }
 
-std::vector<Level> Ladder::levels() const {
-  // Events make the error uneven, so that the next rung can be farther off than this one.
+std::vector<Level> ConvergenceStudy::levels() const {
+  // Events make the error uneven, so that the next level can be farther off than this one.
   const bool uneven = !exact_ && own().frames[frames_ - 1].events.count > 0;
   std::vector<Level> all;
   for (std::size_t i = 0; i + (exact_ ? 0 : 1) < runs_.size(); ++i) {
@@ -87,11 +88,11 @@ std::vector<Level> Ladder::levels() const {
   return all;
 }
 
-Precise Ladder::noise() const {
+Precise ConvergenceStudy::noise() const {
   return 2 * (finest().position_rounding().value + best().frames[frames_ - 1].uncertainty.position);
 }
 
-Precise Ladder::error_at(int substeps) const {
+Precise ConvergenceStudy::error_at(int substeps) const {
   const auto run = [&](int count) {
     return record(*plan_.searcher, with_substeps(scene_, count), plan_.stride);
   };
@@ -103,7 +104,7 @@ Precise Ladder::error_at(int substeps) const {
   }
 }
 
-Ladder::Needed Ladder::substeps_for(const Precise& target) const {
+ConvergenceStudy::Needed ConvergenceStudy::substeps_for(const Precise& target) const {
   const double seconds_a_substep =
       estimated_seconds(with_substeps(scene_, exact_ ? 1 : 3), *plan_.searcher);
   double seconds_left = plan_.seconds;

@@ -9,17 +9,17 @@
 namespace validation {
 
 /// A scene run at more and more substeps, to tell its discretisation error.
-class Ladder {
+class ConvergenceStudy {
  public:
   struct Plan {
     const Solver* solver = nullptr;  ///< one whose rounding is negligible
     std::int64_t stride = 1;
-    int rungs = 4;                     ///< the scene's substeps, doubled each time; at least 3
+    int levels = 4;                    ///< the scene's substeps, doubled each time; at least 3
     const Solver* searcher = nullptr;  ///< for substeps_for(), which needs fewer digits
     double seconds = 0;                ///< that it may spend
   };
 
-  Ladder(Scene scene, const Plan& plan);
+  ConvergenceStudy(Scene scene, const Plan& plan);
 
   /// At the scene's own substeps, and at the most.
   [[nodiscard]] const Run& own() const { return runs_.front(); }
@@ -38,7 +38,7 @@ class Ladder {
 
   /// The error of own(), frame by frame.
   [[nodiscard]] std::vector<Gap> errors() const;
-  /// Each rung's largest error, coarsest first; with no exact solution, from its gap to the next,
+  /// Each level's largest error, coarsest first; with no exact solution, from its gap to the next,
   /// or to the finest if there are bounces, contacts or breaks.
   [[nodiscard]] std::vector<Level> levels() const;
   /// An error below this cannot be told from rounding and from the exact solution's own error.

@@ -10,7 +10,7 @@
 
 namespace validation {
 
-/// Gathers, from a case's runs, the bits that they used and a picture of the finest solid.
+/// Collects a case's overflow headroom and mesh picture for the report.
 class CaseFigures {
  public:
   void add(const Run& run, const Solver& solver);

@@ -1,6 +1,6 @@
 #include "checks/frame_hashes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -10,8 +10,8 @@
 namespace validation {
 namespace {
 
-// A trail stands on one line of a baseline, so it is kept short. Two states that differ have the
-// same digits once in 65,536, and the difference is then placed later.
+// The hashes stand on one line of a baseline, so they are kept short. Two states that differ have
+// the same digits once in 65,536, and the difference is then placed later.
 constexpr std::size_t kMostGroups = 16;
 constexpr std::size_t kDigits = 4;
 constexpr std::size_t kLargeState = 10'000;  // bodies and particles
@@ -97,21 +97,21 @@ std::string mark_of(const Frame& frame, const std::vector<Part>& parts) {
 
 }  // namespace
 
-reports::Trail frame_hashes_of(const Trajectory& run) {
+reports::FrameHashes frame_hashes_of(const Trajectory& run) {
   std::vector<Part> parts;
   add_body_parts(*run.scene, parts);
   add_deformable_parts(*run.scene, parts);
-  reports::Trail trail;
-  for (const Part& part : parts) trail.parts.push_back(part.name);
+  reports::FrameHashes hashes;
+  for (const Part& part : parts) hashes.parts.push_back(part.name);
 
   const Frame& last = run.frames.back();
   std::size_t size = last.bodies.size();
   for (const auto& particles : last.particles) size += particles.size();
   const std::size_t end = std::min(run.frames.size() - 1, size > kLargeState ? 2 : SIZE_MAX);
   for (std::size_t i = 0; i < end; i = std::max(i + 1, 2 * i))
-    trail.marks.push_back(mark_of(run.frames[i], parts));
-  trail.marks.push_back(mark_of(last, parts));
-  return trail;
+    hashes.marks.push_back(mark_of(run.frames[i], parts));
+  hashes.marks.push_back(mark_of(last, parts));
+  return hashes;
 }
 
 }  // namespace validation

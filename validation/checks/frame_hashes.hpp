@@ -6,6 +6,6 @@
 namespace validation {
 
 /// Marks the first frames that were kept, then ever fewer, and the last.
-reports::Trail frame_hashes_of(const Trajectory& run);
+reports::FrameHashes frame_hashes_of(const Trajectory& run);
 
 }  // namespace validation

@@ -1,6 +1,6 @@
 #include "checks/refinement.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/springs.hpp"
 #include "wording.hpp"
@@ -178,7 +178,8 @@ void report_order(Findings& findings, const Claim& claim, const Refinement& foun
        .basis = "the shortfall from order 1: a consistent scheme has none, and one that tends to a "
                 "wrong answer has order 0; the bound is halfway"});
   check.value = order.general(10);
-  check.detail = fmt::format("observed order {}, from {}", order.fixed(2), found.story());
+  check.detail =
+      fmt::format("order {} (expected 1 or more), from {}", order.fixed(2), found.story());
 }
 
 void plot_levels(Findings& findings, const Claim& claim, const std::vector<Level>& levels) {

@@ -1,6 +1,6 @@
 #include "checks/run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace validation {
 
@@ -47,20 +47,20 @@ const Column* widest_coordinate(const Run& run) {
   return widest;
 }
 
-RoundingComparison compare_rounding(const Run& subject, const Run& witness,
-                                    const Solver& witness_solver) {
-  RoundingComparison comparison{.gaps = gaps(subject, witness),
+RoundingComparison compare_rounding(const Run& subject, const Run& oracle,
+                                    const Solver& oracle_solver) {
+  RoundingComparison comparison{.gaps = gaps(subject, oracle),
                                 .bound = subject.position_rounding()};
-  if (&witness_solver != &kReferenceSolver) {
+  if (&oracle_solver != &kReferenceSolver) {
     comparison.bound =
-        comparison.bound + Bound{.value = witness.position_rounding().value,
-                                 .basis = fmt::format("the same for {}", witness_solver.name)};
+        comparison.bound + Bound{.value = oracle.position_rounding().value,
+                                 .basis = fmt::format("the same for {}", oracle_solver.name)};
     comparison.notes.push_back(
         fmt::format("50 digits would take too long, so rounding is measured against {}, and "
                     "includes that solver's own",
-                    witness_solver.name));
+                    oracle_solver.name));
   }
-  const std::size_t count = frames_before_branching(subject, witness);
+  const std::size_t count = frames_before_branching(subject, oracle);
   if (count < comparison.gaps.size()) {
     comparison.notes.push_back(
         fmt::format("a contact, bounce or break falls on different substeps in the two solvers by "

@@ -65,14 +65,14 @@ Run run_of(const Solver& solver, const Scene& scene, std::int64_t stride = 1);
 /// The column in metres whose range is widest; null if nothing can move.
 const Column* widest_coordinate(const Run& run);
 
-/// A solver's run against its witness's, up to the first frame where they branch.
+/// A solver's run against its oracle's, up to the first frame where they branch.
 struct RoundingComparison {
   std::vector<Gap> gaps;
   Bound bound;
-  std::vector<std::string> notes;  ///< if they branch, or the witness is not the reference
+  std::vector<std::string> notes;  ///< if they branch, or the oracle is not the reference
 };
 
-RoundingComparison compare_rounding(const Run& subject, const Run& witness,
-                                    const Solver& witness_solver);
+RoundingComparison compare_rounding(const Run& subject, const Run& oracle,
+                                    const Solver& oracle_solver);
 
 }  // namespace validation

@@ -21,6 +21,7 @@ formats_lib = static_library('formats',
   'trace/read_trace.cpp',
   'trace/signal.cpp',
   'trace/titles.cpp',
+  kwargs: light_build,
   dependencies: [scene_dep, dependency('tomlplusplus', version: '>=3.3', include_type: 'system')])
 formats_dep = declare_dependency(link_with: formats_lib, dependencies: scene_dep)
 

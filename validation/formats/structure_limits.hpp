@@ -13,7 +13,7 @@ namespace validation {
 void check_structure_limits(std::string_view text, const std::string& file);
 
 /// A TOML text with each well-formed number turned into 0 and spaces, so that a parser with 64-bit
-/// numbers takes them all, and finds each in its place. Check its outline first.
+/// numbers takes them all, and finds each in its place. Check its structure limits first.
 std::string with_numbers_blanked(std::string_view toml);
 
 }  // namespace validation

@@ -1,6 +1,6 @@
 #include "numbers/number.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/multiprecision/gmp.hpp>

@@ -59,7 +59,10 @@ inline Rotation<Precise> precise(const Rotation<Number>& q) {
           q.z.to_precise() / size};
 }
 
-inline Rotation<Precise> inverse(const Rotation<Precise>& q) { return {q.w, -q.x, -q.y, -q.z}; }
+template <class T>
+Rotation<T> inverse(const Rotation<T>& q) {
+  return {q.w, -q.x, -q.y, -q.z};
+}
 
 /// First b, then a.
 inline Rotation<Precise> operator*(const Rotation<Precise>& a, const Rotation<Precise>& b) {
@@ -69,8 +72,10 @@ inline Rotation<Precise> operator*(const Rotation<Precise>& a, const Rotation<Pr
   return {a.w * b.w - dot(u, v), axis.x, axis.y, axis.z};
 }
 
-inline PreciseVector rotate(const Rotation<Precise>& q, const PreciseVector& v) {
-  const PreciseVector axis{q.x, q.y, q.z};
+/// By a quaternion of unit length.
+template <class T>
+Triple<T> rotate(const Rotation<T>& q, const Triple<T>& v) {
+  const Triple<T> axis{q.x, q.y, q.z};
   return v + 2 * cross(axis, q.w * v + cross(axis, v));
 }
 

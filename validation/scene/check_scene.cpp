@@ -1,6 +1,7 @@
 #include "scene/check_scene.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
@@ -136,10 +137,14 @@ void check_spelling(const Subject& it, std::string_view name) {
 
 void check_names(const Scene& scene) {
   std::map<std::string_view, std::pair<std::string_view, std::size_t>> owners;
-  const auto check_all = [&](std::string_view kind, const auto& items, Need need) {
-    for (const auto& item : items) {
+  const auto check_all = [&]<class Item>(std::string_view kind, const std::vector<Item>& items) {
+    bool required = false;
+    for_each_key<Item>([&](std::string_view name, auto, const Key& key = {}) {
+      required |= name == "name" && key.required;
+    });
+    for (const Item& item : items) {
       const Subject it(kind, item.name, item.source);
-      it.require(!item.name.empty() || need == Need::optional, "name", "it needs a name");
+      it.require(!item.name.empty() || !required, "name", "it needs a name");
       if (item.name.empty()) continue;
       check_spelling(it, item.name);
       const auto [owner, fresh] = owners.try_emplace(item.name, kind, item.source.line);
@@ -152,12 +157,9 @@ void check_names(const Scene& scene) {
                                                 owner_kind, line));
     }
   };
-  check_all("body", scene.bodies, Need::required);
-  check_all("spring", scene.springs, Need::optional);
-  check_all("row", scene.rows, Need::optional);
-  check_all("hinge", scene.hinges, Need::optional);
-  check_all("deformable", scene.deformables, Need::required);
-  check_all("collider", scene.colliders, Need::optional);
+  for_each_kind([&](std::string_view kind, auto list) {
+    if constexpr (requires { (scene.*list).front().name; }) check_all(kind, scene.*list);
+  });
 }
 
 const Body& body_at(const Subject& it, const Scene& scene, std::string_view key,
@@ -253,17 +255,16 @@ void check(const Scene& scene, const Row& row) {
   }
 }
 
-void check(const Scene& scene, const Hinge& hinge) {
+void check(const Scene& scene, const Joint& hinge) {
   const Subject it("hinge", hinge.name, hinge.source);
   check_ends(it, scene, hinge);
   it.direction("axis", hinge.axis);
-  for (const auto& [key, angle] : {std::pair{"min_angle", hinge.min_angle.value_or(0)},
-                                   {"max_angle", hinge.max_angle.value_or(0)}}) {
+  for (const auto& [key, angle] :
+       {std::pair{"min_angle", hinge.min.value_or(0)}, {"max_angle", hinge.max.value_or(0)}}) {
     it.in_range(abs(angle) <= pi(), key, angle, "be from -pi to pi, in radians");
   }
-  it.ordered({"min_angle", "max_angle"}, hinge.min_angle, hinge.max_angle);
-  check_bounce(it, hinge,
-               hinge.min_angle || hinge.max_angle ? "" : "without min_angle or max_angle");
+  it.ordered({"min_angle", "max_angle"}, hinge.min, hinge.max);
+  check_bounce(it, hinge, hinge.min || hinge.max ? "" : "without min_angle or max_angle");
   if (!hinge.drive) return;
   check_drive(it, *hinge.drive, kTorqueLimits);
   check_target_angle(it, *hinge.drive);
@@ -427,7 +428,7 @@ void check(const Scene& scene, const Expectation& expectation) {
                                 shown(expectation.time), nearest.text()));
 }
 
-void check_body(const Body& body) {
+void check(const Scene&, const Body& body) {
   const Subject it("body", body.name, body.source);
   if (body.is_dynamic()) it.positive("mass", body.mass);
   it.not_negative("mass", body.mass);
@@ -456,18 +457,16 @@ void check_body(const Body& body) {
 }
 
 void check_method_suits(const Scene& scene) {
-  const Method method = scene.solver.method;
-  if (!solves_springs_only(method)) return;
-  const auto refuse_any = [&](std::string_view kind, const auto& items) {
-    if (items.empty()) return;
-    Subject(kind, items.front().name, items.front().source)
-        .refuse("", fmt::format("method {} solves only rigid bodies and springs; a scene with a "
-                                "[[{}]] needs method xpbd, symmetric or explicit",
-                                method_name(method), kind));
-  };
-  refuse_any("row", scene.rows);
-  refuse_any("hinge", scene.hinges);
-  refuse_any("deformable", scene.deformables);
+  const MethodFacts method = facts_of(scene.solver.method);
+  const std::optional<FeatureUse> use = first_use_beyond(scene, method.takes);
+  if (!use) return;
+  std::vector<std::string_view> others;
+  for (const Method other : kAllMethods) {
+    if (!first_use_beyond(scene, facts_of(other).takes)) others.push_back(facts_of(other).name);
+  }
+  Subject(use->table, use->name, use->source)
+      .refuse("", fmt::format("method {} cannot solve a scene with {}; these can: {}", method.name,
+                              words_for(use->feature), fmt::join(others, ", ")));
 }
 
 }  // namespace
@@ -478,22 +477,13 @@ void check_bodies(const Scene& scene) {
                    "the first body must be the static 'world' at the origin");
   }
   check_names(scene);
-  for (const Body& body : scene.bodies) check_body(body);
+  for (const Body& body : scene.bodies) check(scene, body);
 }
 
 void check_scene(const Scene& scene) {
   check_settings(scene.solver);
   check_bodies(scene);
-  const auto check_all = [&](const auto& items) {
-    for (const auto& item : items) check(scene, item);
-  };
-  check_all(scene.springs);
-  check_all(scene.rows);
-  check_all(scene.hinges);
-  check_all(scene.deformables);
-  check_all(scene.colliders);
-  check_all(scene.kicks);
-  check_all(scene.expectations);
+  for_each_element(scene, [&](const auto& element) { check(scene, element); });
   check_method_suits(scene);
   if (scene.bodies.size() == 1 && scene.deformables.empty()) {
     throw error_at(scene.solver.source.file, 0, "the scene has no [[body]] or [[deformable]]");

@@ -1,10 +1,13 @@
 #pragma once
 
-// The keys that stand for one field each, for the reader and the writer alike. Each function calls
-// `key(name, member)`, or `key(name, member, Need::required)`, in the order they are written in.
+// The kinds of element that a scene has, and the field list of each. These drive reading, writing
+// and so hashing and sweeping, the features that a scene needs, and the JSON that engines get.
 
+#include <optional>
 #include <string_view>
+#include <type_traits>
 
+#include "scene/features.hpp"
 #include "scene/scene.hpp"
 
 namespace validation {
@@ -15,24 +18,63 @@ inline constexpr int kSceneFormat = 1;
 /// Written for an optional field that is empty although other keys would fill it.
 inline constexpr std::string_view kNone = "none";
 
-enum class Need { optional, required };
+/// Calls `visit(table, list)` for each kind of element: the name of its table in a file, and its
+/// member of Scene. Whatever takes a scene apart goes through this, with an overload for each kind,
+/// so that a kind which it does not handle fails to compile.
+constexpr void for_each_kind(auto&& visit) {
+  visit("body", &Scene::bodies);
+  visit("spring", &Scene::springs);
+  visit("row", &Scene::rows);
+  visit("hinge", &Scene::joints);
+  visit("deformable", &Scene::deformables);
+  visit("collider", &Scene::colliders);
+  visit("kick", &Scene::kicks);
+  visit("expect", &Scene::expectations);
+}
 
-void for_each_key(const Settings&, auto&& key) {
+/// Calls `visit(element)` for every element of a scene, kind by kind.
+void for_each_element(auto& scene, auto&& visit) {
+  for_each_kind([&](std::string_view, auto list) {
+    for (auto& element : scene.*list) visit(element);
+  });
+}
+
+/// Calls `visit(link)` for every element that joins two bodies.
+void for_each_link(auto& scene, auto&& visit) {
+  for_each_element(scene, [&](auto& element) {
+    if constexpr (requires { element.body_a; }) visit(element);
+  });
+}
+
+struct Key {
+  bool required = false;
+  /// What a solver must have to be told of the key, and to run a scene that changes its default.
+  std::optional<Feature> feature;
+  bool idle_without = false;  ///< it may be set without the feature, and then does nothing
+};
+inline constexpr Key kRequired{.required = true};
+
+template <class Item>
+using Of = std::type_identity<Item>;
+
+// Each calls `key(name, member)`, or `key(name, member, Key)`, in the order they are written in.
+
+constexpr void field_list(Of<Settings>, auto&& key) {
   key("dt", &Settings::dt);
-  key("duration", &Settings::duration, Need::required);
+  key("duration", &Settings::duration, kRequired);
   key("substeps", &Settings::substeps);
   key("iterations", &Settings::iterations);
   key("velocity_iterations", &Settings::velocity_iterations);
   key("method", &Settings::method);
   key("gravity", &Settings::gravity);
-  key("damping_factor", &Settings::damping_factor);
+  key("damping_factor", &Settings::damping_factor, Key{.feature = Feature::frame_damping});
 }
 
-void for_each_key(const Body&, auto&& key) {
-  key("name", &Body::name, Need::required);
+constexpr void field_list(Of<Body>, auto&& key) {
+  key("name", &Body::name, kRequired);
   key("kind", &Body::kind);
   key("mass", &Body::mass);
-  key("radius", &Body::radius);
+  key("radius", &Body::radius, Key{.feature = Feature::contact, .idle_without = true});
   key("inertia", &Body::inertia);
   key("position", &Body::position);
   key("velocity", &Body::velocity);
@@ -40,31 +82,32 @@ void for_each_key(const Body&, auto&& key) {
   key("angular_velocity", &Body::angular_velocity);
   key("force", &Body::force);
   key("torque", &Body::torque);
-  key("damping_factor", &Body::damping_factor);
-  key("angular_damping_factor", &Body::angular_damping_factor);
+  key("damping_factor", &Body::damping_factor, Key{.feature = Feature::frame_damping});
+  key("angular_damping_factor", &Body::angular_damping_factor,
+      Key{.feature = Feature::frame_damping});
 }
 
 template <class Link>
-void for_each_link_key(auto&& key) {
+constexpr void for_each_link_key(auto&& key) {
   key("name", &Link::name);
-  key("body_a", &Link::body_a, Need::required);
-  key("body_b", &Link::body_b, Need::required);
+  key("body_a", &Link::body_a, kRequired);
+  key("body_b", &Link::body_b, kRequired);
   key("anchor_a", &Link::anchor_a);
   key("anchor_b", &Link::anchor_b);
 }
 
-void for_each_key(const Spring&, auto&& key) {
+constexpr void field_list(Of<Spring>, auto&& key) {
   for_each_link_key<Spring>(key);
   key("rest_length", &Spring::rest_length);
   key("stiffness", &Spring::stiffness);
   key("damping", &Spring::damping);
-  key("break_force", &Spring::break_force);
-  key("clamp_a", &Spring::clamp_a);
-  key("clamp_b", &Spring::clamp_b);
-  key("clamp_torque", &Spring::clamp_torque);
-  key("clamp_force", &Spring::clamp_force);
-  key("clamp_damping", &Spring::clamp_damping);
-  key("clamp_angular_damping", &Spring::clamp_angular_damping);
+  key("break_force", &Spring::break_force, Key{.feature = Feature::breaking});
+  key("clamp_a", &Spring::clamp_a, Key{.feature = Feature::clamps});
+  key("clamp_b", &Spring::clamp_b, Key{.feature = Feature::clamps});
+  key("clamp_torque", &Spring::clamp_torque, Key{.feature = Feature::clamps});
+  key("clamp_force", &Spring::clamp_force, Key{.feature = Feature::clamps});
+  key("clamp_damping", &Spring::clamp_damping, Key{.feature = Feature::clamps});
+  key("clamp_angular_damping", &Spring::clamp_angular_damping, Key{.feature = Feature::clamps});
 }
 
 /// A row's drive is limited by forces, a hinge's by torques.
@@ -75,7 +118,7 @@ struct LimitKeys {
 inline constexpr LimitKeys kForceLimits{"min_force", "max_force"};
 inline constexpr LimitKeys kTorqueLimits{"min_torque", "max_torque"};
 
-void for_each_drive_key(const LimitKeys& limits, auto&& key) {
+constexpr void for_each_drive_key(const LimitKeys& limits, auto&& key) {
   key("model", &Drive::model);
   key("target", &Drive::target);
   key("target_velocity", &Drive::target_velocity);
@@ -85,7 +128,7 @@ void for_each_drive_key(const LimitKeys& limits, auto&& key) {
   key(limits.max, &Drive::max_force);
 }
 
-void for_each_key(const Row&, auto&& key) {
+constexpr void field_list(Of<Row>, auto&& key) {
   for_each_link_key<Row>(key);
   key("restitution", &Row::restitution);
   key("bounce_threshold", &Row::bounce_threshold);
@@ -93,17 +136,17 @@ void for_each_key(const Row&, auto&& key) {
   key("hint", &Row::hint);
 }
 
-void for_each_key(const Hinge&, auto&& key) {
-  for_each_link_key<Hinge>(key);
-  key("axis", &Hinge::axis, Need::required);
-  key("min_angle", &Hinge::min_angle);
-  key("max_angle", &Hinge::max_angle);
-  key("restitution", &Hinge::restitution);
-  key("bounce_threshold", &Hinge::bounce_threshold);
+constexpr void field_list(Of<Joint>, auto&& key) {
+  for_each_link_key<Joint>(key);
+  key("axis", &Joint::axis, kRequired);
+  key("min_angle", &Joint::min);
+  key("max_angle", &Joint::max);
+  key("restitution", &Joint::restitution);
+  key("bounce_threshold", &Joint::bounce_threshold);
 }
 
-void for_each_key(const Deformable&, auto&& key) {
-  key("name", &Deformable::name, Need::required);
+constexpr void field_list(Of<Deformable>, auto&& key) {
+  key("name", &Deformable::name, kRequired);
   key("position", &Deformable::position);
   key("velocity", &Deformable::velocity);
   key("angular_velocity", &Deformable::angular_velocity);
@@ -118,15 +161,15 @@ void for_each_key(const Deformable&, auto&& key) {
   key("track", &Deformable::track);
 }
 
-void for_each_key(const Pin&, auto&& key) {
-  key("min", &Pin::min, Need::required);
-  key("max", &Pin::max, Need::required);
+constexpr void field_list(Of<Pin>, auto&& key) {
+  key("min", &Pin::min, kRequired);
+  key("max", &Pin::max, kRequired);
   key("velocity", &Pin::velocity);
 }
 
-void for_each_key(const Collider&, auto&& key) {
+constexpr void field_list(Of<Collider>, auto&& key) {
   key("name", &Collider::name);
-  key("shape", &Collider::shape, Need::required);
+  key("shape", &Collider::shape, kRequired);
   key("position", &Collider::position);
   key("orientation", &Collider::orientation);
   key("friction", &Collider::friction);
@@ -139,18 +182,23 @@ void for_each_key(const Collider&, auto&& key) {
   key("values", &Collider::values);
 }
 
-void for_each_key(const Kick&, auto&& key) {
-  key("body", &Kick::body, Need::required);
-  key("time", &Kick::time, Need::required);
-  key("impulse", &Kick::impulse, Need::required);
+constexpr void field_list(Of<Kick>, auto&& key) {
+  key("body", &Kick::body, kRequired);
+  key("time", &Kick::time, kRequired);
+  key("impulse", &Kick::impulse, kRequired);
   key("anchor", &Kick::anchor);
 }
 
-void for_each_key(const Expectation&, auto&& key) {
-  key("column", &Expectation::column, Need::required);
-  key("time", &Expectation::time, Need::required);
-  key("value", &Expectation::value, Need::required);
-  key("within", &Expectation::within, Need::required);
+constexpr void field_list(Of<Expectation>, auto&& key) {
+  key("column", &Expectation::column, kRequired);
+  key("time", &Expectation::time, kRequired);
+  key("value", &Expectation::value, kRequired);
+  key("within", &Expectation::within, kRequired);
+}
+
+template <class Item>
+constexpr void for_each_key(auto&& key) {
+  field_list(Of<Item>(), key);
 }
 
 }  // namespace validation

@@ -1,23 +1,88 @@
 #pragma once
 
-// What the harness needs to know of each method.
+// The table of methods: all that the harness knows of each.
 
-#include "scene/scene.hpp"
+#include <array>
+#include <cstddef>
+#include <numbers>
+#include <string_view>
+#include <vector>
+
+#include "scene/features.hpp"
 
 namespace validation {
 
-/// The power of the substep with which the error of smooth motion shrinks.
-constexpr int order_of(Method method) {
-  if (method == Method::rk4) return 4;
-  return method == Method::sdirk2 ? 2 : 1;
+/// R(z), by which a substep multiplies a solution of y′ = λ y, with z = λ h. It is a ratio of two
+/// polynomials, whose coefficients run from the constant term up.
+struct StabilityFunction {
+  std::vector<Precise> numerator;
+  std::vector<Precise> denominator;
+};
+
+StabilityFunction backward_euler_stability();
+StabilityFunction sdirk2_stability();
+StabilityFunction rk4_stability();
+
+/// The length τ of a stage of sdirk2, as a share of the substep.
+Precise sdirk2_gamma();
+
+struct MethodFacts {
+  std::string_view name;  ///< empty for a value that is no method
+  int order;              ///< the power of the substep with which smooth motion's error shrinks
+  Features takes;
+  bool is_explicit;  ///< it takes forces as they stand, and so has a longest stable substep
+  /// For one spring. Null for symplectic Euler, which treats position and velocity differently, and
+  /// adds no damping.
+  StabilityFunction (*stability)();
+  std::string_view added_damping;  ///< the damping ratio that a short substep adds
+  Precise (*stage_share)();        ///< of the substep, that one implicit solve spans; null for all
+
+  // The work of a substep, which is also what rounds.
+  int cost;             ///< in first-order substeps
+  int solves_a_spring;  ///< in each sweep
+  bool solves_damper_apart;
+  double sweeps;          ///< each counted by how often its rounding is carried on
+  double body_roundings;  ///< by frame damping, and by Predict or what stands for it
+};
+
+constexpr MethodFacts facts_of(Method method) {
+  constexpr Features kEverything = kSpringFeatures | kConstraintFeatures;
+  // What is rounded in the first stage of sdirk2 is carried on (1 − γ)/γ = 1 + √2 times over.
+  constexpr double kBothStages = 2 + std::numbers::sqrt2;
+  // clang-format off
+  switch (method) {
+    case Method::xpbd:
+      return {"xpbd", 1, kEverything, false, backward_euler_stability, "ω h/2", nullptr,
+              1, 1, false, 1, 2};
+    case Method::symmetric:
+      return {"symmetric", 1, kEverything, false, backward_euler_stability, "ω h/2", nullptr,
+              1, 3, false, 1, 2};
+    case Method::explicit_forces:
+      return {"explicit", 1, kEverything, true, nullptr, "0", nullptr,
+              1, 1, false, 1, 2};
+    case Method::sdirk2:  // a prediction and a move in each stage, the extrapolation, two tumbles
+      return {"sdirk2", 2, kSpringFeatures, false, sdirk2_stability, "(ω h)³/272", sdirk2_gamma,
+              6, 1, true, kBothStages * 2, 1 + 2 * kBothStages + 3};
+    case Method::rk4:
+      return {"rk4", 4, kSpringFeatures, true, rk4_stability, "(ω h)⁵/144", nullptr,
+              6, 1, false, 4, 1 + 4};
+  }
+  // clang-format on
+  return {};
 }
 
-/// Whether it takes forces as they stand, and so has a longest stable substep.
-constexpr bool is_explicit(Method method) {
-  return method == Method::explicit_forces || method == Method::rk4;
+constexpr std::size_t method_count() {
+  std::size_t count = 0;
+  while (!facts_of(static_cast<Method>(count)).name.empty()) ++count;
+  return count;
 }
 
-/// Whether it refuses rows, hinges and deformable bodies.
-constexpr bool solves_springs_only(Method method) { return order_of(method) > 1; }
+inline constexpr auto kAllMethods = [] {
+  std::array<Method, method_count()> all{};
+  for (std::size_t i = 0; i < all.size(); ++i) all[i] = static_cast<Method>(i);
+  return all;
+}();
+
+constexpr int order_of(Method method) { return facts_of(method).order; }
 
 }  // namespace validation

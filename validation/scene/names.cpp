@@ -1,17 +1,23 @@
 #include "scene/names.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
 #include <vector>
+#include "scene/methods.hpp"
 
 namespace validation {
 namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::array kMethods{"xpbd"sv, "symmetric"sv, "explicit"sv, "sdirk2"sv, "rk4"sv};
+constexpr auto kMethods = [] {
+  std::array<std::string_view, kAllMethods.size()> names;
+  for (std::size_t i = 0; i < names.size(); ++i) names[i] = facts_of(kAllMethods[i]).name;
+  return names;
+}();
 constexpr std::array kBodyKinds{"dynamic"sv, "static"sv, "kinematic"sv};
 constexpr std::array kRowModels{"hard"sv,           "force_spring"sv,       "acceleration_spring"sv,
                                 "velocity_based"sv, "acceleration_based"sv, "force_based"sv,

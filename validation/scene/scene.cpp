@@ -1,6 +1,6 @@
 #include "scene/scene.hpp"
 
-#include <tuple>
+#include "scene/fields.hpp"
 
 namespace validation {
 
@@ -48,11 +48,9 @@ Scene with_method(Scene scene, Method method) {
 }
 
 bool same_content(const Scene& a, const Scene& b) {
-  const auto content = [](const Scene& scene) {
-    return std::tie(scene.solver, scene.bodies, scene.springs, scene.rows, scene.hinges,
-                    scene.deformables, scene.colliders, scene.kicks, scene.expectations);
-  };
-  return content(a) == content(b);
+  bool same = a.solver == b.solver;
+  for_each_kind([&](std::string_view, auto list) { same = same && a.*list == b.*list; });
+  return same;
 }
 
 }  // namespace validation

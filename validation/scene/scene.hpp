@@ -136,22 +136,27 @@ struct Row {
   friend bool operator==(const Row&, const Row&) = default;
 };
 
-/// Its angle is zero in the bodies' starting orientations. Hinges are created after all rows.
-struct Hinge {
+/// The presets of scene/joints.hpp.
+enum class JointKind { hinge };
+
+/// Every joint: its kind says which of the six relative motions it holds. Its free coordinate is
+/// zero in the bodies' starting poses. Joints are created after all rows.
+struct Joint {
   std::string name;  ///< may be empty
   std::size_t body_a = kWorld;
   std::size_t body_b = kWorld;
   Vector anchor_a;
   Vector anchor_b;
-  Vector axis;  ///< in a's frame
-  std::optional<Number> min_angle;
-  std::optional<Number> max_angle;
+  Vector axis;                ///< in a's frame
+  std::optional<Number> min;  ///< limits of the free coordinate
+  std::optional<Number> max;
   Number restitution;  ///< of the limits
   Number bounce_threshold;
   std::optional<Drive> drive;
   Source source;
+  JointKind kind = JointKind::hinge;
 
-  friend bool operator==(const Hinge&, const Hinge&) = default;
+  friend bool operator==(const Joint&, const Joint&) = default;
 };
 
 /// Pins the particles that start in a box, borders included. Of several boxes the last counts.
@@ -245,7 +250,7 @@ struct Scene {
   std::vector<Body> bodies{Body{.name = "world", .kind = BodyKind::fixed}};
   std::vector<Spring> springs;
   std::vector<Row> rows;
-  std::vector<Hinge> hinges;
+  std::vector<Joint> joints;
   std::vector<Deformable> deformables;
   std::vector<Collider> colliders;
   std::vector<Kick> kicks;

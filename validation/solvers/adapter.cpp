@@ -1,6 +1,6 @@
 #include "solvers/adapter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -10,6 +10,7 @@
 namespace validation {
 namespace {
 
+constexpr Features kExactFeatures = kSpringFeatures | Features{Feature::deformables};
 constexpr reference::Accuracy kQuick{.tolerance = 1e-12};
 constexpr reference::Accuracy kFine{.tolerance = 1e-25};
 
@@ -35,7 +36,7 @@ void solve(const Scene& scene, FrameSink& sink, const reference::Accuracy& accur
     reference::ExactSolution solution = solution_of(scene, accuracy);
     deliver(solution, scene, sink);
   } catch (const reference::NoExactSolution& reason) {
-    throw Unsupported(std::string("no exact solution: ") + reason.what());
+    throw Unsupported(std::string("no exact solution is available: ") + reason.what());
   }
 }
 
@@ -84,14 +85,18 @@ const Solver kExactSolver{
     .description = "the closed form, or the converged solution of the force law",
     .follows_scheme = false,
     .arithmetic = {.relative = kQuick.tolerance},
-    .run = run_exact,
+    .features = kExactFeatures,
+    .refusal = "no exact solution is available for",
+    .solve = run_exact,
     .format = right_digits};
 
 const Solver kQuickExactSolver{
     .name = "exact",
     .follows_scheme = false,
     .arithmetic = {.relative = kQuick.tolerance},
-    .run = [](const Scene& scene, FrameSink& sink) { solve(scene, sink, kQuick); },
+    .features = kExactFeatures,
+    .refusal = "no exact solution is available for",
+    .solve = [](const Scene& scene, FrameSink& sink) { solve(scene, sink, kQuick); },
     .format = right_digits};
 
 }  // namespace validation

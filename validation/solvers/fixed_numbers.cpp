@@ -1,6 +1,6 @@
 #include "solvers/fixed_numbers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "solvers/fixed_world.hpp"
 

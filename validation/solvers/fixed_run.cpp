@@ -1,6 +1,6 @@
 #include "solvers/fixed_run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace validation {
 namespace {
@@ -76,17 +76,17 @@ Frame FixedRun::read() const {
     for (std::size_t i = 0; i < forces.size(); ++i)
       frame.row_forces[groups_[joint].rows[i]] = precise(forces[i]);
   }
-  for (std::size_t i = 0; i < scene_.hinges.size(); ++i) frame.hinges.push_back(read_hinge(i));
+  for (std::size_t i = 0; i < scene_.joints.size(); ++i) frame.joints.push_back(read_hinge(i));
   for (std::size_t i = 0; i < scene_.colliders.size(); ++i)
     frame.collider_forces.push_back(norm(precise(world.collider_force(i))));
   return frame;
 }
 
-HingeState FixedRun::read_hinge(std::size_t index) const {
+JointState FixedRun::read_hinge(std::size_t index) const {
   const hooke::World& world = built_.world;
-  const Hinge& hinge = scene_.hinges[index];
+  const Joint& hinge = scene_.joints[index];
   const auto forces = world.row_forces(groups_.size() + index);
-  HingeState state{.angle = precise(built_.hinges[index]->angle(
+  JointState state{.angle = precise(built_.hinges[index]->angle(
                        world.body(hinge.body_b).orientation, world.body(hinge.body_a).orientation)),
                    .force = norm(precise(hooke::Vec3{forces[0], forces[1], forces[2]}))};
   for (const hooke::Fix128 torque : forces.subspan(hooke::HingeJoint::kFirstAxialRow))
@@ -113,7 +113,7 @@ std::string FixedRun::subject_of(const hooke::StepSite& site) const {
       return link("spring", scene_.springs, i);
     case Kind::joint:
       return i < groups_.size() ? link("row", scene_.rows, groups_[i].rows.front())
-                                : link("hinge", scene_.hinges, i - groups_.size());
+                                : link("hinge", scene_.joints, i - groups_.size());
     case Kind::collider:
       return label("collider", scene_.colliders[i].name, i);
     case Kind::particle:

@@ -34,7 +34,7 @@ class FixedRun {
   [[nodiscard]] Frame read() const;
 
  private:
-  [[nodiscard]] HingeState read_hinge(std::size_t index) const;
+  [[nodiscard]] JointState read_hinge(std::size_t index) const;
   [[nodiscard]] std::string subject_of(const hooke::StepSite& site) const;
 
   const Scene& scene_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scene/fields.hpp"
 #include "solvers/adapter.hpp"
 #include "solvers/fixed_execution.hpp"
 #include "solvers/fixed_numbers.hpp"
@@ -9,15 +10,28 @@
 namespace validation {
 namespace {
 
+hooke::Method library_method(Method method) {
+  switch (method) {
+    case Method::xpbd:
+      return hooke::Method::xpbd;
+    case Method::symmetric:
+      return hooke::Method::symmetric;
+    case Method::explicit_forces:
+      return hooke::Method::explicit_forces;
+    case Method::sdirk2:
+      return hooke::Method::sdirk2;
+    case Method::rk4:
+      return hooke::Method::rk4;
+  }
+  return {};
+}
+
 hooke::WorldSettings convert(const Settings& settings, const FixedNumbers& fix) {
-  constexpr std::array kMethods{hooke::Method::xpbd, hooke::Method::symmetric,
-                                hooke::Method::explicit_forces, hooke::Method::sdirk2,
-                                hooke::Method::rk4};
   return {.gravity = fix("gravity", settings.gravity),
           .substeps = settings.substeps,
           .iterations = settings.iterations,
           .velocity_iterations = settings.velocity_iterations,
-          .method = kMethods.at(static_cast<std::size_t>(settings.method)),
+          .method = library_method(settings.method),
           .damping_factor = fix("damping_factor", settings.damping_factor),
           .execution = fixed_execution()};
 }
@@ -125,14 +139,14 @@ hooke::Coordinate convert(const Row& row, const FixedNumbers& fix) {
   return made;
 }
 
-hooke::Hinge convert(const Hinge& hinge, const hooke::World& world, const FixedNumbers& fix) {
+hooke::Hinge convert(const Joint& hinge, const hooke::World& world, const FixedNumbers& fix) {
   return {.axis = fix("axis", hinge.axis),
           .local_anchor_a = fix("anchor_a", hinge.anchor_a),
           .local_anchor_b = fix("anchor_b", hinge.anchor_b),
           .rest = conjugate(world.body(hinge.body_a).orientation) *
                   world.body(hinge.body_b).orientation,
-          .min_angle = fix("min_angle", hinge.min_angle),
-          .max_angle = fix("max_angle", hinge.max_angle),
+          .min_angle = fix("min_angle", hinge.min),
+          .max_angle = fix("max_angle", hinge.max),
           .restitution = fix("restitution", hinge.restitution),
           .bounce_threshold = fix("bounce_threshold", hinge.bounce_threshold),
           .drive = hinge.drive ? std::optional(convert(*hinge.drive, fix)) : std::nullopt};
@@ -207,59 +221,83 @@ FixedWorld::TimedKick convert(const Kick& kick, const Settings& settings, const 
                    .substep = static_cast<int>(substep % settings.substeps)}};
 }
 
-}  // namespace
+class WorldBuilder {
+ public:
+  explicit WorldBuilder(const Scene& scene) : scene_(scene) {}
 
-FixedWorld build_world(const Scene& scene) {
-  FixedWorld built;
-  hooke::World& world = built.world;
+  FixedWorld build() && {
+    from(scene_.solver, [&](const FixedNumbers& fix) {
+      world_.set_settings(convert(scene_.solver, fix));
+      built_.dt = time_step(scene_.solver, fix);
+    });
+    world_.reserve(scene_.bodies.size(), scene_.springs.size());
+    for_each_kind([&](std::string_view, auto list) { add_all(scene_.*list); });
+    std::stable_sort(built_.kicks.begin(), built_.kicks.end(),
+                     [](const auto& a, const auto& b) { return a.frame < b.frame; });
+    return std::move(built_);
+  }
+
+ private:
   // A checked scene can still be refused once it is rounded, and that belongs to the table's line.
-  const auto from = [&](const auto& table, const auto& build) {
+  void from(const auto& table, const auto& build) {
     try {
-      build(FixedNumbers(table.source, built.warnings));
+      build(FixedNumbers(table.source, built_.warnings));
     } catch (const std::invalid_argument& error) {
       throw InputError(table.source.message("", std::string("in fixed point, ") + error.what()));
     } catch (const hooke::ArithmeticError& error) {
       throw InputError(table.source.message(
           "", std::string("its numbers cause ") + error.what() + " in fixed point"));
     }
-  };
+  }
 
-  from(scene.solver, [&](const FixedNumbers& fix) {
-    world.set_settings(convert(scene.solver, fix));
-    built.dt = time_step(scene.solver, fix);
-  });
-  world.reserve(scene.bodies.size(), scene.springs.size());
-  for (const Body& body : scene.bodies)
-    from(body, [&](const FixedNumbers& fix) { world.add_body(convert(body, fix)); });
-  for (const Spring& spring : scene.springs)
-    from(spring, [&](const FixedNumbers& fix) { world.add_spring(convert(spring, fix)); });
-  for (const RowGroup& group : row_groups(scene)) {
-    std::vector<hooke::Coordinate> coordinates;
-    for (const std::size_t i : group.rows) {
-      from(scene.rows[i],
-           [&](const FixedNumbers& fix) { coordinates.push_back(convert(scene.rows[i], fix)); });
+  void add_all(const auto& items) {
+    for (const auto& item : items) from(item, [&](const FixedNumbers& fix) { add(item, fix); });
+  }
+  void add_all(const std::vector<Expectation>&) {}
+
+  void add_all(const std::vector<Row>& rows) {
+    for (const RowGroup& group : row_groups(scene_)) {
+      std::vector<hooke::Coordinate> coordinates;
+      for (const std::size_t i : group.rows)
+        from(rows[i],
+             [&](const FixedNumbers& fix) { coordinates.push_back(convert(rows[i], fix)); });
+      from(rows[group.rows.front()], [&](const FixedNumbers&) {
+        world_.add_joint(group.body_b, group.body_a,
+                         std::make_shared<hooke::CoordinateJoint>(coordinates));
+      });
     }
-    from(scene.rows[group.rows.front()], [&](const FixedNumbers&) {
-      world.add_joint(group.body_b, group.body_a,
-                      std::make_shared<hooke::CoordinateJoint>(coordinates));
-    });
   }
-  for (const Hinge& hinge : scene.hinges) {
-    from(hinge, [&](const FixedNumbers& fix) {
-      built.hinges.push_back(std::make_shared<hooke::HingeJoint>(convert(hinge, world, fix)));
-      world.add_joint(hinge.body_b, hinge.body_a, built.hinges.back());
-    });
+
+  void add(const Body& body, const FixedNumbers& fix) { world_.add_body(convert(body, fix)); }
+  void add(const Spring& spring, const FixedNumbers& fix) {
+    world_.add_spring(convert(spring, fix));
   }
-  for (const Deformable& body : scene.deformables)
-    from(body, [&](const FixedNumbers& fix) { world.add_deformable(convert(body, fix)); });
-  for (const Collider& collider : scene.colliders)
-    from(collider, [&](const FixedNumbers& fix) { world.add_collider(convert(collider, fix)); });
-  for (const Kick& kick : scene.kicks)
-    from(kick,
-         [&](const FixedNumbers& fix) { built.kicks.push_back(convert(kick, scene.solver, fix)); });
-  std::stable_sort(built.kicks.begin(), built.kicks.end(),
-                   [](const auto& a, const auto& b) { return a.frame < b.frame; });
-  return built;
-}
+  void add(const Deformable& body, const FixedNumbers& fix) {
+    world_.add_deformable(convert(body, fix));
+  }
+  void add(const Collider& collider, const FixedNumbers& fix) {
+    world_.add_collider(convert(collider, fix));
+  }
+  void add(const Kick& kick, const FixedNumbers& fix) {
+    built_.kicks.push_back(convert(kick, scene_.solver, fix));
+  }
+
+  void add(const Joint& joint, const FixedNumbers& fix) {
+    switch (joint.kind) {
+      case JointKind::hinge:
+        built_.hinges.push_back(std::make_shared<hooke::HingeJoint>(convert(joint, world_, fix)));
+        world_.add_joint(joint.body_b, joint.body_a, built_.hinges.back());
+        break;
+    }
+  }
+
+  const Scene& scene_;
+  FixedWorld built_;
+  hooke::World& world_ = built_.world;
+};
+
+}  // namespace
+
+FixedWorld build_world(const Scene& scene) { return WorldBuilder(scene).build(); }
 
 }  // namespace validation

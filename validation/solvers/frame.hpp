@@ -26,7 +26,7 @@ struct SpringState {
   Precise break_time;  ///< if broken
 };
 
-struct HingeState {
+struct JointState {
   Precise angle;
   Precise force;
   Precise torque;
@@ -37,7 +37,7 @@ struct HingeState {
 struct EventHistory {
   std::uint64_t substeps = 0;
   std::uint64_t count = 0;
-  std::uint64_t digest = 0;  ///< of how many fell on which substep
+  std::uint64_t hash = 0;  ///< of how many fell on which substep
 
   template <class Counts>
   void append(const Counts& events_by_substep) {
@@ -45,7 +45,7 @@ struct EventHistory {
       ++substeps;
       if (events == 0) continue;
       count += static_cast<std::uint64_t>(events);
-      digest = (digest ^ substeps << 24 ^ count) * 0x9E3779B97F4A7C15;
+      hash = (hash ^ substeps << 24 ^ count) * 0x9E3779B97F4A7C15;
     }
   }
 
@@ -67,7 +67,7 @@ struct Frame {
   std::vector<std::vector<ParticleState>> particles;  ///< [deformable][particle]
   std::vector<SpringState> springs;
   std::vector<Precise> row_forces;
-  std::vector<HingeState> hinges;
+  std::vector<JointState> joints;
   std::vector<Precise> collider_forces;
   EventHistory events;
   Uncertainty uncertainty;

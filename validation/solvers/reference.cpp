@@ -1,6 +1,6 @@
 // The solvers `reference`, `double` and `float`: the reference's schemes in three number types.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "math/precise.hpp"
 #include "methods/simulation.hpp"
@@ -8,6 +8,8 @@
 
 namespace validation {
 namespace {
+
+constexpr Features kReferenceFeatures = kSpringFeatures | kConstraintFeatures;
 
 template <class Real>
 reference::Simulation<Real> simulation_of(const Scene& scene) {
@@ -41,19 +43,22 @@ void run_reference(const Scene& scene, FrameSink& sink) {
 const Solver kReferenceSolver{.name = "reference",
                               .description = "the same scheme at 50 digits",
                               .arithmetic = {.relative = 1e-40},
-                              .run = run_reference<Precise>,
+                              .features = kReferenceFeatures,
+                              .solve = run_reference<Precise>,
                               .format = with_digits<40>};
 
 const Solver kDoubleSolver{.name = "double",
                            .description = "the same scheme in double",
                            .arithmetic = {.relative = 0x1p-52},
-                           .run = run_reference<double>,
+                           .features = kReferenceFeatures,
+                           .solve = run_reference<double>,
                            .format = with_digits<17>};
 
 const Solver kFloatSolver{.name = "float",
                           .description = "the same scheme in float",
                           .arithmetic = {.relative = 0x1p-23},
-                          .run = run_reference<float>,
+                          .features = kReferenceFeatures,
+                          .solve = run_reference<float>,
                           .format = with_digits<9>};
 
 }  // namespace validation

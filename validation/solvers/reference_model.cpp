@@ -1,6 +1,7 @@
 #include "solvers/reference_model.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include "scene/fields.hpp"
 
 namespace validation {
 namespace {
@@ -9,6 +10,22 @@ namespace {
 template <class To, class From>
 To same_value(From value) {
   return static_cast<To>(value);
+}
+
+reference::Method reference_method(Method method) {
+  switch (method) {
+    case Method::xpbd:
+      return reference::Method::xpbd;
+    case Method::symmetric:
+      return reference::Method::symmetric;
+    case Method::explicit_forces:
+      return reference::Method::explicit_forces;
+    case Method::sdirk2:
+      return reference::Method::sdirk2;
+    case Method::rk4:
+      return reference::Method::rk4;
+  }
+  return {};
 }
 
 /// Rounds the values of one table.
@@ -61,7 +78,7 @@ reference::Settings<Real> to_reference(const Settings& settings) {
           .substeps = settings.substeps,
           .iterations = settings.iterations,
           .velocity_iterations = settings.velocity_iterations,
-          .method = same_value<reference::Method>(settings.method),
+          .method = reference_method(settings.method),
           .gravity = real(settings.gravity),
           .damping_factor = real(settings.damping_factor)};
 }
@@ -118,15 +135,15 @@ reference::Row<Real> to_reference(const Row& row) {
 }
 
 template <class Real>
-reference::Hinge<Real> to_reference(const Hinge& hinge) {
+reference::Hinge<Real> to_reference(const Joint& hinge) {
   const Reals<Real> real{hinge.source};
   return {.body_a = hinge.body_a,
           .body_b = hinge.body_b,
           .anchor_a = real(hinge.anchor_a),
           .anchor_b = real(hinge.anchor_b),
           .axis = real(hinge.axis),
-          .min_angle = real(hinge.min_angle),
-          .max_angle = real(hinge.max_angle),
+          .min_angle = real(hinge.min),
+          .max_angle = real(hinge.max),
           .restitution = real(hinge.restitution),
           .bounce_threshold = real(hinge.bounce_threshold),
           .drive = real(hinge.drive)};
@@ -181,6 +198,39 @@ reference::Kick<Real> to_reference(const Kick& kick, const Settings& settings) {
 }
 
 template <class Real>
+struct ModelBuilder {
+  const Scene& scene;
+  reference::Model<Real> model{.settings = to_reference<Real>(scene.solver)};
+
+  void add_all(const auto& items) {
+    for (const auto& item : items) add(item);
+  }
+  void add_all(const std::vector<Expectation>&) {}
+
+  void add_all(const std::vector<Row>& rows) {
+    for (const RowGroup& group : row_groups(scene)) {
+      model.joints.push_back({.body_a = group.body_a, .body_b = group.body_b});
+      for (const std::size_t row : group.rows)
+        model.joints.back().rows.push_back(to_reference<Real>(rows[row]));
+    }
+  }
+
+  void add(const Body& body) { model.bodies.push_back(to_reference<Real>(body)); }
+  void add(const Spring& spring) { model.springs.push_back(to_reference<Real>(spring)); }
+  void add(const Deformable& body) { model.deformables.push_back(to_reference<Real>(body)); }
+  void add(const Collider& collider) { model.colliders.push_back(to_reference<Real>(collider)); }
+  void add(const Kick& kick) { model.kicks.push_back(to_reference<Real>(kick, scene.solver)); }
+
+  void add(const Joint& joint) {
+    switch (joint.kind) {
+      case JointKind::hinge:
+        model.hinges.push_back(to_reference<Real>(joint));
+        break;
+    }
+  }
+};
+
+template <class Real>
 PreciseVector widened(const reference::Vector<Real>& v) {
   return {v.x, v.y, v.z};
 }
@@ -194,22 +244,9 @@ Rotation<Precise> widened(const reference::Quaternion<Real>& q) {
 
 template <class Real>
 reference::Model<Real> to_model(const Scene& scene) {
-  reference::Model<Real> model{.settings = to_reference<Real>(scene.solver)};
-  for (const Body& body : scene.bodies) model.bodies.push_back(to_reference<Real>(body));
-  for (const Spring& spring : scene.springs) model.springs.push_back(to_reference<Real>(spring));
-  for (const RowGroup& group : row_groups(scene)) {
-    model.joints.push_back({.body_a = group.body_a, .body_b = group.body_b});
-    for (const std::size_t row : group.rows)
-      model.joints.back().rows.push_back(to_reference<Real>(scene.rows[row]));
-  }
-  for (const Hinge& hinge : scene.hinges) model.hinges.push_back(to_reference<Real>(hinge));
-  for (const Deformable& body : scene.deformables)
-    model.deformables.push_back(to_reference<Real>(body));
-  for (const Collider& collider : scene.colliders)
-    model.colliders.push_back(to_reference<Real>(collider));
-  for (const Kick& kick : scene.kicks)
-    model.kicks.push_back(to_reference<Real>(kick, scene.solver));
-  return model;
+  ModelBuilder<Real> builder{scene};
+  for_each_kind([&](std::string_view, auto list) { builder.add_all(scene.*list); });
+  return std::move(builder.model);
 }
 
 template <class Real>
@@ -235,7 +272,7 @@ Frame to_frame(const reference::State<Real>& state, const std::vector<RowGroup>&
       frame.row_forces[rows[i]] = state.row_forces[joint][i];
   }
   for (const auto& hinge : state.hinges)
-    frame.hinges.push_back({hinge.angle, hinge.force, hinge.torque});
+    frame.joints.push_back({hinge.angle, hinge.force, hinge.torque});
   for (const Real& force : state.collider_forces) frame.collider_forces.push_back(force);
   return frame;
 }

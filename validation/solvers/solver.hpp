@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "scene/scene.hpp"
+#include "scene/features.hpp"
 #include "solvers/frame.hpp"
 
 namespace validation {
@@ -49,13 +49,18 @@ struct Solver {
   std::string settings;    ///< of an engine: its version, and how it is set up
   std::string integrator;  ///< of an engine, on one spring, as `audit` names it; empty if unknown
   Arithmetic arithmetic;
-  /// @throws InputError for a number that it cannot hold; Unsupported; SolverFailure.
-  /// May be called from several threads at once.
-  std::function<void(const Scene& scene, FrameSink& sink)> run;
+  Features features;    ///< what it can do
+  std::string refusal;  ///< the words before "a scene with …"; by default "NAME cannot run"
+  /// What run() calls, with a scene that needs no other features.
+  std::function<void(const Scene& scene, FrameSink& sink)> solve;
   /// A value with the digits that this solver has; `uncertainty` is from its Frame.
   std::string (*format)(const Precise& value, double uncertainty) = nullptr;
 
   [[nodiscard]] bool has_substeps() const { return follows_scheme || is_engine; }
+
+  /// @throws InputError for a number that it cannot hold; Unsupported; SolverFailure.
+  /// May be called from several threads at once.
+  void run(const Scene& scene, FrameSink& sink) const;
 };
 
 extern const Solver kFixedSolver;

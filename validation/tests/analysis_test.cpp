@@ -156,10 +156,10 @@ TEST(Hash, SeesOneBitOfAnyPartOfTheState) {
 }
 
 TEST(Cost, DoubleStandsInOnlyForLongRuns) {
-  EXPECT_EQ(&witness_for(standard_spring(0).scene(), kFixedSolver, 10), &kReferenceSolver);
+  EXPECT_EQ(&oracle_for(standard_spring(0).scene(), kFixedSolver, 10), &kReferenceSolver);
   const Scene long_run = standard_spring(0).scene({.duration = 1000, .substeps = 1000});
-  EXPECT_EQ(&witness_for(long_run, kFixedSolver, 10), &kDoubleSolver);
-  EXPECT_EQ(&witness_for(long_run, kDoubleSolver, 10), &kFixedSolver);
+  EXPECT_EQ(&oracle_for(long_run, kFixedSolver, 10), &kDoubleSolver);
+  EXPECT_EQ(&oracle_for(long_run, kDoubleSolver, 10), &kFixedSolver);
 }
 
 }  // namespace

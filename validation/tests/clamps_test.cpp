@@ -1,6 +1,6 @@
 // Clamped springs, through the program.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <regex>
 

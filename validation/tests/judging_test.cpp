@@ -22,7 +22,7 @@ Status order_status(const std::vector<Level>& levels) {
 /// The fixed solver, with springs stiffer by one part in 10⁹.
 Solver slightly_wrong_solver() {
   Solver solver = kFixedSolver;
-  solver.run = [](const Scene& scene, FrameSink& sink) {
+  solver.solve = [](const Scene& scene, FrameSink& sink) {
     Scene wrong = scene;
     for (Spring& spring : wrong.springs)
       spring.stiffness = spring.stiffness * Number("1.000000001");
@@ -87,7 +87,7 @@ TEST(Study, BlamesAWrongSolverOnRoundingAndNotOnTheScheme) {
 
 TEST(Study, ASolverThatStopsFailsTheCaseWhateverTheFilter) {
   Solver solver = kFixedSolver;
-  solver.run = [](const Scene&, FrameSink&) { throw SolverFailure("it overflowed"); };
+  solver.solve = [](const Scene&, FrameSink&) { throw SolverFailure("it overflowed"); };
   const reports::Results results =
       run_jobs(suite_jobs(solver, false), {{"oscillation/sag/rest"}}, 1);
   EXPECT_EQ(find(results, "oscillation/sag/completes").status, Status::fail);
@@ -99,7 +99,7 @@ TEST(Trust, FailsAWrongSolver) {
   Scene scene = standard_spring("0.1").scene();
   scene.name = "spring";
   reports::Results results;
-  trust_job(scene, solver, {}).run(results);
+  scene_job(scene, solver, {}).run(results);
   EXPECT_EQ(find(results, "scene/spring/rounding").status, Status::fail);
 }
 

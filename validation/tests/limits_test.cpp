@@ -2,7 +2,7 @@
 
 #include "numbers/limits.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "formats/structure_limits.hpp"
@@ -96,16 +96,16 @@ TEST_F(Limits, OnNesting) {
 
 TEST(Outline, CountsNothingInStringsOrComments) {
   const std::string marks = times(99, "[{.");
-  const auto outline_of = [](const std::string& text) {
+  const auto structure_of = [](const std::string& text) {
     return refusal_of([&] { check_structure_limits(text, "f"); });
   };
   for (const char* form : {"# X\n", "a = 'X'\n", "a = \"\\\"X\"\n", "a = '''\nX'X''''\n",
                            "a = \"\"\"\n\\\"\"\"X\"\"\"\"\n", "a = ['\\', \"\\\\\", '']\n"}) {
     const std::string text = replaced(form, "X", marks);
-    EXPECT_EQ(outline_of(text + times(32, "[")), "accepted") << form;
-    EXPECT_THAT(outline_of(text + times(33, "[")), HasSubstr("nesting")) << form;
+    EXPECT_EQ(structure_of(text + times(32, "[")), "accepted") << form;
+    EXPECT_THAT(structure_of(text + times(33, "[")), HasSubstr("nesting")) << form;
   }
-  EXPECT_EQ(outline_of("a = [" + times(99, "1.5, [2.5], ") + "]"), "accepted");
+  EXPECT_EQ(structure_of("a = [" + times(99, "1.5, [2.5], ") + "]"), "accepted");
 }
 
 TEST(Outline, BlanksOnlyValuesThatAreWellFormedNumbers) {

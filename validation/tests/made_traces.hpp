@@ -2,7 +2,7 @@
 
 // Traces for testing the audit, made by formulas and integrators that share nothing with it.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <functional>

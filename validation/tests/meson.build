@@ -5,7 +5,7 @@ test_environment = {
 
 suite_tests = executable('suite_tests', 'suite_test.cpp',
   override_options: quick_build,
-  dependencies: [cases_dep, gtest_alone_dep])
+  dependencies: [verdicts_dep, cases_dep, gtest_alone_dep])
 test('suite', suite_tests, protocol: 'gtest', env: test_environment, timeout: 600, priority: 2)
 
 validation_tests = executable('validation_tests',
@@ -29,13 +29,13 @@ validation_tests = executable('validation_tests',
   'validate_test.cpp',
   'rows_test.cpp',
   override_options: quick_build,
-  dependencies: [commands_dep, gtest_dep, json_dep])
+  dependencies: [cli_dep, gtest_dep, json_dep])
 test('validation', validation_tests, protocol: 'gtest', env: test_environment, depends: hooke_program,
   timeout: 900, priority: 1)
 
 resume_tests = executable('resume_tests', 'difference_test.cpp', 'program.cpp', 'resume_test.cpp',
   override_options: quick_build,
-  dependencies: [commands_dep, hooke_private_dep, gtest_dep, json_dep])
+  dependencies: [cli_dep, hooke_private_dep, gtest_dep, json_dep])
 test('resume', resume_tests, protocol: 'gtest', env: test_environment, depends: hooke_program,
   timeout: 300)
 

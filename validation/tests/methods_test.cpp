@@ -1,6 +1,6 @@
 // What the commands say of methods sdirk2 and rk4.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <cmath>
@@ -76,8 +76,11 @@ TEST_P(EachMethod, RefusesRowsAndDeformables) {
     for (const std::string scene : {"door", "jelly", "bouncing-ball"}) {
       const Outcome outcome = by_method(fmt::format("{} examples/{}.toml", command, scene));
       EXPECT_EQ(outcome.status, 2);
-      EXPECT_THAT(outcome.err, testing::ContainsRegex(
-                                   scene + ".toml:[0-9]+: .*solves only rigid bodies and springs"));
+      EXPECT_THAT(
+          outcome.err,
+          testing::ContainsRegex(
+              scene +
+              ".toml:[0-9]+: .*cannot solve a scene with .*these can: xpbd, symmetric, explicit"));
     }
   }
 }
@@ -92,12 +95,12 @@ TEST_P(EachMethod, AddsTheDampingThatIsReported) {
   EXPECT_NEAR(reported.to_double() / formula, 1, y * y);
 }
 
-// With no time to spend, the substeps needed are extrapolated from the last rung.
+// With no time to spend, the substeps needed are extrapolated from the last level.
 TEST_P(EachMethod, ExtrapolatesAtItsOwnOrder) {
-  const Ladder ladder(Oscillator{}.scene({.substeps = 2, .method = GetParam().method}),
-                      {.solver = &kDoubleSolver, .rungs = 3, .searcher = &kDoubleSolver});
-  const Ladder::Needed needed =
-      ladder.substeps_for(ladder.levels().back().error / pow(Precise(9.99), GetParam().order));
+  const ConvergenceStudy study(Oscillator{}.scene({.substeps = 2, .method = GetParam().method}),
+                               {.solver = &kDoubleSolver, .levels = 3, .searcher = &kDoubleSolver});
+  const ConvergenceStudy::Needed needed =
+      study.substeps_for(study.levels().back().error / pow(Precise(9.99), GetParam().order));
   EXPECT_FALSE(needed.was_run);
   EXPECT_EQ(needed.substeps, 80);
 }

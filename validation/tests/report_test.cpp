@@ -106,10 +106,10 @@ TEST_F(Report, ChromiumShowsIt) {
 TEST(CaseFigures, HeadroomCountsTheBitsOfEachQuantitysPeak) {
   Scene scene{.solver = {.duration = 1}};
   scene.add({.name = "far", .mass = 1, .position = {0, -1024, 0}, .velocity = {"1/1024", 0, 0}});
-  CaseFigures exhibits;
-  exhibits.add(run_of(kFixedSolver, scene), kFixedSolver);
+  CaseFigures figures;
+  figures.add(run_of(kFixedSolver, scene), kFixedSolver);
   reports::Case entry;
-  exhibits.move_into(entry);
+  figures.move_into(entry);
   const reports::Headroom bits = entry.headroom.value();
   EXPECT_EQ(bits.most, 75);
   EXPECT_EQ(bits.most_in, "position of far");

@@ -1,6 +1,6 @@
 // Soft scenes through the program: what `validate` reports, the warnings, and `--vtk`.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <cmath>

@@ -50,7 +50,7 @@ void expect_promises_held(reports::Results results) {
       spring = [{ body_a = "world", body_b = "bob", stiffness = 100 }]
       expect = [{ column = "bob.x", time = 0, value = 0.1, within = 1e-9 }])",
                                   "example.toml");
-  trust_job(scene, kFixedSolver, {}).run(results);
+  scene_job(scene, kFixedSolver, {}).run(results);
   const std::vector<reports::Promise> promises = promises_held_by(results.checks);
   ASSERT_FALSE(promises.empty());
   for (const reports::Promise& promise : promises) {

@@ -1,6 +1,6 @@
 // hooke sweep and hooke merge, as a user runs them.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <cmath>

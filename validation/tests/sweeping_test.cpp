@@ -100,7 +100,7 @@ pin = [{ min = [-1, 0, -1], max = [1, 1, 1] }]
 Scene edited(const std::string& key, const std::string& value) {
   TomlValue document = parse_toml(kScene, "scene.toml");
   const SceneKey place(key, document);
-  place.make_room(document);
+  place.remove_rival_keys(document);
   place.set(document, to_toml_value(value));
   return scene_from(document, "scene.toml");
 }

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/cost.hpp"
 #include "checks/figures.hpp"
@@ -9,10 +9,11 @@
 namespace validation {
 namespace {
 
-Ladder climb(const Inquiry& inquiry, Findings& findings, Ladder::Plan& plan) {
+ConvergenceStudy plan_study(const Inquiry& inquiry, Findings& findings,
+                            ConvergenceStudy::Plan& plan) {
   Scene scene = inquiry.scene;
-  const auto cost = [&](const Solver& solver, int rungs) {
-    return ((1 << rungs) - 1) * estimated_seconds(scene, solver);
+  const auto cost = [&](const Solver& solver, int levels) {
+    return ((1 << levels) - 1) * estimated_seconds(scene, solver);
   };
   // Fifty digits if they are quick; else a solver whose rounding is far below any such error.
   const Solver& quick = &inquiry.solver == &kFixedSolver ? kFixedSolver : kDoubleSolver;
@@ -20,9 +21,9 @@ Ladder climb(const Inquiry& inquiry, Findings& findings, Ladder::Plan& plan) {
           .stride = inquiry.stride,
           .seconds = inquiry.seconds() / 5};
   plan.searcher = &quick == &kFixedSolver ? &quick : plan.solver;
-  if (cost(*plan.solver, plan.rungs) > inquiry.seconds()) plan.rungs = 3;
+  if (cost(*plan.solver, plan.levels) > inquiry.seconds()) plan.levels = 3;
 
-  const double share = 2 * inquiry.seconds() / cost(*plan.solver, plan.rungs);
+  const double share = 2 * inquiry.seconds() / cost(*plan.solver, plan.levels);
   const auto strides =
       static_cast<std::int64_t>(std::min(share, 1.0) * static_cast<double>(scene.solver.frames())) /
       plan.stride;
@@ -38,15 +39,16 @@ Ladder climb(const Inquiry& inquiry, Findings& findings, Ladder::Plan& plan) {
 }
 
 // Long substeps can damp chaos away, so the finest run is asked too.
-void stop_at_chaos(Ladder& ladder, const Ladder::Plan& plan, Findings& findings) {
-  const std::size_t all = ladder.frames();
-  for (const Run* run : {&ladder.own(), &ladder.finest()}) {
+void stop_at_chaos(ConvergenceStudy& study, const ConvergenceStudy::Plan& plan,
+                   Findings& findings) {
+  const std::size_t all = study.frames();
+  for (const Run* run : {&study.own(), &study.finest()}) {
     const Sensitivity sensitivity = sensitivity_of(*run, *plan.solver, plan.stride);
     if (sensitivity.chaotic)
-      ladder.stop_after(std::max<std::size_t>(sensitivity.frames_below(100), 2));
+      study.stop_after(std::max<std::size_t>(sensitivity.frames_below(100), 2));
   }
-  if (ladder.frames() == all) return;
-  const Precise time = ladder.own().frames[ladder.frames() - 1].time;
+  if (study.frames() == all) return;
+  const Precise time = study.own().frames[study.frames() - 1].time;
   findings.note(
       fmt::format("the motion is chaotic or unstable: after t = {} s it magnifies any change over "
                   "100 times, so a comparison with the force law means nothing, and discretisation "
@@ -55,9 +57,9 @@ void stop_at_chaos(Ladder& ladder, const Ladder::Plan& plan, Findings& findings)
   findings.fact("motion", "discretisation is comparable until", time, "s");
 }
 
-void report_order(const Ladder& ladder, Findings& findings) {
-  const int expected = ladder.expected_order();
-  if (expected < order_of(ladder.own().scene->solver.method))
+void report_order(const ConvergenceStudy& study, Findings& findings) {
+  const int expected = study.expected_order();
+  if (expected < order_of(study.own().scene->solver.method))
     findings.note(
         "a break, or a kick between substeps, waits for the end of a substep, which is an error of "
         "order 1 under any method");
@@ -65,24 +67,23 @@ void report_order(const Ladder& ladder, Findings& findings) {
       "order",
       fmt::format("The error shrinks at order {} as substeps grow; the measure is the shortfall.",
                   expected)};
-  // A high order can reach the noise before the ladder ends.
-  std::vector<Level> levels = ladder.levels();
-  while (expected > 1 && levels.size() > 2 && levels.back().error <= ladder.noise())
+  // A high order can reach the noise before the study ends.
+  std::vector<Level> levels = study.levels();
+  while (expected > 1 && levels.size() > 2 && levels.back().error <= study.noise())
     levels.pop_back();
   const Level& fine = levels.back();
-  if (fine.error <= ladder.noise()) {
+  if (fine.error <= study.noise()) {
     findings.unsupported(claim, "the error is too small to have an order");
     return;
   }
   const Precise order = observed_order(levels[levels.size() - 2], fine);
   reports::Check& check = findings.info(
-      claim, order.is_finite() ? max(expected - order, 0) : expected, {.basis = ladder.method()});
+      claim, order.is_finite() ? max(expected - order, 0) : expected, {.basis = study.method()});
   check.value = order.general(10);
-  check.detail = "observed order " + order.fixed(2) + ", from errors of";
+  check.detail = fmt::format("order {} (expected {}), from errors of", order.fixed(2), expected);
   for (const Level& level : levels) {
-    check.detail +=
-        fmt::format("{} {} m at {}", &level == levels.data() ? "" : ",", level.error.general(3),
-                    (ladder.own().dt() / level.step).general(9));
+    check.detail += fmt::format("{} {} m at {}", &level == levels.data() ? "" : ",",
+                                level.error.general(3), (study.own().dt() / level.step).general(9));
   }
   check.detail += " substeps";
   if (!(order > 0.5))
@@ -118,27 +119,26 @@ void report_discretisation(const Inquiry& inquiry, const Discretisation& found,
   plot_error(findings, "discretisation", errors);
 }
 
-Ladder judge_discretisation(const Inquiry& inquiry, Findings& findings) {
-  Ladder::Plan plan;
-  Ladder ladder = climb(inquiry, findings, plan);
-  stop_at_chaos(ladder, plan, findings);
-  const Precise size = motion_size(ladder.best(), ladder.frames());
+ConvergenceStudy judge_discretisation(const Inquiry& inquiry, Findings& findings) {
+  ConvergenceStudy::Plan plan;
+  ConvergenceStudy study = plan_study(inquiry, findings, plan);
+  stop_at_chaos(study, plan, findings);
+  const Precise size = motion_size(study.best(), study.frames());
   findings.fact("motion", "size", size, "m");
-  report_discretisation(inquiry, {ladder.errors(), size, ladder.noise(), ladder.method()},
-                        findings);
-  report_order(ladder, findings);
+  report_discretisation(inquiry, {study.errors(), size, study.noise(), study.method()}, findings);
+  report_order(study, findings);
 
   const Claim claim{"substeps-needed",
                     "This many substeps keep the error within 1% of the motion's size."};
-  const Ladder::Needed needed = ladder.substeps_for(max(size / 100, ladder.noise()));
+  const ConvergenceStudy::Needed needed = study.substeps_for(max(size / 100, study.noise()));
   if (needed.substeps.is_finite()) {
-    findings.info(claim, needed.substeps, {.unit = "substeps", .basis = ladder.method()}).detail =
+    findings.info(claim, needed.substeps, {.unit = "substeps", .basis = study.method()}).detail =
         fmt::format("for 1% of the motion's size, {}",
                     needed.was_run ? "confirmed by a run" : "or more: extrapolated, and not run");
   } else {
     findings.unsupported(claim, "runs with more substeps overflow");
   }
-  return ladder;
+  return study;
 }
 
 }  // namespace validation

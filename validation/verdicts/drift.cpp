@@ -1,7 +1,8 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
+#include "scene/fields.hpp"
 #include "verdicts/questions.hpp"
 
 namespace validation {
@@ -12,9 +13,11 @@ bool is_closed(const Scene& scene) {
   const auto all = [](const auto& list, const auto& holds) {
     return std::all_of(list.begin(), list.end(), holds);
   };
-  const auto is_internal = [&](const auto& link) {
-    return scene.bodies[link.body_a].is_dynamic() && scene.bodies[link.body_b].is_dynamic();
-  };
+  bool links_are_internal = true;
+  for_each_link(scene, [&](const auto& link) {
+    links_are_internal &=
+        scene.bodies[link.body_a].is_dynamic() && scene.bodies[link.body_b].is_dynamic();
+  });
   const auto is_free_body = [&](const Body& body) {
     return body.damping_factor == 1 &&
            (body.is_dynamic() || !body.radius || scene.deformables.empty());
@@ -22,10 +25,8 @@ bool is_closed(const Scene& scene) {
   const auto is_free_deformable = [](const Deformable& body) {
     return body.damping_factor == 1 && body.pins.empty();
   };
-  return scene.solver.damping_factor == 1 && scene.colliders.empty() &&
-         all(scene.springs, is_internal) && all(scene.rows, is_internal) &&
-         all(scene.hinges, is_internal) && all(scene.bodies, is_free_body) &&
-         all(scene.deformables, is_free_deformable);
+  return scene.solver.damping_factor == 1 && scene.colliders.empty() && links_are_internal &&
+         all(scene.bodies, is_free_body) && all(scene.deformables, is_free_deformable);
 }
 
 void judge_conserved_momentum(const Inquiry& inquiry, Findings& findings) {
@@ -51,22 +52,22 @@ void judge_conserved_momentum(const Inquiry& inquiry, Findings& findings) {
 
 }  // namespace
 
-void judge_drift(const Inquiry& inquiry, const Ladder* ladder, Findings& findings) {
+void judge_drift(const Inquiry& inquiry, const ConvergenceStudy* study, Findings& findings) {
   const bool closed = is_closed(inquiry.scene);
   if (closed) judge_conserved_momentum(inquiry, findings);
-  if (ladder == nullptr) return;
+  if (study == nullptr) return;
 
   // Dampers, kicks and anchors may change each of these; drift is what the force law does not do.
   const Mechanics& mechanics = inquiry.run.mechanics();
-  const std::span own = std::span(inquiry.run.frames).first(ladder->frames());
-  const std::span best = std::span(ladder->best().frames).first(ladder->frames());
+  const std::span own = std::span(inquiry.run.frames).first(study->frames());
+  const std::span best = std::span(study->best().frames).first(study->frames());
   const auto report = [&](const std::string& name, const std::string& what, const std::string& unit,
                           const auto& quantity) -> reports::Check& {
     Precise drift;
     for (std::size_t i = 0; i < own.size(); ++i)
       drift = max(drift, norm(quantity(own[i]) - quantity(best[i])));
     return findings.info({name, what + " follows that of the force law."}, drift,
-                         {.unit = unit, .basis = ladder->method()});
+                         {.unit = unit, .basis = study->method()});
   };
 
   if (!closed)

@@ -1,6 +1,6 @@
 #pragma once
 
-// The questions that trust.cpp asks of a user's scene, each in a file of its own.
+// The questions that scene_job.cpp asks of a user's scene, each in a file of its own.
 
 #include "checks/convergence_study.hpp"
 #include "verdicts/scene_job.hpp"
@@ -11,7 +11,7 @@ namespace validation {
 struct Inquiry {
   const Scene& scene;
   const Solver& solver;
-  const TrustOptions& options;
+  const VerdictOptions& options;
   std::int64_t stride;
   Run run;  ///< of that solver
 
@@ -35,14 +35,14 @@ std::optional<Trajectory> judge_engine(const Inquiry& inquiry, Findings& finding
 
 void judge_rounding(const Inquiry& inquiry, Findings& findings);
 
-/// Returns the ladder that it climbed, stopped where a comparison ceases to mean anything.
-Ladder judge_discretisation(const Inquiry& inquiry, Findings& findings);
+/// Returns the convergence study, stopped where a comparison ceases to mean anything.
+ConvergenceStudy judge_discretisation(const Inquiry& inquiry, Findings& findings);
 
-/// Momentum, angular momentum and energy. The ladder is null for a solver with no substeps.
-void judge_drift(const Inquiry& inquiry, const Ladder* ladder, Findings& findings);
+/// Momentum, angular momentum and energy. The study is null for a solver with no substeps.
+void judge_drift(const Inquiry& inquiry, const ConvergenceStudy* study, Findings& findings);
 
 /// Whether the iterations are enough, and what rows do to the meaning of the other figures.
-void judge_rows(const Inquiry& inquiry, const Ladder& ladder, Findings& findings);
+void judge_rows(const Inquiry& inquiry, const ConvergenceStudy& study, Findings& findings);
 
 /// Softening, strain, volume, inverted tetrahedra and penetration, if there are deformables.
 void judge_deformables(const Inquiry& inquiry, Findings& findings);

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/cost.hpp"
 #include "checks/figures.hpp"
@@ -15,13 +15,13 @@ void judge_rounding(const Inquiry& inquiry, Findings& findings) {
     findings.unsupported(claim, "the reference is what rounding is measured against");
     return;
   }
-  const Solver& witness_solver = witness_for(inquiry.scene, inquiry.solver, inquiry.seconds());
-  const Run witness = run_of(witness_solver, inquiry.scene, inquiry.stride);
-  RoundingComparison comparison = compare_rounding(inquiry.run, witness, witness_solver);
+  const Solver& oracle_solver = oracle_for(inquiry.scene, inquiry.solver, inquiry.seconds());
+  const Run oracle = run_of(oracle_solver, inquiry.scene, inquiry.stride);
+  RoundingComparison comparison = compare_rounding(inquiry.run, oracle, oracle_solver);
   for (const std::string& note : comparison.notes) findings.note(note);
 
-  const Sensitivity sensitivity = sensitivity_of(witness, witness_solver, inquiry.stride);
-  const Precise size = motion_size(witness);
+  const Sensitivity sensitivity = sensitivity_of(oracle, oracle_solver, inquiry.stride);
+  const Precise size = motion_size(oracle);
   std::vector<Gap>& apart = comparison.gaps;
   const std::size_t horizon =
       sensitivity.frames_below(max(size / 100 / comparison.bound.value, 100));
@@ -53,7 +53,7 @@ void judge_rounding(const Inquiry& inquiry, Findings& findings) {
   findings.at_most(claim, apart[reported], bound_at(reported));
   findings.cite(
       fmt::format("For rounding, the same scheme written independently, run by the solver {}.",
-                  witness_solver.name));
+                  oracle_solver.name));
   plot_error(findings, "rounding", apart);
 }
 

@@ -1,6 +1,6 @@
 #include "verdicts/scene_job.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/hash.hpp"
 #include "analysis/rows.hpp"
@@ -22,7 +22,7 @@ void describe(const Inquiry& inquiry, Findings& findings) {
   findings.description().scene = shown_in_report(text);
   findings.description().scene_hash = Hash().add(text).text();
   findings.description().state_hash = Hash().add(inquiry.run.frames.back()).text();
-  findings.description().trail = frame_hashes_of(inquiry.run);
+  findings.description().frame_hashes = frame_hashes_of(inquiry.run);
   for (const std::string& note : scene.notes) findings.note(note);
   if (inquiry.stride > 1)
     findings.note(fmt::format("to save memory, one frame in {} is compared", inquiry.stride));
@@ -47,26 +47,26 @@ void judge_expectations(const Inquiry& inquiry, Findings& findings) {
   }
 }
 
-void exhibit(const Inquiry& inquiry, const Ladder* ladder, const Trajectory* exact,
-             Findings& findings) {
-  CaseFigures exhibits;
-  exhibits.add(inquiry.run, inquiry.solver);
-  exhibits.move_into(findings.description());
+void add_figures(const Inquiry& inquiry, const ConvergenceStudy* study, const Trajectory* exact,
+                 Findings& findings) {
+  CaseFigures figures;
+  figures.add(inquiry.run, inquiry.solver);
+  figures.move_into(findings.description());
   const std::string name(inquiry.solver.name);
-  if (ladder == nullptr) return plot_motion(findings, inquiry.run, name, exact, "theory");
-  findings.cite("For discretisation, " + ladder->method() + ".");
-  plot_motion(findings, inquiry.run, name, &ladder->best(),
-              &ladder->best() == &ladder->finest() ? "finest substeps" : "theory");
+  if (study == nullptr) return plot_motion(findings, inquiry.run, name, exact, "theory");
+  findings.cite("For discretisation, " + study->method() + ".");
+  plot_motion(findings, inquiry.run, name, &study->best(),
+              &study->best() == &study->finest() ? "finest substeps" : "theory");
 }
 
 void judge(const Inquiry& inquiry, Findings& findings) {
   describe(inquiry, findings);
-  std::optional<Ladder> ladder;
+  std::optional<ConvergenceStudy> study;
   std::optional<Trajectory> exact;
   if (inquiry.solver.follows_scheme) {
     judge_rounding(inquiry, findings);
-    ladder = judge_discretisation(inquiry, findings);
-    judge_rows(inquiry, *ladder, findings);
+    study = judge_discretisation(inquiry, findings);
+    judge_rows(inquiry, *study, findings);
   } else if (inquiry.solver.is_engine) {
     exact = judge_engine(inquiry, findings);
   } else {
@@ -75,11 +75,11 @@ void judge(const Inquiry& inquiry, Findings& findings) {
     findings.info({"uncertainty", "The solution is this close to the force law's."},
                   highest(uncertainty), {.unit = "m", .basis = "the solver's own estimate"});
   }
-  if (!inquiry.solver.is_engine) judge_drift(inquiry, ladder ? &*ladder : nullptr, findings);
+  if (!inquiry.solver.is_engine) judge_drift(inquiry, study ? &*study : nullptr, findings);
   judge_deformables(inquiry, findings);
   describe_springs(inquiry, findings);
   judge_expectations(inquiry, findings);
-  exhibit(inquiry, ladder ? &*ladder : nullptr, exact ? &*exact : nullptr, findings);
+  add_figures(inquiry, study ? &*study : nullptr, exact ? &*exact : nullptr, findings);
 }
 
 // A run that fails has no report to carry the warnings that explain it.
@@ -91,7 +91,7 @@ SolverFailure with_likely_causes(const SolverFailure& failure, const Scene& scen
 
 }  // namespace
 
-Job trust_job(const Scene& scene, const Solver& solver, const TrustOptions& options) {
+Job scene_job(const Scene& scene, const Solver& solver, const VerdictOptions& options) {
   const std::string id = "scene/" + scene.name;
   const Settings& settings = scene.solver;
   const std::string scheme = solver.is_engine

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -13,7 +13,8 @@ namespace {
 
 void describe_clamps(const Inquiry& inquiry, const Spring& spring, const std::string& name,
                      Findings& findings) {
-  const bool softens = inquiry.solver.follows_scheme && !is_explicit(inquiry.scene.solver.method);
+  const bool softens =
+      inquiry.solver.follows_scheme && !facts_of(inquiry.scene.solver.method).is_explicit;
   for (const ClampFigures& clamp : clamp_figures(inquiry.scene, spring)) {
     const std::string subject = clamp.key + " of " + name;
     findings.fact(subject, "frequency", clamp.omega / (2 * Precise::pi()), "Hz");
@@ -24,9 +25,8 @@ void describe_clamps(const Inquiry& inquiry, const Spring& spring, const std::st
 
 std::string basis_of_added_damping(const SpringFigures& worst, Method method) {
   if (worst.added_damping_ratio == 0) return "symplectic Euler adds none to a spring on its own";
-  return fmt::format("{} exponent for each spring on its own: about {}",
-                     order_of(method) == 1 ? "backward Euler's" : "the method's",
-                     added_damping_formula(method));
+  return fmt::format("the method's stability function, for each spring on its own: about {}",
+                     facts_of(method).added_damping);
 }
 
 }  // namespace

@@ -1,16 +1,17 @@
 // Worlds, their settings and their steps.
 
 #include "c/handle.hpp"
+#include "methods/table.hpp"
 
 namespace hooke::c {
 
-constexpr std::array kMethods{Method::xpbd, Method::symmetric, Method::explicit_forces,
-                              Method::sdirk2, Method::rk4};
+constexpr std::array kEveryMethod = detail::for_every_method([](Method method) { return method; });
+static_assert(kEveryMethod.size() == HOOKE_METHOD_RK4 + 1, "hooke.h must name every method");
 constexpr std::array kPaths{Path::automatic, Path::portable, Path::scalar, Path::avx2,
                             Path::avx512};
 
 static void pair_members(Link link, hooke_settings& c, WorldSettings& settings) {
-  link.choice(c.method, settings.method, kMethods, "method");
+  link.choice(c.method, settings.method, kEveryMethod, "method");
   link(c.substeps, settings.substeps);
   link(c.iterations, settings.iterations);
   link(c.velocity_iterations, settings.velocity_iterations);

@@ -8,6 +8,12 @@ constexpr SpringPass kDampersFirst{.damping = true};
 constexpr SpringPass kElasticOut{.elastic = true, .comes_second = true};
 constexpr SpringPass kElasticBack{.elastic = true, .comes_second = true, .resumes = true};
 
+void predict_bodies(Bodies& bodies, Substep& step) {
+  bodies.drive(step);
+  bodies.fly(step);
+  bodies.spin(step);
+}
+
 }  // namespace
 
 void add_spring_forces(SpringSolver& springs, std::span<SolverBody> bodies, Substep& step) {
@@ -15,33 +21,41 @@ void add_spring_forces(SpringSolver& springs, std::span<SolverBody> bodies, Subs
   springs.add_surplus_forces(Effect::deferred, bodies, step);
 }
 
-SpringSolver first_order_springs(Method method, const SpringStore& store,
-                                 std::span<const SolverBody> bodies, Substep& step) {
-  if (method == Method::symmetric) return {store, bodies, kElasticOut, kDampersFirst, step};
-  const SpringPass only = method == Method::xpbd ? kCombined : kForcePass;
-  return {store, bodies, only, only, step};
+SpringSolver xpbd_springs(const SpringStore& store, std::span<const SolverBody> bodies,
+                          Substep& step) {
+  return {store, bodies, kCombined, kCombined, step};
 }
 
-void advance_first_order(Method method, Bodies& bodies, SpringSolver& springs, Substep& step) {
+SpringSolver symmetric_springs(const SpringStore& store, std::span<const SolverBody> bodies,
+                               Substep& step) {
+  return {store, bodies, kElasticOut, kDampersFirst, step};
+}
+
+SpringSolver springs_as_forces(const SpringStore& store, std::span<const SolverBody> bodies,
+                               Substep& step) {
+  return {store, bodies, kForcePass, kForcePass, step};
+}
+
+void advance_xpbd(Bodies& bodies, SpringSolver& springs, Substep& step) {
   const std::span<SolverBody> all = bodies.all();
-  if (method == Method::explicit_forces) {
-    add_spring_forces(springs, all, step);
-  } else {
-    springs.add_surplus_forces(Effect::deferred, all, step);
-  }
+  springs.add_surplus_forces(Effect::deferred, all, step);
+  predict_bodies(bodies, step);
+  springs.sweep(kCombined, Sweep::forwards, LateralParts::kEveryPart, all, step);
+}
 
-  bodies.drive(step);
-  bodies.fly(step);
-  bodies.spin(step);
+void advance_symmetric(Bodies& bodies, SpringSolver& springs, Substep& step) {
+  const std::span<SolverBody> all = bodies.all();
+  springs.add_surplus_forces(Effect::deferred, all, step);
+  predict_bodies(bodies, step);
+  springs.sweep(kDampersFirst, Sweep::forwards, {}, all, step);
+  springs.sweep(kElasticOut, Sweep::forwards, {}, all, step);
+  springs.sweep(kElasticBack, Sweep::backwards, {}, all, step);
+  springs.sweep({}, Sweep::forwards, LateralParts::kEveryPart, all, step);
+}
 
-  if (method == Method::xpbd) {
-    springs.sweep(kCombined, Sweep::forwards, LateralParts::kEveryPart, all, step);
-  } else if (method == Method::symmetric) {
-    springs.sweep(kDampersFirst, Sweep::forwards, {}, all, step);
-    springs.sweep(kElasticOut, Sweep::forwards, {}, all, step);
-    springs.sweep(kElasticBack, Sweep::backwards, {}, all, step);
-    springs.sweep({}, Sweep::forwards, LateralParts::kEveryPart, all, step);
-  }
+void advance_explicit(Bodies& bodies, SpringSolver& springs, Substep& step) {
+  add_spring_forces(springs, bodies.all(), step);
+  predict_bodies(bodies, step);
 }
 
 }  // namespace hooke::detail

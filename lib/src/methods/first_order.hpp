@@ -12,11 +12,17 @@ inline constexpr SpringPass kForcePass{
 /// Leaves every spring's forces pending on the bodies.
 void add_spring_forces(SpringSolver& springs, std::span<SolverBody> bodies, Substep& step);
 
-/// For xpbd, symmetric or explicit_forces.
-SpringSolver first_order_springs(Method method, const SpringStore& store,
-                                 std::span<const SolverBody> bodies, Substep& step);
+// The springs, prepared for the passes that each method makes over them.
+SpringSolver xpbd_springs(const SpringStore& store, std::span<const SolverBody> bodies,
+                          Substep& step);
+SpringSolver symmetric_springs(const SpringStore& store, std::span<const SolverBody> bodies,
+                               Substep& step);
+SpringSolver springs_as_forces(const SpringStore& store, std::span<const SolverBody> bodies,
+                               Substep& step);
 
-/// Predict and the springs, by one of those methods.
-void advance_first_order(Method method, Bodies& bodies, SpringSolver& springs, Substep& step);
+// Predict and the springs, by each method.
+void advance_xpbd(Bodies& bodies, SpringSolver& springs, Substep& step);
+void advance_symmetric(Bodies& bodies, SpringSolver& springs, Substep& step);
+void advance_explicit(Bodies& bodies, SpringSolver& springs, Substep& step);
 
 }  // namespace hooke::detail

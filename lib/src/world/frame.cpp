@@ -2,6 +2,7 @@
 
 #include "contact/collider_contact.hpp"
 #include "methods/first_order.hpp"
+#include "methods/table.hpp"
 #include "soft/soft_solver.hpp"
 #include "world/state.hpp"
 
@@ -36,7 +37,16 @@ const StepReport& World::step(TimeStep dt, std::span<const Kick> kicks) {
 }
 
 Scaled World::State::stage_length(Scaled h) const {
-  return settings.method == Method::sdirk2 ? Sdirk2::stage_length(h) : h;
+  switch (settings.method) {
+    case Method::sdirk2:
+      return Sdirk2::stage_length(h);
+    case Method::xpbd:
+    case Method::symmetric:
+    case Method::explicit_forces:
+    case Method::rk4:
+      break;
+  }
+  return h;
 }
 
 void World::State::prepare(Substep& step) {
@@ -62,18 +72,27 @@ void World::State::prepare_everything(Substep& step) {
   rk4.reset();
 
   const Method method = settings.method;
-  const bool defers =
-      method == Method::explicit_forces || method == Method::rk4 || springs.any_tangent_force();
+  const bool defers = traits_of(method).takes_forces || springs.any_tangent_force();
   solver_bodies = Bodies(bodies, settings.gravity, defers, step);
   const std::span<const SolverBody> all = solver_bodies.all();
-  if (method == Method::sdirk2) {
-    spring_solver = Sdirk2::springs_of(springs, all, step);
-    sdirk2.emplace(all);
-  } else if (method == Method::rk4) {
-    spring_solver = {springs, all, kForcePass, kForcePass, step};
-    rk4.emplace(all);
-  } else {
-    spring_solver = first_order_springs(method, springs, all, step);
+  switch (method) {
+    case Method::xpbd:
+      spring_solver = xpbd_springs(springs, all, step);
+      break;
+    case Method::symmetric:
+      spring_solver = symmetric_springs(springs, all, step);
+      break;
+    case Method::explicit_forces:
+      spring_solver = springs_as_forces(springs, all, step);
+      break;
+    case Method::sdirk2:
+      spring_solver = Sdirk2::springs_of(springs, all, step);
+      sdirk2.emplace(all);
+      break;
+    case Method::rk4:
+      spring_solver = springs_as_forces(springs, all, step);
+      rk4.emplace(all);
+      break;
   }
   springs.find_breakable();
   joints.prepare(all);
@@ -133,15 +152,26 @@ void World::State::undo_frame() {
 
 void World::State::run_substep(Substep& step) {
   const Scaled h = std::exchange(step.h, stage_length(step.h));
-  if (sdirk2) {
-    sdirk2->advance(h, solver_bodies, spring_solver, step);
-  } else if (rk4) {
-    rk4->advance(solver_bodies, spring_solver, step);
-  } else {
-    joints.collect_rows(solver_bodies.all(), step);
-    advance_first_order(settings.method, solver_bodies, spring_solver, step);
-    solve_other_constraints(step);
+  const bool has_constraints = !traits_of(settings.method).springs_only;
+  if (has_constraints) joints.collect_rows(solver_bodies.all(), step);
+  switch (settings.method) {
+    case Method::xpbd:
+      advance_xpbd(solver_bodies, spring_solver, step);
+      break;
+    case Method::symmetric:
+      advance_symmetric(solver_bodies, spring_solver, step);
+      break;
+    case Method::explicit_forces:
+      advance_explicit(solver_bodies, spring_solver, step);
+      break;
+    case Method::sdirk2:
+      sdirk2->advance(h, solver_bodies, spring_solver, step);
+      break;
+    case Method::rk4:
+      rk4->advance(solver_bodies, spring_solver, step);
+      break;
   }
+  if (has_constraints) solve_other_constraints(step);
   if (step.is_last) {
     spring_solver.measure_forces(springs.blank_forces(), step);
     joints.measure_forces(step);

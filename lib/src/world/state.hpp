@@ -11,7 +11,7 @@
 
 namespace hooke {
 
-/// world.cpp edits this between frames; world_step.cpp advances it.
+/// world.cpp edits this between frames; frame.cpp advances it.
 struct World::State {
   WorldSettings settings;
   std::vector<RigidBody> bodies;

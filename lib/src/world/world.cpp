@@ -5,6 +5,7 @@
 
 #include "contact/shapes.hpp"
 #include "execution/make_room.hpp"
+#include "methods/table.hpp"
 #include "soft/soft_solver.hpp"
 #include "world/access.hpp"
 #include "world/state.hpp"
@@ -33,7 +34,8 @@ bool prepares_alike(const RigidBody& a, const RigidBody& b) {
 }
 
 void require_solvable(Method method, bool has_rows, bool has_deformables) {
-  if (method != Method::sdirk2 && method != Method::rk4) return;
+  require(detail::traits_of(method).name != nullptr, "the method is none that Hooke has");
+  if (!detail::traits_of(method).springs_only) return;
   require(!has_rows, "the methods sdirk2 and rk4 solve springs alone, and no joints of rows");
   require(!has_deformables,
           "the methods sdirk2 and rk4 solve springs alone, and no deformable bodies");

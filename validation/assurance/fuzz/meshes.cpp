@@ -2,6 +2,7 @@
 // An input with a line `%ele` is a TetGen pair: the .node file, and then the .ele file.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <optional>
 #include <set>

@@ -1,6 +1,6 @@
 #include "commands/audit/exact_samples.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

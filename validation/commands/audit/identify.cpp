@@ -120,7 +120,8 @@ std::vector<Replay> stages_of(const Signal& signal, const Rates& intended) {
   }
 }
 
-// Every count up to 32, then a ladder; and from the best of those downhill, in shrinking strides.
+// Every count up to 32, then geometric steps; and from the best of those downhill, in shrinking
+// strides.
 Scheme with_best_substeps(Scheme scheme, const std::vector<Replay>& stages) {
   if (scheme.integrator == Integrator::exact) return scheme;
   for (const Replay& stage : stages) {

@@ -1,6 +1,6 @@
 #include "commands/audit/recordings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "commands/common/commands.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cerrno>

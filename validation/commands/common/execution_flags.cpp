@@ -1,6 +1,7 @@
 #include "commands/common/execution_flags.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 

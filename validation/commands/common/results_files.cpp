@@ -1,6 +1,6 @@
 #include "commands/common/results_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cmath>

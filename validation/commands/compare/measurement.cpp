@@ -71,11 +71,11 @@ void measure_energy(const Run& run, const Yardstick& yardstick, Measurement& fou
 // The order is that of the finest pair of runs whose errors stand clear of rounding.
 void measure_work(const Solver& solver, const Scene& scene, const Trajectory& exact,
                   std::int64_t stride, Measurement& found) {
-  std::set<int> ladder;
+  std::set<int> study;
   for (int eighths = 1; eighths <= 64; eighths *= 2)
-    ladder.insert(std::max(1, scene.solver.substeps * eighths / 8));
+    study.insert(std::max(1, scene.solver.substeps * eighths / 8));
   std::optional<Level> coarser;
-  for (const int substeps : ladder) {
+  for (const int substeps : study) {
     const std::optional<Run> run = attempt(solver, with_substeps(scene, substeps), stride);
     if (!run) {
       coarser.reset();

@@ -1,6 +1,6 @@
 #include "commands/compare/scoreboard.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -142,7 +142,7 @@ void add_plots(const std::vector<Entrant>& entrants, const Heat& heat, Findings&
 }
 
 std::string only_far_and_cost(const Heat& heat) {
-  return "only the last two figures can be measured, as there is " + heat.why_no_exact;
+  return "only the last two figures can be measured, as " + heat.why_no_exact;
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include "scene/fields.hpp"
 
 namespace validation {
 namespace {
@@ -33,15 +34,10 @@ Scene moved(Scene scene, const Vector& by) {
   for (std::size_t i = kWorld + 1; i < scene.bodies.size(); ++i) scene.bodies[i].position += by;
   const std::size_t stand_in =
       scene.add({.name = "world.far", .kind = BodyKind::fixed, .position = by});
-  const auto reattach = [&](auto& links) {
-    for (auto& link : links) {
-      if (link.body_a == kWorld) link.body_a = stand_in;
-      if (link.body_b == kWorld) link.body_b = stand_in;
-    }
-  };
-  reattach(scene.springs);
-  reattach(scene.rows);
-  reattach(scene.hinges);
+  for_each_link(scene, [&](auto& link) {
+    if (link.body_a == kWorld) link.body_a = stand_in;
+    if (link.body_b == kWorld) link.body_b = stand_in;
+  });
   for (Collider& collider : scene.colliders) collider.position += by;
   for (Deformable& body : scene.deformables) {
     body.position += by;

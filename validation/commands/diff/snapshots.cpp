@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "commands/diff/divergence.hpp"
 #include "commands/simulate/run_note.hpp"

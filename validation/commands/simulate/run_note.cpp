@@ -1,6 +1,6 @@
 #include "commands/simulate/run_note.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <sstream>
@@ -59,7 +59,7 @@ RunNote::RunNote(const Scene& scene) {
   add_names("body", scene.bodies);
   add_names("deformable", scene.deformables);
   add_names("spring", scene.springs);
-  add_names("joint", scene.hinges, row_groups(scene).size());
+  add_names("joint", scene.joints, row_groups(scene).size());
   add_names("collider", scene.colliders);
 }
 
@@ -76,7 +76,7 @@ RunNote RunNote::parse(std::string_view text) {
 std::string RunNote::text(const FixedRun::History& history, const Written& written) const {
   const EventHistory& events = history.events;
   std::string text = fmt::format("written\t{} {}\nevents\t{} {} {}\n", written.size, written.hash,
-                                 events.substeps, events.count, events.digest);
+                                 events.substeps, events.count, events.hash);
   for (std::size_t i = 0; i < history.break_times.size(); ++i) {
     if (history.break_times[i] != 0)
       text += fmt::format("break {}\t{}\n", i, history.break_times[i].to_string());
@@ -121,7 +121,7 @@ std::string RunNote::name_of(const std::string& kind, std::size_t index) const {
 FixedRun::History RunNote::history(std::size_t spring_count) const {
   FixedRun::History history;
   EventHistory& events = history.events;
-  read_all("events", at("events"), events.substeps, events.count, events.digest);
+  read_all("events", at("events"), events.substeps, events.count, events.hash);
   for (std::size_t i = 0; i < spring_count; ++i) {
     const std::string time = at("break " + std::to_string(i));
     history.break_times.push_back(time.empty() ? 0 : hooke::Fix128::parse(time));

@@ -1,6 +1,6 @@
 #include "commands/simulate/run_output.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 #include "commands/simulate/saving_run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "commands/simulate/vtk_animation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

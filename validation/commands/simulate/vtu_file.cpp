@@ -1,6 +1,6 @@
 #include "commands/simulate/vtu_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 

@@ -1,6 +1,6 @@
 #include "commands/sweep/figures.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <ctime>

@@ -1,6 +1,6 @@
 #include "commands/sweep/grid.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "commands/sweep/values.hpp"
 #include "scene/names.hpp"

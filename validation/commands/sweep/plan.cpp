@@ -1,6 +1,6 @@
 #include "commands/sweep/plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/columns.hpp"
 #include "analysis/hash.hpp"
@@ -41,7 +41,7 @@ void Plan::add_edit(std::size_t axis) {
   }
   for (const std::string& value : grid_.axes[axis].values)
     edit.values.push_back(to_toml_value(value));
-  edit.key.make_room(document_);
+  edit.key.remove_rival_keys(document_);
   edits_.push_back(std::move(edit));
 }
 

@@ -1,6 +1,6 @@
 #include "commands/sweep/plots.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -116,8 +116,8 @@ Layout layout_of(const Grid& grid) {
 }
 
 // A line across a point that has no figure would claim one, so such a series is drawn as dots.
-reports::Series series_of(const FinishedSweep& finished, const Quantity& quantity, const PlotLine& line,
-                          reports::Marker marker) {
+reports::Series series_of(const FinishedSweep& finished, const Quantity& quantity,
+                          const PlotLine& line, reports::Marker marker) {
   reports::Series series{.label = line.label, .marker = marker};
   bool after_gap = false;
   for (const auto& [x, point] : line.points) {

@@ -1,6 +1,6 @@
 #include "commands/sweep/scene_key.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -177,7 +177,7 @@ std::vector<TomlValue*> SceneKey::tables_in(TomlValue& document) const {
   return tables;
 }
 
-void SceneKey::make_room(TomlValue& document) const {
+void SceneKey::remove_rival_keys(TomlValue& document) const {
   if (path_.size() > 1) return;
   for (const Rivals& rivals : kRivals) {
     const auto is_one = [&](const std::string& key) {

@@ -16,7 +16,7 @@ class SceneKey {
   SceneKey(std::string_view text, const TomlValue& document);
 
   /// Removes what cannot stand beside this key, as `stiffness` beside `frequency`.
-  void make_room(TomlValue& document) const;
+  void remove_rival_keys(TomlValue& document) const;
   /// Adds the key if the file leaves it at its default.
   void set(TomlValue& document, const TomlValue& value) const;
 

@@ -1,6 +1,6 @@
 #include "commands/sweep/shard.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

@@ -1,6 +1,6 @@
 #include "commands/sweep/values.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 #include <stdexcept>

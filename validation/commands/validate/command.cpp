@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 
@@ -47,11 +47,11 @@ std::vector<Job> jobs_for(const ValidateFlags& options, const Solver& solver) {
     }
     return suite_jobs(solver, options.thorough);
   }
-  const TrustOptions trust{.tolerance = parse_tolerance(options.tolerance),
-                           .thorough = options.thorough};
+  const VerdictOptions trust{.tolerance = parse_tolerance(options.tolerance),
+                             .thorough = options.thorough};
   std::vector<Job> jobs;
   for (const Scene& scene : load_scenes(options.scenes, options.overrides))
-    jobs.push_back(trust_job(scene, solver, trust));
+    jobs.push_back(scene_job(scene, solver, trust));
   return jobs;
 }
 

@@ -1,7 +1,7 @@
 // Gmsh's MSH, after its reference manual: sections 9.1 (version 4.1), 9.3.1 (2) and 9.3.2 (1).
 // Version 4.0 is 4.1 with shorter headers, 32-bit tags, and each node's tag beside its position.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/mesh/listing.hpp"
 #include "scene/names.hpp"

@@ -1,6 +1,6 @@
 #include "formats/mesh/listing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace validation::mesh_formats {
 

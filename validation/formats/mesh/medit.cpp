@@ -1,7 +1,7 @@
 // MEDIT's .mesh as text, with the keywords of libMeshb. Each keyword has a count and then that many
 // lines; nodes are numbered from 1, and every node and cell ends in a reference number.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cctype>
 #include <optional>

@@ -1,6 +1,7 @@
 #include "formats/mesh/read_mesh.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

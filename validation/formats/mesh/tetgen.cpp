@@ -1,6 +1,6 @@
 // TetGen's .node and .ele files, after its manual (version 1.5, section 5.2).
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/mesh/listing.hpp"
 

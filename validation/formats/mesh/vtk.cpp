@@ -1,7 +1,7 @@
 // VTK's legacy format, after "VTK File Formats" in its documentation. From version 5.1 a list of
 // cells is two arrays, OFFSETS and CONNECTIVITY. Binary data is big-endian.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

@@ -30,7 +30,7 @@ TEST(Manual, NamesEveryKeyAndWord) {
     }
   };
   for (const auto& keys : {keys_of(Settings{}), keys_of(Body{}), keys_of(Spring{}), keys_of(Row{}),
-                           keys_of(Hinge{}), keys_of(Deformable{}), keys_of(Pin{}),
+                           keys_of(Joint{}), keys_of(Deformable{}), keys_of(Pin{}),
                            keys_of(Collider{}), keys_of(Kick{}), keys_of(Expectation{})}) {
     expect_listed(keys);
   }

@@ -1,6 +1,6 @@
 #include "formats/mesh/read_mesh.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <cmath>

@@ -100,7 +100,7 @@ TEST(ReadScene, TellsAMotorFromARowWithATarget) {
 
 TEST(ReadScene, GivesAHingeADriveOnlyIfAsked) {
   const auto drive = [](const std::string& keys) {
-    return with_bob("[[hinge]]\n" + kEnds + "axis = [0, 0, 1]\n" + keys).hinges[0].drive;
+    return with_bob("[[hinge]]\n" + kEnds + "axis = [0, 0, 1]\n" + keys).joints[0].drive;
   };
   EXPECT_EQ(drive("min_angle = -1"), std::nullopt);
   EXPECT_EQ(drive("stiffness = 5"), (Drive{.model = RowModel::force_spring, .stiffness = 5}));

@@ -95,8 +95,7 @@ TEST(Refusals, OfWhatAMethodCannotSolve) {
         {
             {"[[row]] #!;body_a='world';body_b='bob';linear=[0,1,0]", "[[row]] needs method xpbd"},
             {"[[hinge]] #!;body_a='world';body_b='bob';axis=[0,1,0]", "[[hinge]] needs method"},
-            {"[[deformable]] #!;name='jelly';box=[1,1,1];density=1",
-             "solves only rigid bodies and springs"},
+            {"[[deformable]] #!;name='jelly';box=[1,1,1];density=1", "cannot solve a scene with"},
         });
   }
 }

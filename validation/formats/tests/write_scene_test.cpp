@@ -49,7 +49,7 @@ TEST(WriteScene, KeepsEveryField) {
                         3,
                         true,
                         RowHint::inequality});
-  scene.hinges.push_back({"h", 3, 0, u, v, u, -1, v.z, half, 2, {}});
+  scene.joints.push_back({"h", 3, 0, u, v, u, -1, v.z, half, 2, {}});
   scene.deformables.push_back({"j",
                                box_mesh({1, 2, 3}, {3, 1, 2}),
                                u,
@@ -97,7 +97,7 @@ TEST(WriteScene, KeepsEveryKindOfDrive) {
                  {{}, {}}, {{}, 3}, {-3, 3}, {0, {}}, {{}, -3}, {-4, -3}, {{}, 0}, {0, 0}}) {
           const Drive drive{model, target, velocity, 0, model == RowModel::hard ? 0 : 5, min, max};
           scene.rows.push_back({.body_b = 1, .kind = RowKind::distance, .drive = drive});
-          scene.hinges.push_back({.body_b = 1, .axis = {0, 0, 1}, .drive = drive});
+          scene.joints.push_back({.body_b = 1, .axis = {0, 0, 1}, .drive = drive});
         }
       }
     }

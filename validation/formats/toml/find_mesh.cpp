@@ -1,6 +1,6 @@
 #include "formats/toml/find_mesh.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "formats/toml/read_scene.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
@@ -114,21 +114,18 @@ class SceneReader {
     for (const std::string_view key : keys_of(scene_.solver)) {
       if (top.has(key)) top.refuse(key, fmt::format("'{}' belongs under [solver]", key));
     }
-    top.allow_only(Keys{"format", "solver", "body", "spring", "row", "hinge", "deformable",
-                        "collider", "kick", "expect"});
+    Keys tables{"format", "solver"};
+    for_each_kind([&](std::string_view table, auto) { tables.push_back(table); });
+    top.allow_only(tables);
     if (!top.has("solver")) top.refuse("", "the scene needs a [solver] table with a 'duration'");
     scene_.solver = fields<Settings>(Table(*top.find("solver"), "[solver]", file_));
 
     check_box_cells(top, file_);
-    read_all(top, "body", &SceneReader::body, scene_.bodies);
-    check_bodies(scene_);  // now, because what follows looks up their names and divides by masses
-    read_all(top, "spring", &SceneReader::spring, scene_.springs);
-    read_all(top, "row", &SceneReader::row, scene_.rows);
-    read_all(top, "hinge", &SceneReader::hinge, scene_.hinges);
-    read_all(top, "deformable", &SceneReader::deformable, scene_.deformables);
-    read_all(top, "collider", &SceneReader::plain<Collider>, scene_.colliders);
-    read_all(top, "kick", &SceneReader::plain<Kick>, scene_.kicks);
-    read_all(top, "expect", &SceneReader::plain<Expectation>, scene_.expectations);
+    for_each_kind([&](std::string_view table, auto list) {
+      read_all(top, table, scene_.*list);
+      // Now, because what follows looks up their names and divides by masses.
+      if (table == "body") check_bodies(scene_);
+    });
     check_scene(scene_);
     warn_of_late_kicks();
     return std::move(scene_);
@@ -136,8 +133,7 @@ class SceneReader {
 
  private:
   template <class Item>
-  void read_all(const Table& top, std::string_view key, Item (SceneReader::*read_one)(const Table&),
-                std::vector<Item>& items) {
+  void read_all(const Table& top, std::string_view key, std::vector<Item>& items) {
     const TomlValue* list = top.find(key);
     if (list == nullptr) return;
     const std::string title = fmt::format("[[{}]]", key);
@@ -145,7 +141,7 @@ class SceneReader {
       top.refuse(key, fmt::format("write each {} as {}, in double brackets", key, title));
     }
     for (const TomlValue& value : list->items) {
-      items.push_back((this->*read_one)(Table(value, title, file_)));
+      items.push_back(element(Of<Item>(), Table(value, title, file_)));
     }
   }
 
@@ -156,8 +152,8 @@ class SceneReader {
     Keys keys = keys_of(item);
     keys.insert(keys.end(), shorthands.begin(), shorthands.end());
     table.allow_only(keys);
-    for_each_key(item, [&](std::string_view key, auto member, Need need = Need::optional) {
-      if (need == Need::required) table.require(key);
+    for_each_key<Item>([&](std::string_view key, auto member, const Key& about = {}) {
+      if (about.required) table.require(key);
       if constexpr (std::is_same_v<decltype(member), std::size_t Item::*>) {
         item.*member = body_index(table, key);
       } else {
@@ -168,8 +164,9 @@ class SceneReader {
     return item;
   }
 
+  // A kind with no shorthands needs only its field list.
   template <class Item>
-  Item plain(const Table& table) {
+  Item element(Of<Item>, const Table& table) {
     return fields<Item>(table);
   }
 
@@ -182,7 +179,7 @@ class SceneReader {
     table.refuse(key, fmt::format("unknown body {}; {}", in_quotes(name), suggestion(name, names)));
   }
 
-  Body body(const Table& table) {
+  Body element(Of<Body>, const Table& table) {
     auto result = fields<Body>(table, {"box"});
     if (result.is_dynamic()) table.require("mass");
     table.at_most_one_of({"box", "radius"});
@@ -235,7 +232,7 @@ class SceneReader {
     }
   }
 
-  Spring spring(const Table& table) {
+  Spring element(Of<Spring>, const Table& table) {
     auto result = fields<Spring>(table, {"frequency", "damping_ratio", "damper"});
     if (!table.has("damping")) table.one_of({"stiffness", "frequency"});
     resolve_frequency_and_ratio(table, result);
@@ -247,7 +244,7 @@ class SceneReader {
     return result;
   }
 
-  Row row(const Table& table) {
+  Row element(Of<Row>, const Table& table) {
     auto result =
         fields<Row>(table, with_drive_keys({"linear", "angular", "distance"}, kForceLimits));
     const std::string_view kind = table.one_of({"linear", "angular", "distance"});
@@ -264,9 +261,9 @@ class SceneReader {
     return result;
   }
 
-  Hinge hinge(const Table& table) {
+  Joint element(Of<Joint>, const Table& table) {
     const Keys drive_keys = with_drive_keys({}, kTorqueLimits);
-    auto result = fields<Hinge>(table, drive_keys);
+    auto result = fields<Joint>(table, drive_keys);
     if (std::none_of(drive_keys.begin(), drive_keys.end(),
                      [&](auto key) { return table.has(key); })) {
       return result;
@@ -294,7 +291,7 @@ class SceneReader {
     return std::move(loaded.mesh);
   }
 
-  Deformable deformable(const Table& table) {
+  Deformable element(Of<Deformable>, const Table& table) {
     auto result =
         fields<Deformable>(table, {"box", "cells", "mesh", "scale", "particles", "tetrahedra"});
     const std::string_view form = table.one_of({"box", "mesh", "particles"});

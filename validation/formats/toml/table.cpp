@@ -1,6 +1,7 @@
 #include "formats/toml/table.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
@@ -146,8 +147,8 @@ void Table::convert(const TomlValue& value, Rotation<Number>& field) const {
 void Table::convert(const TomlValue& value, Pin& field) const {
   const Table pin(value, "{ min = ..., max = ... }", source_.file);
   pin.allow_only(keys_of(field));
-  for_each_key(field, [&](std::string_view key, auto member, Need need = Need::optional) {
-    if (need == Need::required) pin.require(key);
+  for_each_key<Pin>([&](std::string_view key, auto member, const Key& about = {}) {
+    if (about.required) pin.require(key);
     pin.read(key, field.*member);
   });
 }

@@ -103,9 +103,9 @@ class Table {
 
 /// The names of the keys that stand for the fields of an Item.
 template <class Item>
-std::vector<std::string_view> keys_of(const Item& item) {
+std::vector<std::string_view> keys_of(const Item&) {
   std::vector<std::string_view> keys;
-  for_each_key(item, [&](std::string_view key, auto, Need = {}) { keys.push_back(key); });
+  for_each_key<Item>([&](std::string_view key, auto&&...) { keys.push_back(key); });
   return keys;
 }
 

@@ -47,9 +47,12 @@ std::string literal(const Rotation<Number>& q) {
 }
 
 std::string literal(const Pin& pin) {
-  const std::string velocity =
-      pin.velocity == Vector{} ? "" : ", velocity = " + literal(pin.velocity);
-  return fmt::format("{{ min = {}, max = {}{} }}", literal(pin.min), literal(pin.max), velocity);
+  std::string text;
+  for_each_key<Pin>([&](std::string_view key, auto member, const Key& about = {}) {
+    if (about.required || pin.*member != Pin().*member)
+      text += fmt::format("{}{} = {}", text.empty() ? "" : ", ", key, literal(pin.*member));
+  });
+  return "{ " + text + " }";
 }
 
 template <class List>
@@ -103,14 +106,7 @@ class SceneWriter {
     put("format", kSceneFormat);
     text_ += "\n[solver]\n";
     fields(scene_.solver);
-    tables("body", std::span(scene_.bodies).subspan(kWorld + 1));
-    tables("spring", scene_.springs);
-    tables("row", scene_.rows);
-    tables("hinge", scene_.hinges);
-    tables("deformable", scene_.deformables);
-    tables("collider", scene_.colliders);
-    tables("kick", scene_.kicks);
-    tables("expect", scene_.expectations);
+    for_each_kind([&](std::string_view title, auto list) { tables(title, scene_.*list); });
     return std::move(text_);
   }
 
@@ -121,6 +117,7 @@ class SceneWriter {
 
   void tables(std::string_view title, const auto& items) {
     for (const auto& item : items) {
+      if (static_cast<const void*>(&item) == &scene_.bodies[kWorld]) continue;
       text_ += fmt::format("\n[[{}]]\n", title);
       table(item);
     }
@@ -129,10 +126,10 @@ class SceneWriter {
   // Writes the fields that differ from `implied`: what a reader makes of their absence.
   template <class Item>
   void fields(const Item& item, const Item& implied = {}) {
-    for_each_key(item, [&](std::string_view key, auto member, Need need = Need::optional) {
+    for_each_key<Item>([&](std::string_view key, auto member, const Key& about = {}) {
       if constexpr (std::is_same_v<decltype(member), std::size_t Item::*>) {
         put(key, scene_.bodies.at(item.*member).name);
-      } else if (need == Need::required || item.*member != implied.*member) {
+      } else if (about.required || item.*member != implied.*member) {
         put(key, item.*member);
       }
     });
@@ -175,7 +172,7 @@ class SceneWriter {
     drive_fields(row.drive, kForceLimits, {});
   }
 
-  void table(const Hinge& hinge) {
+  void table(const Joint& hinge) {
     fields(hinge);
     zero_restitution(hinge);
     if (!hinge.drive) return;

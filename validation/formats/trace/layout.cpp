@@ -1,6 +1,6 @@
 #include "formats/trace/layout.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
@@ -99,10 +99,12 @@ std::vector<ColumnLayout> find_columns(Lines lines, char delimiter) {
   std::vector<ColumnLayout> columns;
   for (const Count& count : counts) {
     const int evidence = count.points != 0 ? count.points : points;
-    const char* doubtful = evidence != 0 ? "" : count.hundreds > 0 && delimiter != ',' ? ",." : ",";
+    const char* ambiguous = evidence != 0                            ? ""
+                            : count.hundreds > 0 && delimiter != ',' ? ",."
+                                                                     : ",";
     columns.push_back({.decimal_mark = evidence < 0 ? ',' : '.',
                        .holds_numbers = count.numbers > count.texts,
-                       .doubtful_marks = doubtful});
+                       .ambiguous_marks = ambiguous});
   }
   return columns;
 }

@@ -14,7 +14,7 @@ struct ColumnLayout {
   char decimal_mark = '.';
   bool holds_numbers = false;
   /// The marks that may part either decimals or thousands, since no cell of the table shows which.
-  std::string doubtful_marks;
+  std::string ambiguous_marks;
 };
 
 /// How a file's table is written.

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -99,9 +99,9 @@ class TableReader {
     for (std::size_t i = 0; i < cells_.size(); ++i) {
       const Cell cell = read_cell(cells_[i], layout_.columns[i].decimal_mark);
       TraceColumn& column = trace_.columns[i];
-      const std::string& marks = layout_.columns[i].doubtful_marks;
-      const auto is_in_doubt = [&](char mark) { return reads_two_ways(cells_[i], mark); };
-      if (cell.kind == Cell::Kind::text || std::any_of(marks.begin(), marks.end(), is_in_doubt)) {
+      const std::string& marks = layout_.columns[i].ambiguous_marks;
+      const auto is_ambiguous = [&](char mark) { return reads_two_ways(cells_[i], mark); };
+      if (cell.kind == Cell::Kind::text || std::any_of(marks.begin(), marks.end(), is_ambiguous)) {
         if (column.text_rows.empty()) column.first_text = tidy_title(cells_[i]);
         column.text_rows.push_back(trace_.lines.size());
       }

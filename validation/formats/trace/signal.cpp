@@ -1,6 +1,6 @@
 #include "formats/trace/signal.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 // The solver `box2d`, for scenes that lie in the plane z = 0.
 
 #include <box2d/box2d.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "solvers/engines/engine.hpp"
 #include "solvers/engines/engines.hpp"

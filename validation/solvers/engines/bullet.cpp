@@ -1,7 +1,7 @@
 // The solver `bullet`.
 
 #include <btBulletDynamicsCommon.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "solvers/engines/engine.hpp"
 #include "solvers/engines/engines.hpp"

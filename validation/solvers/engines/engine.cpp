@@ -1,6 +1,6 @@
 #include "solvers/engines/engine.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "solvers/adapter.hpp"
 
@@ -103,8 +103,9 @@ Solver engine_solver(EngineKind kind) {
       .settings = fmt::format("{}; {} precision", kind.settings, is_single ? "single" : "double"),
       .integrator = kind.integrator,
       .arithmetic = {.relative = kind.epsilon},
+      .features = {Feature::breaking, Feature::frame_damping},
       .format = is_single ? with_digits<9> : with_digits<17>};
-  solver.run = [engine = std::move(kind)](const Scene& scene, FrameSink& sink) {
+  solver.solve = [engine = std::move(kind)](const Scene& scene, FrameSink& sink) {
     Driver driver(scene, engine);
     deliver_frames(
         scene, sink, [&] { driver.step_frame(); }, [&] { return driver.read(); });

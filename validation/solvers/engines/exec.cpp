@@ -1,6 +1,6 @@
 // The solvers `exec:PROGRAM`.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "numbers/limits.hpp"
 #include "solvers/adapter.hpp"
@@ -14,6 +14,9 @@ namespace {
 
 // A program's precision is unknown, so it is allowed single precision's rounding.
 constexpr Arithmetic kAssumedArithmetic{.relative = 0x1p-23};
+
+// Rigid bodies, plain springs and kicks, and nothing more.
+constexpr Features kProgramFeatures{};
 
 // Room for comments, for columns of its own, and for a blown-up double written out in full.
 std::size_t output_limit(const Scene& scene) {
@@ -30,7 +33,8 @@ void run(const std::string& command, double time_limit, const Scene& scene, Fram
   require_memory(scene, scene.solver.frames() + 1, rigid.bodies.size() * sizeof(RigidState));
   try {
     const ProcessLimits allowed{.seconds = time_limit, .output_bytes = output_limit(scene)};
-    frames = read_reply(run_process(command, write_request(scene, rigid), allowed), scene, rigid);
+    frames = read_reply(run_process(command, write_request(scene, kProgramFeatures), allowed),
+                        scene, rigid);
   } catch (const ProgramFailure& cause) {
     throw ProgramFailure(fmt::format("{}{}: {}", kExecPrefix, command, cause.what()));
   }
@@ -61,7 +65,9 @@ Solver exec_solver(const std::string& command, double time_limit) {
                               "precision",
                               time_limit),
       .arithmetic = kAssumedArithmetic,
-      .run = [=](const Scene& scene, FrameSink& sink) { run(command, time_limit, scene, sink); },
+      .features = kProgramFeatures,
+      .refusal = "an outside program is not given",
+      .solve = [=](const Scene& scene, FrameSink& sink) { run(command, time_limit, scene, sink); },
       .format = with_digits<17>};
 }
 

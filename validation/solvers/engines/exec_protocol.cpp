@@ -1,19 +1,16 @@
 #include "solvers/engines/exec_protocol.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdlib>
-#include <nlohmann/json.hpp>
 
 #include "scene/names.hpp"
 #include "solvers/engines/process.hpp"
 
 namespace validation {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 constexpr std::string_view kRefusal = "unsupported:";
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
@@ -23,35 +20,6 @@ constexpr std::array kQuantities{"x",  "y",  "z",  "vx", "vy", "vz", "qw",
 
 std::size_t column_count(const Body& body) {
   return body.turns() ? kQuantities.size() : body.moves() ? 6 : 0;
-}
-
-Json to_json(const Vec& v) { return {v.x, v.y, v.z}; }
-
-Json to_json(const std::string& name, const RigidBody& body) {
-  if (body.velocity_kept != 1 || body.spin_kept != 1)
-    throw Unsupported("outside programs are not given damping factors");
-  const Rotation<double>& q = body.start.orientation;
-  return {{"name", name},
-          {"kind", name_of(body.kind)},
-          {"mass", body.mass},
-          {"inertia", body.inertia ? to_json(*body.inertia) : Json()},
-          {"position", to_json(body.start.position)},
-          {"velocity", to_json(body.start.velocity)},
-          {"orientation", {q.w, q.x, q.y, q.z}},
-          {"angular_velocity", to_json(body.start.angular_velocity)},
-          {"force", to_json(body.force)},
-          {"torque", to_json(body.torque)}};
-}
-
-Json to_json(const RigidSpring& spring) {
-  if (spring.break_force) throw Unsupported("outside programs are not given springs that break");
-  return {{"body_a", spring.body_a},
-          {"body_b", spring.body_b},
-          {"anchor_a", to_json(spring.anchor_a)},
-          {"anchor_b", to_json(spring.anchor_b)},
-          {"rest_length", spring.rest_length},
-          {"stiffness", spring.stiffness},
-          {"damping", spring.damping}};
 }
 
 std::string_view trimmed(std::string_view text) {
@@ -170,28 +138,6 @@ std::vector<std::string> reply_columns(const Scene& scene) {
       names.push_back(body.name + "." + kQuantities[i]);
   }
   return names;
-}
-
-std::string write_request(const Scene& scene, const RigidScene& rigid) {
-  Json request{{"format", 1},
-               {"dt", scene.solver.dt.to_double()},
-               {"frames", scene.solver.frames()},
-               {"substeps", scene.solver.substeps},
-               {"gravity", to_json(rigid.gravity)},
-               {"bodies", Json::array()},
-               {"springs", Json::array()},
-               {"kicks", Json::array()},
-               {"columns", reply_columns(scene)}};
-  for (std::size_t i = 0; i < rigid.bodies.size(); ++i)
-    request["bodies"].push_back(to_json(scene.bodies[i].name, rigid.bodies[i]));
-  for (const RigidSpring& spring : rigid.springs) request["springs"].push_back(to_json(spring));
-  for (const RigidKick& kick : rigid.kicks) {
-    request["kicks"].push_back({{"body", kick.body},
-                                {"substep", kick.substep},
-                                {"impulse", to_json(kick.impulse)},
-                                {"anchor", to_json(kick.anchor)}});
-  }
-  return request.dump() + "\n";
 }
 
 std::vector<std::vector<RigidState>> read_reply(std::string_view csv, const Scene& scene,

@@ -13,8 +13,8 @@ namespace validation {
 /// The columns that the program must write.
 std::vector<std::string> reply_columns(const Scene& scene);
 
-/// The scene as JSON. @throws Unsupported for breaks and frame damping, which it has no words for.
-std::string write_request(const Scene& scene, const RigidScene& rigid);
+/// The scene as JSON, with the keys that a program with these features knows.
+std::string write_request(const Scene& scene, Features features);
 
 /// The state of each body in each frame. NaN and infinity are read as such.
 /// @throws ProgramFailure naming the line and the cause; Unsupported if the program says so.

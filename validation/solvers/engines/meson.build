@@ -15,7 +15,8 @@ engines = {
                       include_type: 'system', required: get_option('box2d')),
 }
 
-engine_sources = ['engine.cpp', 'exec.cpp', 'exec_protocol.cpp', 'process.cpp', 'rigid_scene.cpp']
+engine_sources = ['engine.cpp', 'exec.cpp', 'exec_protocol.cpp', 'exec_request.cpp', 'process.cpp',
+                  'rigid_scene.cpp']
 engine_flags = []
 engine_deps = []
 foreach name, engine : engines

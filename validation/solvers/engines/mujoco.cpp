@@ -1,6 +1,6 @@
 // The solvers `mujoco`, `mujoco-implicit` and `mujoco-rk4`.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <mujoco/mujoco.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 // The solver `ode`: the Open Dynamics Engine.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <ode/ode.h>
 
 #include <limits>

@@ -1,6 +1,6 @@
 #include "solvers/engines/rigid_scene.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -11,26 +11,7 @@ namespace {
 
 constexpr double kFastest = 1e9;  // m/s or rad/s
 
-Vec turned(double w, const Vec& axis, const Vec& v) {
-  return v + 2 * cross(axis, w * v + cross(axis, v));
-}
-
 PreciseVector widened(const Vec& v) { return {v.x, v.y, v.z}; }
-
-void require_springs_only(const Scene& scene) {
-  const auto refuse = [](bool is_there, std::string_view what) {
-    if (is_there) throw Unsupported(fmt::format("other engines are not given {}", what));
-  };
-  refuse(!scene.rows.empty(), "rows");
-  refuse(!scene.hinges.empty(), "hinges");
-  refuse(!scene.deformables.empty(), "deformable bodies");
-  refuse(!scene.colliders.empty(), "colliders");
-  for (const Spring& spring : scene.springs) {
-    refuse(spring.clamp_a || spring.clamp_b, "clamped springs");
-    refuse(spring.isotropic_damper && spring.rest_length != 0 && spring.damping != 0,
-           "isotropic dampers beside a rest length");
-  }
-}
 
 /// Rounds a scene's numbers. Engines abort on an infinity, so it allows only sizes whose squares
 /// and reciprocals are in range.
@@ -102,14 +83,6 @@ RigidSpring to_rigid(const Scene& scene, std::size_t index, const Rounder& round
 
 }  // namespace
 
-Vec RigidState::to_world(const Vec& local) const {
-  return turned(orientation.w, {orientation.x, orientation.y, orientation.z}, local);
-}
-
-Vec RigidState::to_local(const Vec& world) const {
-  return turned(-orientation.w, {orientation.x, orientation.y, orientation.z}, world);
-}
-
 double RigidSpring::force(const RigidState& a, const RigidState& b) const {
   const Vec d = span(a, b);
   const Vec u = b.velocity_of(anchor_b) - a.velocity_of(anchor_a);
@@ -119,7 +92,6 @@ double RigidSpring::force(const RigidState& a, const RigidState& b) const {
 }
 
 RigidScene to_rigid_scene(const Scene& scene, const Arithmetic& arithmetic) {
-  require_springs_only(scene);
   const Rounder round(arithmetic);
   const Settings& solver = scene.solver;
   RigidScene rigid{.substep = round.divisor(solver.substep()), .gravity = round(solver.gravity)};

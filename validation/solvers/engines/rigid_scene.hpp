@@ -22,8 +22,8 @@ struct RigidState {
   Vec angular_velocity;  ///< in the world
 
   /// A direction, from the body's frame to the world's and back.
-  [[nodiscard]] Vec to_world(const Vec& local) const;
-  [[nodiscard]] Vec to_local(const Vec& world) const;
+  [[nodiscard]] Vec to_world(const Vec& local) const { return rotate(orientation, local); }
+  [[nodiscard]] Vec to_local(const Vec& world) const { return rotate(inverse(orientation), world); }
   [[nodiscard]] Vec point(const Vec& anchor) const { return position + to_world(anchor); }
   [[nodiscard]] Vec velocity_of(const Vec& anchor) const {
     return velocity + cross(angular_velocity, to_world(anchor));
@@ -80,8 +80,8 @@ struct RigidScene {
   std::vector<RigidKick> kicks;
 };
 
-/// @throws Unsupported if the scene holds more than a RigidScene can, or a number that an engine
-/// with this arithmetic could not.
+/// Of a scene that needs no features but breaking and frame damping.
+/// @throws Unsupported for a number that an engine with this arithmetic could not hold.
 RigidScene to_rigid_scene(const Scene& scene, const Arithmetic& arithmetic);
 
 /// Whether a state is not a number, or faster than anything that a scene could mean.

@@ -8,6 +8,7 @@
 #include <concepts>
 #include <type_traits>
 
+#include "methods/table.hpp"
 #include "world/snapshot/contents.hpp"
 
 namespace hooke::detail {
@@ -30,7 +31,7 @@ struct Field {
 };
 
 constexpr auto names_of(Method) {
-  return std::array{"xpbd", "symmetric", "explicit_forces", "sdirk2", "rk4"};
+  return detail::for_every_method([](Method method) { return detail::traits_of(method).name; });
 }
 constexpr auto names_of(BodyKind) { return std::array{"dynamic", "fixed", "kinematic"}; }
 constexpr auto names_of(ContactMode) { return std::array{"surface", "particles"}; }

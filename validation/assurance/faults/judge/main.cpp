@@ -5,7 +5,7 @@
 // is held to, between tabs. With `save`, each case adds a line `words`, its id, and the words of
 // its scenes.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 
@@ -40,7 +40,7 @@ void judge(const std::vector<std::string>& arguments) {
   const reports::Results results = run_jobs(jobs, filter, threads);
   for (const reports::Check& check : results.checks) {
     fmt::print("{}\t{}\t{}\t{}\t{}\t{}\n", reports::name_of(check.status), check.id, check.measured,
-               check.bound, check.unit, is_witnessed(check) ? "reference" : "theory");
+               check.bound, check.unit, is_against_oracle(check) ? "reference" : "theory");
   }
   if (reuse != Reuse::save) return;
   for (const reports::Case& entry : results.cases)

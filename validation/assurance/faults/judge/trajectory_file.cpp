@@ -22,7 +22,7 @@ void members(Archive& archive, T& value) {
   if constexpr (Is<T, ParticleState>) {
     auto& [a, b] = value;
     archive.each(a, b);
-  } else if constexpr (Is<T, PreciseVector> || Is<T, SpringState> || Is<T, HingeState>) {
+  } else if constexpr (Is<T, PreciseVector> || Is<T, SpringState> || Is<T, JointState>) {
     auto& [a, b, c] = value;
     archive.each(a, b, c);
   } else if constexpr (Is<T, Rotation<Precise>> || Is<T, BodyState>) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "laws/soft_body.hpp"
@@ -51,6 +52,29 @@ struct World {
       result.springs.push_back({.broken = spring.broken, .break_time = spring.break_time});
     }
     return result;
+  }
+
+  /// Whether the state has as many bodies, particles and springs.
+  [[nodiscard]] bool fits(const State<Real>& state) const {
+    return state.bodies.size() == bodies.size() && state.springs.size() == springs.size() &&
+           std::ranges::equal(state.particles, soft_bodies,
+                              [](const auto& particles, const SoftBody<Real>& body) {
+                                return particles.size() == body.nodes.size();
+                              });
+  }
+
+  /// The inverse of state(), for one that fits.
+  void take(const State<Real>& state) {
+    for (std::size_t i = 0; i < bodies.size(); ++i)
+      static_cast<BodyState<Real>&>(bodies[i]) = state.bodies[i];
+    for (std::size_t d = 0; d < soft_bodies.size(); ++d) {
+      for (std::size_t i = 0; i < state.particles[d].size(); ++i)
+        static_cast<ParticleState<Real>&>(soft_bodies[d].nodes[i]) = state.particles[d][i];
+    }
+    for (std::size_t i = 0; i < springs.size(); ++i) {
+      springs[i].broken = state.springs[i].broken;
+      springs[i].break_time = state.springs[i].break_time;
+    }
   }
 };
 

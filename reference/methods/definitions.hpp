@@ -3,6 +3,7 @@
 // Defines what simulation.hpp and force_law.hpp declare. Include it only to instantiate them.
 
 #include <algorithm>
+#include <stdexcept>
 #include <vector>
 
 #include "laws/check_model.hpp"
@@ -38,6 +39,17 @@ class Simulation<Real>::Scheme {
     events_.clear();
     for (int i = 0; i < world_.settings.substeps; ++i) events_.push_back(substep());
     world_.damp();
+  }
+
+  void continue_from(const State<Real>& state) {
+    if (state.frame < 0 || !world_.fits(state))
+      throw std::invalid_argument("the state to continue from is not one of this model");
+    world_.take(state);
+    substeps_done_ = state.frame * world_.settings.substeps;
+    kicks_done_ = static_cast<std::size_t>(
+        std::count_if(kicks_.begin(), kicks_.end(),
+                      [this](const Kick<Real>& kick) { return kick.substep < substeps_done_; }));
+    events_.clear();
   }
 
   [[nodiscard]] State<Real> state() const {
@@ -131,6 +143,11 @@ Simulation<Real>::~Simulation() = default;
 template <class Real>
 void Simulation<Real>::step() {
   scheme_->step();
+}
+
+template <class Real>
+void Simulation<Real>::continue_from(const State<Real>& state) {
+  scheme_->continue_from(state);
 }
 
 template <class Real>

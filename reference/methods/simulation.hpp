@@ -22,6 +22,11 @@ class Simulation {
   /// Advances one frame. A scheme that is unstable runs on into infinities and NaNs.
   void step();
 
+  /// Goes on from `state`, as if it had stepped there itself: later kicks are still to come, and a
+  /// hinge's angle keeps the model's zero. The state's time, forces and events are not read.
+  /// Throws std::invalid_argument, and changes nothing, if the state is not of this model.
+  void continue_from(const State<Real>& state);
+
   /// A copy of the present state.
   [[nodiscard]] State<Real> state() const;
   /// State::events, without the copy. The next step overwrites them.

@@ -1,7 +1,5 @@
 // The solvers `reference`, `double` and `float`: the reference's schemes in three number types.
 
-#include <fmt/format.h>
-
 #include "math/precise.hpp"
 #include "methods/simulation.hpp"
 #include "solvers/reference_model.hpp"
@@ -10,16 +8,6 @@ namespace validation {
 namespace {
 
 constexpr Features kReferenceFeatures = kSpringFeatures | kConstraintFeatures;
-
-template <class Real>
-reference::Simulation<Real> simulation_of(const Scene& scene) {
-  try {
-    return reference::Simulation<Real>(to_model<Real>(scene));
-  } catch (const std::invalid_argument& error) {
-    throw error_at(scene.solver.source.file, 0,
-                   fmt::format("once its numbers are rounded, {}", error.what()));
-  }
-}
 
 template <class Real>
 void run_reference(const Scene& scene, FrameSink& sink) {

@@ -240,6 +240,20 @@ Rotation<Precise> widened(const reference::Quaternion<Real>& q) {
   return {q.w, q.vec.x, q.vec.y, q.vec.z};
 }
 
+template <class Real>
+Real narrowed(const Precise& value) {
+  if constexpr (std::is_same_v<Real, Precise>) {
+    return value;
+  } else {
+    return static_cast<Real>(value.to_double());
+  }
+}
+
+template <class Real>
+reference::Vector<Real> narrowed(const PreciseVector& v) {
+  return {narrowed<Real>(v.x), narrowed<Real>(v.y), narrowed<Real>(v.z)};
+}
+
 }  // namespace
 
 template <class Real>
@@ -247,6 +261,38 @@ reference::Model<Real> to_model(const Scene& scene) {
   ModelBuilder<Real> builder{scene};
   for_each_kind([&](std::string_view, auto list) { builder.add_all(scene.*list); });
   return std::move(builder.model);
+}
+
+template <class Real>
+reference::Simulation<Real> simulation_of(const Scene& scene) {
+  try {
+    return reference::Simulation<Real>(to_model<Real>(scene));
+  } catch (const std::invalid_argument& error) {
+    throw error_at(scene.solver.source.file, 0,
+                   fmt::format("once its numbers are rounded, {}", error.what()));
+  }
+}
+
+template <class Real>
+reference::State<Real> to_state(const Frame& frame) {
+  reference::State<Real> state{.frame = frame.index};
+  for (const BodyState& body : frame.bodies) {
+    const Rotation<Precise>& q = body.orientation;
+    state.bodies.push_back({narrowed<Real>(body.position),
+                            narrowed<Real>(body.velocity),
+                            {narrowed<Real>(q.w), narrowed<Real>(PreciseVector{q.x, q.y, q.z})},
+                            narrowed<Real>(body.angular_velocity)});
+  }
+  for (const std::vector<ParticleState>& body : frame.particles) {
+    auto& particles = state.particles.emplace_back();
+    for (const ParticleState& particle : body)
+      particles.push_back({narrowed<Real>(particle.position), narrowed<Real>(particle.velocity)});
+  }
+  for (const SpringState& spring : frame.springs) {
+    state.springs.push_back(
+        {.broken = spring.broken, .break_time = narrowed<Real>(spring.break_time)});
+  }
+  return state;
 }
 
 template <class Real>
@@ -280,6 +326,11 @@ Frame to_frame(const reference::State<Real>& state, const std::vector<RowGroup>&
 template reference::Model<float> to_model(const Scene&);
 template reference::Model<double> to_model(const Scene&);
 template reference::Model<Precise> to_model(const Scene&);
+template reference::Simulation<float> simulation_of(const Scene&);
+template reference::Simulation<double> simulation_of(const Scene&);
+template reference::Simulation<Precise> simulation_of(const Scene&);
+template reference::State<double> to_state(const Frame&);
+template reference::State<Precise> to_state(const Frame&);
 template Frame to_frame(const reference::State<float>&, const std::vector<RowGroup>&);
 template Frame to_frame(const reference::State<double>&, const std::vector<RowGroup>&);
 template Frame to_frame(const reference::State<Precise>&, const std::vector<RowGroup>&);

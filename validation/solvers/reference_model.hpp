@@ -3,8 +3,7 @@
 // Between scenes and frames on one side and the reference's models and states on the other. `Real`
 // is float, double or Precise.
 
-#include "model/model.hpp"
-#include "model/state.hpp"
+#include "methods/simulation.hpp"
 #include "solvers/adapter.hpp"
 
 namespace validation {
@@ -13,6 +12,14 @@ namespace validation {
 /// @throws InputError for one that `Real` cannot hold.
 template <class Real>
 reference::Model<Real> to_model(const Scene& scene);
+
+/// At the scene's start. @throws InputError for a scene that makes no sense once it is rounded.
+template <class Real>
+reference::Simulation<Real> simulation_of(const Scene& scene);
+
+/// What a simulation needs of a frame to continue from it.
+template <class Real>
+reference::State<Real> to_state(const Frame& frame);
 
 /// Without index, time and events.
 template <class Real>

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "scene/scene.hpp"
+#include "solvers/frame.hpp"
+
+namespace validation {
+
+/// Runs the reference's scheme from any solver's frame of a scene. Errors then cannot pile up, so
+/// two solvers can be compared frame by frame where their whole runs would part.
+///
+/// A stepper is for one thread at a time. It does not refer to the scene once it is built.
+class ReferenceStepper {
+ public:
+  /// At 50 digits, or in double. @throws InputError as the solvers `reference` and `double` do.
+  ReferenceStepper(const Scene& scene, bool fifty_digits);
+  ReferenceStepper(ReferenceStepper&&) = default;  // a copy would share the simulation
+
+  /// The frame that comes `frames` after `start`. Its `events` are those of these frames alone. A
+  /// scheme that is unstable gives infinities and NaNs.
+  /// @throws std::invalid_argument if `frames` is below 1 or `start` is not a frame of the scene.
+  Frame step_from(const Frame& start, std::int64_t frames);
+
+ private:
+  Number dt_;
+  std::function<Frame(const Frame&, std::int64_t)> advance_;
+};
+
+}  // namespace validation

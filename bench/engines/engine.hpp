@@ -4,7 +4,8 @@
 // the harness links Bullet in double precision, and its faster build has the same symbols.
 //
 // The adapters of validation/solvers/engines are not timed here: they are set up for accuracy and
-// for any scene, and apply forces and check limits in every step.
+// for any scene, and apply forces and check limits in every step. Only the calls that set
+// MuJoCo and ODE up are shared with them.
 
 #include <functional>
 #include <memory>

@@ -12,7 +12,7 @@ foreach name, engine : timed_engines
       name + '.cpp', name == 'bullet' ? ['bullet_rigid.cpp', 'bullet_soft.cpp'] : [],
       name_prefix: '',
       name_suffix: 'so',
-      include_directories: '..',
+      include_directories: ['..', '../../validation'],
       # Bullet's arrays copy uninitialised vectors.
       cpp_args: cpp.get_supported_arguments('-Wno-maybe-uninitialized') +
                 '-DHOOKE_ENGINE_VERSION="@0@"'.format(name == 'mujoco' ? '' : engine.version()),

@@ -1,20 +1,17 @@
 #include <fmt/format.h>
-#include <mujoco/mujoco.h>
 
 #include <algorithm>
 #include <map>
 #include <stdexcept>
 
 #include "engines/engine.hpp"
+#include "solvers/engines/mujoco_model.hpp"
 
 namespace bench {
 namespace {
 
-using Model = std::shared_ptr<mjModel>;
-
-std::string text(const Point& point) {
-  return fmt::format("{} {} {}", point[0], point[1], point[2]);
-}
+namespace mujoco = validation::mujoco;
+using mujoco::text;
 
 /// A point is three slide joints and one site, which its tendons share. A body that turns is a
 /// free joint. Both are what MuJoCo calls simple bodies, with a diagonal mass matrix.
@@ -53,24 +50,12 @@ std::string to_mjcf(const Net& net) {
       10000 + 200 * net.bodies.size(), text(Net::kGravity), bodies, tendons);
 }
 
-Model compile(const std::string& mjcf) {
-  constexpr const char* kFile = "net.xml";
-  const auto files = std::make_unique<mjVFS>();
-  mj_makeEmptyFileVFS(files.get(), kFile, static_cast<int>(mjcf.size()));
-  std::ranges::copy(mjcf, static_cast<char*>(files->filedata[0]));
-  std::array<char, 1000> error{};
-  mjModel* model = mj_loadXML(kFile, files.get(), error.data(), error.size());
-  mj_deleteVFS(files.get());
-  if (model == nullptr) throw std::runtime_error(fmt::format("MuJoCo: {}", error.data()));
-  return {model, mj_deleteModel};
-}
-
 /// Compiling takes time that is quadratic in the net's size, so each net is compiled once.
-Model model_of(const Net& net) {
-  static std::map<std::string, Model> models;
-  const auto [place, is_new] = models.try_emplace(to_mjcf(net));
-  if (is_new) place->second = compile(place->first);
-  return place->second;
+mjModel* model_of(const Net& net) {
+  static std::map<std::string, mujoco::Model> models;
+  const std::string mjcf = to_mjcf(net);
+  if (!models.contains(mjcf)) models.emplace(mjcf, mujoco::compile<std::runtime_error>(mjcf));
+  return models.at(mjcf).get();
 }
 
 /// Spatial tendons under the Euler integrator, with sparse Jacobians.
@@ -82,7 +67,7 @@ class MujocoNet final : public Stepper {
       if (net.bodies[i].mass > 0)
         std::ranges::copy(net.bodies[i].velocity, data_->qvel + model_->body_dofadr[i + 1]);
     }
-    mj_forward(model_.get(), data_.get());
+    mj_forward(model_, data_.get());
   }
 
   void frame() override {
@@ -91,13 +76,13 @@ class MujocoNet final : public Stepper {
       if (by_stages_) {
         step_by_stages();
       } else {
-        mj_step(model_.get(), data_.get());
+        mj_step(model_, data_.get());
       }
     }
   }
 
   [[nodiscard]] std::vector<Point> positions() const override {
-    mj_kinematics(model_.get(), data_.get());
+    mj_kinematics(model_, data_.get());
     std::vector<Point> all(net_.bodies.size());
     for (std::size_t i = 0; i < all.size(); ++i)
       std::copy_n(data_->xpos + 3 * (i + 1), 3, all[i].begin());
@@ -120,7 +105,7 @@ class MujocoNet final : public Stepper {
   /// Only the stages of mj_step that this net needs. Its mass matrix is constant, so mj_forward's
   /// factors last; and between points the only bias force is the constant weight.
   void step_by_stages() {
-    const mjModel* model = model_.get();
+    const mjModel* model = model_;
     mjData* data = data_.get();
     mj_kinematics(model, data);
     mj_comPos(model, data);
@@ -149,17 +134,15 @@ class MujocoNet final : public Stepper {
 
   Net net_;
   bool by_stages_;
-  Model model_ = model_of(net_);
-  std::unique_ptr<mjData, decltype(&mj_deleteData)> data_{mj_makeData(model_.get()), mj_deleteData};
+  mjModel* model_ = model_of(net_);
+  mujoco::Data data_{mj_makeData(model_), mj_deleteData};
 };
 
 }  // namespace
 }  // namespace bench
 
 void hooke_bench_describe(bench::Engine& engine) {
-  // MuJoCo's own handlers write a log file, and wait for a key.
-  mju_user_warning = [](const char*) {};
-  mju_user_error = [](const char* message) { throw std::runtime_error(message); };
+  validation::mujoco::throw_on_errors<std::runtime_error>();
   engine.version = std::string(mj_versionString()) + ", double";
   for (const bool by_stages : {false, true}) {
     engine.configurations.push_back(

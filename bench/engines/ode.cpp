@@ -1,26 +1,22 @@
-#include <ode/ode.h>
-
 #include <stdexcept>
 
 #include "engines/engine.hpp"
+#include "solvers/engines/ode_calls.hpp"
 
 namespace bench {
 namespace {
 
-dReal real(double value) { return static_cast<dReal>(value); }
-
-template <class Id>
-void set(void (*function)(Id, dReal, dReal, dReal), Id id, const Point& point) {
-  function(id, real(point[0]), real(point[1]), real(point[2]));
-}
+namespace ode = validation::ode;
+using ode::call;
+using ode::real;
 
 /// Soft ball-distance joints under dWorldQuickStep. There is no collision space, and a fixed body
 /// is ODE's static environment, which costs nothing.
 class OdeNet final : public Stepper {
  public:
-  OdeNet(const Net& net, int iterations) : net_(net) {
-    set(dWorldSetGravity, world_.get(), Net::kGravity);
-    dWorldSetQuickStepNumIterations(world_.get(), iterations);
+  explicit OdeNet(const Net& net) : net_(net) {
+    call(dWorldSetGravity, world_.get(), Net::kGravity);
+    dWorldSetQuickStepNumIterations(world_.get(), 1);
     dWorldSetQuickStepW(world_.get(), 1);
     for (const Net::Body& body : net.bodies) bodies_.push_back(make_body(body));
     for (const Net::Spring& spring : net.springs) add_joint(spring);
@@ -46,13 +42,10 @@ class OdeNet final : public Stepper {
   dBodyID make_body(const Net::Body& body) {
     if (body.mass == 0) return nullptr;
     dBodyID id = dBodyCreate(world_.get());
-    dMass mass;
-    dMassSetParameters(&mass, real(body.mass), 0, 0, 0, real(Net::kInertia[0]),
-                       real(Net::kInertia[1]), real(Net::kInertia[2]), 0, 0, 0);
-    dBodySetMass(id, &mass);
+    ode::set_mass(id, body.mass, Net::kInertia);
     dBodySetGyroscopicMode(id, net_.off_centre ? 1 : 0);
-    set(dBodySetPosition, id, body.position);
-    set(dBodySetLinearVel, id, body.velocity);
+    call(dBodySetPosition, id, body.position);
+    call(dBodySetLinearVel, id, body.velocity);
     return id;
   }
 
@@ -65,16 +58,14 @@ class OdeNet final : public Stepper {
   void add_joint(const Net::Spring& spring) {
     dJointID id = dJointCreateDBall(world_.get(), nullptr);
     dJointAttach(id, bodies_[spring.b], bodies_[spring.a]);
-    set(dJointSetDBallAnchor1, id, in_world(spring.b, spring.anchor_b));
-    set(dJointSetDBallAnchor2, id, in_world(spring.a, spring.anchor_a));
+    call(dJointSetDBallAnchor1, id, in_world(spring.b, spring.anchor_b));
+    call(dJointSetDBallAnchor2, id, in_world(spring.a, spring.anchor_a));
     dJointSetDBallDistance(id, real(net_.rest_length));
-    const double hk = net_.h() * net_.stiffness;
-    dJointSetDBallParam(id, dParamERP, real(hk / (hk + net_.damping)));
-    dJointSetDBallParam(id, dParamCFM, real(1 / (hk + net_.damping)));
+    ode::make_spring(dJointSetDBallParam, id, net_.h(), net_.stiffness, net_.damping);
   }
 
   Net net_;
-  std::unique_ptr<dxWorld, decltype(&dWorldDestroy)> world_{dWorldCreate(), dWorldDestroy};
+  ode::World world_{dWorldCreate(), dWorldDestroy};
   std::vector<dBodyID> bodies_;
 };
 
@@ -82,14 +73,10 @@ class OdeNet final : public Stepper {
 }  // namespace bench
 
 void hooke_bench_describe(bench::Engine& engine) {
-  if (dInitODE2(0) == 0 || dAllocateODEDataForThread(dAllocateFlagBasicData) == 0)
-    throw std::runtime_error("ODE could not be initialised");
+  if (!validation::ode::initialise()) throw std::runtime_error("ODE could not be initialised");
   engine.version = sizeof(dReal) == sizeof(float) ? HOOKE_ENGINE_VERSION ", float"
                                                   : HOOKE_ENGINE_VERSION ", double";
-  for (const int iterations : {1, 2}) {
-    engine.configurations.push_back({.name = iterations == 1 ? "one-iteration" : "two-iterations",
-                                     .net = [iterations](const bench::Net& net) {
-                                       return std::make_unique<bench::OdeNet>(net, iterations);
-                                     }});
-  }
+  engine.configurations = {{.name = "one-iteration", .net = [](const bench::Net& net) {
+                              return std::make_unique<bench::OdeNet>(net);
+                            }}};
 }

@@ -1,24 +1,24 @@
 // The solvers `mujoco`, `mujoco-implicit` and `mujoco-rk4`.
 
 #include <fmt/format.h>
-#include <mujoco/mujoco.h>
 
 #include <algorithm>
-#include <array>
 #include <limits>
 #include <mutex>
 
 #include "solvers/engines/engine.hpp"
 #include "solvers/engines/engines.hpp"
+#include "solvers/engines/mujoco_model.hpp"
 
 namespace validation {
 namespace {
+
+using mujoco::text;
 
 // A mocap body has no velocity for a damper to feel. So a kinematic body is a free one, heavier by
 // this factor than all the rest together, with its weight taken off.
 constexpr double kKinematicFactor = 0x1p80;
 
-std::string text(const Vec& v) { return fmt::format("{} {} {}", v.x, v.y, v.z); }
 Vec from_mujoco(const mjtNum* v) { return {v[0], v[1], v[2]}; }
 void store(const Vec& v, mjtNum* place) {
   for (std::size_t axis = 0; axis < 3; ++axis) place[axis] = v[axis];
@@ -127,29 +127,11 @@ class Description {
 };
 
 /// MuJoCo's compiler swaps the process's error handlers, so only one model may exist at a time.
-/// Its own handlers would write a log file, and end the process.
 std::unique_lock<std::mutex> take_mujoco() {
   static std::mutex mutex;
   std::unique_lock lock(mutex);
-  mju_user_warning = [](const char*) {};  // step() reads the warnings' counters
-  mju_user_error = [](const char* message) { throw EngineStopped(message); };
+  mujoco::throw_on_errors<EngineStopped>();
   return lock;
-}
-
-using Model = std::unique_ptr<mjModel, decltype(&mj_deleteModel)>;
-
-Model compile(const std::string& xml) {
-  constexpr const char* kFile = "scene.xml";
-  const auto files = std::make_unique<mjVFS>();
-  mj_makeEmptyFileVFS(files.get(), kFile, static_cast<int>(xml.size()));
-  std::copy(xml.begin(), xml.end(), static_cast<char*>(files->filedata[0]));
-  std::array<char, 1000> error{};
-  Model model(mj_loadXML(kFile, files.get(), error.data(), error.size()), mj_deleteModel);
-  mj_deleteVFS(files.get());
-  if (model) return model;
-  const std::string_view message(error.data());
-  throw Unsupported(
-      fmt::format("MuJoCo refuses the scene: {}", message.substr(0, message.find('\n'))));
 }
 
 class Mujoco final : public Engine {
@@ -222,8 +204,8 @@ class Mujoco final : public Engine {
   const RigidScene& scene_;
   Description description_;
   std::unique_lock<std::mutex> turn_ = take_mujoco();
-  Model model_ = compile(description_.xml());
-  std::unique_ptr<mjData, decltype(&mj_deleteData)> data_{mj_makeData(model_.get()), mj_deleteData};
+  mujoco::Model model_ = mujoco::compile<Unsupported>(description_.xml());
+  mujoco::Data data_{mj_makeData(model_.get()), mj_deleteData};
   std::vector<Place> places_;
 };
 

@@ -1,38 +1,32 @@
 // The solver `ode`: the Open Dynamics Engine.
 
 #include <fmt/format.h>
-#include <ode/ode.h>
 
 #include <limits>
 #include <mutex>
 
 #include "solvers/engines/engine.hpp"
 #include "solvers/engines/engines.hpp"
+#include "solvers/engines/ode_calls.hpp"
 
 namespace validation {
 namespace {
+
+using ode::call;
+using ode::real;
 
 constexpr int kIterations = 20;  // ODE's default
 
 // ODE has no body that cannot turn. With this many m² times its mass, none does to rounding.
 constexpr double kPointInertia = 0x1p80;
 
-dReal real(double value) { return static_cast<dReal>(value); }
 Vec from_ode(const dReal* v) { return {v[0], v[1], v[2]}; }
-
-/// Calls one of ODE's functions of an object and three coordinates.
-template <class Id>
-void call(void (*function)(Id, dReal, dReal, dReal), Id id, const Vec& v) {
-  function(id, real(v.x), real(v.y), real(v.z));
-}
 
 /// ODE's worlds share a random generator and a job queue, so only one may exist at a time.
 std::unique_lock<std::mutex> take_ode() {
   static std::mutex mutex;
   std::unique_lock lock(mutex);
-  static const bool is_ready = dInitODE2(0) != 0;
-  if (!is_ready || dAllocateODEDataForThread(dAllocateFlagBasicData) == 0)
-    throw SolverFailure("ODE could not be initialised");
+  if (!ode::initialise()) throw SolverFailure("ODE could not be initialised");
   dRandSetSeed(0);
   return lock;
 }
@@ -85,15 +79,10 @@ class Ode final : public Engine {
       dBodySetKinematic(id);
       return id;
     }
-    const Vec moments = body.inertia.value_or(kPointInertia * body.mass * Vec{1, 1, 1});
-    dMass mass;
-    dMassSetParameters(&mass, real(body.mass), 0, 0, 0, real(moments.x), real(moments.y),
-                       real(moments.z), 0, 0, 0);
-    dBodySetMass(id, &mass);
+    ode::set_mass(id, body.mass, body.inertia.value_or(kPointInertia * body.mass * Vec{1, 1, 1}));
     return id;
   }
 
-  // A soft joint is a spring: ERP = h k / (h k + c) and CFM = 1 / (h k + c).
   dJointID make_joint(const RigidSpring& spring) {
     const bool is_axial = spring.rest_length != 0;
     dJointID id = (is_axial ? dJointCreateDBall : dJointCreateBall)(world_.get(), nullptr);
@@ -101,10 +90,8 @@ class Ode final : public Engine {
     call(is_axial ? dJointSetDBallAnchor1 : dJointSetBallAnchor, id, spring.anchor_a);
     call(is_axial ? dJointSetDBallAnchor2 : dJointSetBallAnchor2, id, spring.anchor_b);
     if (is_axial) dJointSetDBallDistance(id, real(spring.rest_length));
-    const double hk = scene_.substep * spring.stiffness;
-    const auto set = is_axial ? dJointSetDBallParam : dJointSetBallParam;
-    set(id, dParamERP, real(hk / (hk + spring.damping)));
-    set(id, dParamCFM, real(1 / (hk + spring.damping)));
+    ode::make_spring(is_axial ? dJointSetDBallParam : dJointSetBallParam, id, scene_.substep,
+                     spring.stiffness, spring.damping);
     return id;
   }
 
@@ -119,7 +106,7 @@ class Ode final : public Engine {
   const RigidScene& scene_;
   std::unique_lock<std::mutex> turn_ = take_ode();
   // The world owns its bodies and joints.
-  std::unique_ptr<dxWorld, decltype(&dWorldDestroy)> world_{dWorldCreate(), dWorldDestroy};
+  ode::World world_{dWorldCreate(), dWorldDestroy};
   std::vector<dBodyID> bodies_;
   std::vector<dJointID> joints_;
 };

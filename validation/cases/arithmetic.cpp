@@ -251,12 +251,23 @@ void text(Study& study) {
 }  // namespace
 
 Family arithmetic_cases() {
-  return {
-      {"scalars", "Each operation on numbers gives the nearest result, or says that there is none.",
-       scalars},
-      {"vectors", "Vectors keep their intermediates wide.", vectors},
-      {"springs", "One substep of a spring is right to its last bit.", springs},
-      {"conversions", "Text and doubles are converted with one rounding.", text}};
+  return {{"scalars",
+           "Each operation on numbers gives the nearest result, or says that there is none.",
+           scalars,
+           citation::kExactArithmetic,
+           {promise::kExactScalars}},
+          {"vectors",
+           "Vectors keep their intermediates wide.",
+           vectors,
+           citation::kExactArithmetic,
+           {promise::kWideIntermediates}},
+          {"springs", "One substep of a spring is right to its last bit.", springs,
+           citation::kExactArithmetic},
+          {"conversions",
+           "Text and doubles are converted with one rounding.",
+           text,
+           citation::kExactArithmetic,
+           {promise::kExactText}}};
 }
 
 }  // namespace validation

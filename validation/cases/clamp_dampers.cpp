@@ -154,8 +154,16 @@ void moving_end(Study& study) {
 }  // namespace
 
 Family clamp_damper_cases() {
-  return {{"dampers", "Each damper slows its own motion at the rate of theory.", damper_rates},
-          {"moving-end", "A moving kinematic end damps by relative velocity.", moving_end}};
+  return {{"dampers",
+           "Each damper slows its own motion at the rate of theory.",
+           damper_rates,
+           citation::kClampLaw,
+           {promise::kClampDampers}},
+          {"moving-end",
+           "A moving kinematic end damps by relative velocity.",
+           moving_end,
+           citation::kClampLaw,
+           {promise::kRelativeDamping}}};
 }
 
 }  // namespace validation

@@ -229,17 +229,35 @@ void isotropic_damper(Study& study) {
 }  // namespace
 
 Family clamp_law_cases() {
-  return {
-      {"gradient", "A clamped spring's forces and torques are the gradient of its energy.",
-       [](Study& study) {
-         has_loads(study, {"loads", "The force and torque on each body are minus the gradient."},
-                   clamped_pair({}), minus_energy_gradient);
-       }},
-      {"off-centre", "An off-centre force keeps its torque.", off_centre},
-      {"conservation", "The law conserves momentum, angular momentum and energy.", conservation},
-      {"tangent-force", "A tangent force factor creates angular momentum.", tangent_force},
-      {"isotropic-damper", "The axial damper conserves angular momentum; the isotropic does not.",
-       isotropic_damper}};
+  return {{"gradient",
+           "A clamped spring's forces and torques are the gradient of its energy.",
+           [](Study& study) {
+             has_loads(study,
+                       {"loads", "The force and torque on each body are minus the gradient."},
+                       clamped_pair({}), minus_energy_gradient);
+           },
+           citation::kClampLaw,
+           {promise::kClampGradient}},
+          {"off-centre",
+           "An off-centre force keeps its torque.",
+           off_centre,
+           citation::kClampLaw,
+           {promise::kClampGradient}},
+          {"conservation",
+           "The law conserves momentum, angular momentum and energy.",
+           conservation,
+           citation::kClampLaw,
+           {promise::kClampConservation}},
+          {"tangent-force",
+           "A tangent force factor creates angular momentum.",
+           tangent_force,
+           citation::kClampLaw,
+           {promise::kClampConservation}},
+          {"isotropic-damper",
+           "The axial damper conserves angular momentum; the isotropic does not.",
+           isotropic_damper,
+           citation::kClampLaw,
+           {promise::kClampConservation}}};
 }
 
 }  // namespace validation

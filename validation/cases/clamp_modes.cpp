@@ -237,14 +237,36 @@ void buckling(Study& study) {
 }  // namespace
 
 Family clamp_mode_cases() {
-  return {{"sideways", "Small sideways motion has the linearised frequency.", sideways},
-          {"rocking", "Small rocking motion has the linearised frequency.", clamped_rocking},
-          {"two-modes", "A loaded box on a spring clamped at both ends has the linearised modes.",
-           two_modes},
-          {"softening", "Too long a substep softens a clamp by 1 + 4 h² κ tr W.", softened},
-          {"upright", "A clamped spring holds a box upright, where a free one lets it topple.",
-           upright},
-          {"buckling", "A clamped spring buckles at the load that theory gives.", buckling}};
+  return {{"sideways",
+           "Small sideways motion has the linearised frequency.",
+           sideways,
+           citation::kLinearisedClamp,
+           {promise::kClampModes}},
+          {"rocking",
+           "Small rocking motion has the linearised frequency.",
+           clamped_rocking,
+           citation::kLinearisedClamp,
+           {promise::kClampModes}},
+          {"two-modes",
+           "A loaded box on a spring clamped at both ends has the linearised modes.",
+           two_modes,
+           citation::kLinearisedClamp,
+           {promise::kClampModes}},
+          {"softening",
+           "Too long a substep softens a clamp by 1 + 4 h² κ tr W.",
+           softened,
+           citation::kClampLaw,
+           {promise::kClampSoftening}},
+          {"upright",
+           "A clamped spring holds a box upright, where a free one lets it topple.",
+           upright,
+           citation::kClampLaw,
+           {promise::kClampModes}},
+          {"buckling",
+           "A clamped spring buckles at the load that theory gives.",
+           buckling,
+           citation::kLinearisedClamp,
+           {promise::kClampModes}}};
 }
 
 }  // namespace validation

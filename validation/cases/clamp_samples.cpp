@@ -12,14 +12,18 @@ namespace {
 SuiteCase sample(const std::string& name, const std::string& file, const char* text,
                  const Precise& omega) {
   const std::string path = "examples/" + file;
-  return {name, "The sample " + path + " converges to the exact solver.", [=](Study& study) {
+  return {name,
+          "The sample " + path + " converges to the exact solver.",
+          [=](Study& study) {
             converges_by_each_method(
                 study,
                 {.claim = {"trajectory", "The motion tends to the force law's, kicks and all."},
                  .scene = parse_scene(text, path),
                  .substeps = {2, 32, 64},
                  .omega = omega});
-          }};
+          },
+          citation::kClampLaw,
+          {promise::kClampSamples}};
 }
 
 }  // namespace

@@ -103,13 +103,21 @@ void very_stiff(Study& study) {
 }  // namespace
 
 Family clamp_stability_cases() {
-  return {
-      {"symplectic-euler",
-       "Under method explicit the standard spring has the errors of symplectic Euler engines.",
-       symplectic_table},
-      {"explicit-limit", "Method explicit is stable up to k h² w + 2 c h w = 4, and no further.",
-       explicit_limit},
-      {"very-stiff", "The implicit methods stay bounded however stiff a clamp is.", very_stiff}};
+  return {{"symplectic-euler",
+           "Under method explicit the standard spring has the errors of symplectic Euler engines.",
+           symplectic_table,
+           citation::kTabulatedErrors,
+           {promise::kExplicit}},
+          {"explicit-limit",
+           "Method explicit is stable up to k h² w + 2 c h w = 4, and no further.",
+           explicit_limit,
+           citation::kStabilityFunction,
+           {promise::kExplicit}},
+          {"very-stiff",
+           "The implicit methods stay bounded however stiff a clamp is.",
+           very_stiff,
+           citation::kClampLaw,
+           {promise::kClampSoftening}}};
 }
 
 }  // namespace validation

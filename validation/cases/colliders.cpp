@@ -90,10 +90,13 @@ Scene with_posed(Scene scene, Collider collider) {
 
 SuiteCase shape_case(const std::string& name, const Collider& collider,
                      const std::vector<Probe>& probes) {
-  return {name, "A " + name + " that is moved and turned stops particles at its surface.",
+  return {name,
+          "A " + name + " that is moved and turned stops particles at its surface.",
           [=](Study& study) {
             judge_probes(study, probes, study.run(with_posed(probing(probes), collider)));
-          }};
+          },
+          citation::kContactRule,
+          {promise::kColliders}};
 }
 
 // Samples of d = y − 1 + x z/4, which trilinear interpolation gives exactly.
@@ -249,31 +252,45 @@ void sticks(Study& study) {
 }  // namespace
 
 Family collider_cases() {
-  return {
-      shape_case("plane", {.normal = {0, 4, 3}},
-                 {{{5, "-0.2", "0.1"}, "0.1", {0, 4, 3}}, {.point = {0, "-0.2", "0.3"}}}),
-      shape_case("sphere", {.shape = Shape::sphere, .radius = 1},
-                 {{{"0.2", "0.6", "0.3"}, "0.3", {2, 6, 3}},
-                  {{"-0.1", "0.8", "-0.4"}, "0.1", {-1, 8, -4}},
-                  {{"0.1", "-0.8", "0.4"}, "0.1", {1, -8, 4}},
-                  {.point = {"0.6", "0.6", "0.6"}}}),
-      shape_case("box", {.shape = Shape::box, .size = {2, 1, 4}},
-                 {{{"0.5", "0.4", 1}, "0.1", {0, 1, 0}},
-                  {{"-0.95", "0.4", 1}, "0.05", {-1, 0, 0}},
-                  {{"0.5", "-0.1", "1.8"}, "0.2", {0, 0, 1}},
-                  {.point = {"1.1", 0, 0}},
-                  {.point = {0, "-0.6", 0}}}),
-      shape_case("capsule", {.shape = Shape::capsule, .radius = 1, .length = 4},
-                 {{{"-0.3", "1.5", "-0.4"}, "0.5", {-3, 0, -4}},
-                  {{"0.2", "2.6", "0.3"}, "0.3", {2, 6, 3}},
-                  {{"0.1", "-2.8", "0.4"}, "0.1", {1, -8, 4}},
-                  {.point = {"0.6", "2.6", "0.6"}}}),
-      grid_case(),
-      {"function", "A user's distance function stops particles, in the library and the reference.",
-       user_function},
-      {"friction", "A particle slides to rest by Coulomb's law.", sliding_particle},
-      {"slope-slides", "A block slides down a slope that is too steep for its friction.", slides},
-      {"slope-sticks", "A block stays on a slope with tan θ at 0.9 of μ.", sticks}};
+  return {shape_case("plane", {.normal = {0, 4, 3}},
+                     {{{5, "-0.2", "0.1"}, "0.1", {0, 4, 3}}, {.point = {0, "-0.2", "0.3"}}}),
+          shape_case("sphere", {.shape = Shape::sphere, .radius = 1},
+                     {{{"0.2", "0.6", "0.3"}, "0.3", {2, 6, 3}},
+                      {{"-0.1", "0.8", "-0.4"}, "0.1", {-1, 8, -4}},
+                      {{"0.1", "-0.8", "0.4"}, "0.1", {1, -8, 4}},
+                      {.point = {"0.6", "0.6", "0.6"}}}),
+          shape_case("box", {.shape = Shape::box, .size = {2, 1, 4}},
+                     {{{"0.5", "0.4", 1}, "0.1", {0, 1, 0}},
+                      {{"-0.95", "0.4", 1}, "0.05", {-1, 0, 0}},
+                      {{"0.5", "-0.1", "1.8"}, "0.2", {0, 0, 1}},
+                      {.point = {"1.1", 0, 0}},
+                      {.point = {0, "-0.6", 0}}}),
+          shape_case("capsule", {.shape = Shape::capsule, .radius = 1, .length = 4},
+                     {{{"-0.3", "1.5", "-0.4"}, "0.5", {-3, 0, -4}},
+                      {{"0.2", "2.6", "0.3"}, "0.3", {2, 6, 3}},
+                      {{"0.1", "-2.8", "0.4"}, "0.1", {1, -8, 4}},
+                      {.point = {"0.6", "2.6", "0.6"}}}),
+          grid_case(),
+          {"function",
+           "A user's distance function stops particles, in the library and the reference.",
+           user_function,
+           citation::kContactRule,
+           {promise::kColliders}},
+          {"friction",
+           "A particle slides to rest by Coulomb's law.",
+           sliding_particle,
+           citation::kCoulomb,
+           {promise::kFriction}},
+          {"slope-slides",
+           "A block slides down a slope that is too steep for its friction.",
+           slides,
+           citation::kCoulomb,
+           {promise::kFriction}},
+          {"slope-sticks",
+           "A block stays on a slope with tan θ at 0.9 of μ.",
+           sticks,
+           citation::kCoulomb,
+           {promise::kFriction}}};
 }
 
 }  // namespace validation

@@ -139,14 +139,19 @@ void any_mass(Study& study) {
 }  // namespace
 
 Family critical_damping_cases() {
-  return {
-      {"closed-form", "A critically damped spring follows its closed form, from any start.",
-       critical_closed_form},
-      {"no-overshoot", "From rest it does not overshoot.", no_overshoot},
-      {"just-under", "At ζ = 0.9 it overshoots by the predicted amount.", overshoot},
-      {"just-over", "At ζ = 1.1 it settles later.", settling},
-      {"two-bodies", "Two moving bodies are critically damped by their reduced mass.", two_bodies},
-      {"any-mass", "Critical damping holds from a milligram to a thousand tonnes.", any_mass}};
+  return {{"closed-form", "A critically damped spring follows its closed form, from any start.",
+           critical_closed_form, citation::kOscillator},
+          {"no-overshoot", "From rest it does not overshoot.", no_overshoot, citation::kOscillator},
+          {"just-under", "At ζ = 0.9 it overshoots by the predicted amount.", overshoot,
+           citation::kOscillator},
+          {"just-over", "At ζ = 1.1 it settles later.", settling, citation::kOscillator},
+          {"two-bodies", "Two moving bodies are critically damped by their reduced mass.",
+           two_bodies, citation::kOscillator},
+          {"any-mass",
+           "Critical damping holds from a milligram to a thousand tonnes.",
+           any_mass,
+           citation::kOscillator,
+           {promise::kStandardRounding}}};
 }
 
 }  // namespace validation

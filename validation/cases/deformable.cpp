@@ -228,15 +228,43 @@ void vibrating(Study& study) {
 }  // namespace
 
 Family deformable_cases() {
-  return {{"particle-rule", "A particle meets a rigid sphere by each clause of the rule.",
-           particle_rule},
-          {"inelastic", "After a head-on hit, both go on at one speed.", inelastic},
-          {"two-way", "A ball and a soft cube exchange momentum, and lose none.", two_way},
-          {"no-kinetic-energy", "A contact adds no kinetic energy.", no_kinetic_energy},
-          {"free-fall", "A soft cube falls freely.", free_fall},
-          {"at-rest", "A cube at rest stays still, however stiff.", at_rest},
-          {"squashed", "A cube squashed to half its height recovers.", squashed},
-          {"vibrating", "A vibrating cube follows its force law.", vibrating}};
+  return {
+      {"particle-rule",
+       "A particle meets a rigid sphere by each clause of the rule.",
+       particle_rule,
+       citation::kContactRule,
+       {promise::kParticleRule}},
+      {"inelastic",
+       "After a head-on hit, both go on at one speed.",
+       inelastic,
+       citation::kMomentum,
+       {promise::kInelasticContact}},
+      {"two-way",
+       "A ball and a soft cube exchange momentum, and lose none.",
+       two_way,
+       citation::kMomentum,
+       {promise::kMomentum}},
+      {"no-kinetic-energy",
+       "A contact adds no kinetic energy.",
+       no_kinetic_energy,
+       citation::kPassivity,
+       {promise::kInelasticContact}},
+      {"free-fall",
+       "A soft cube falls freely.",
+       free_fall,
+       citation::kNoStrain,
+       {promise::kNoStrain}},
+      {"at-rest",
+       "A cube at rest stays still, however stiff.",
+       at_rest,
+       citation::kNoStrain,
+       {promise::kNoStrain}},
+      {"squashed",
+       "A cube squashed to half its height recovers.",
+       squashed,
+       citation::kNeoHookean,
+       {promise::kStableTetrahedron}},
+      {"vibrating", "A vibrating cube follows its force law.", vibrating, citation::kNeoHookean}};
 }
 
 }  // namespace validation

@@ -206,11 +206,26 @@ void cube_on_floor(Study& study) {
 }  // namespace
 
 Family elastic_bar_cases() {
-  return {{"hanging-bar", "A hanging bar stretches as the continuum does.", hanging_bar},
-          {"ringing-bar", "A bar fixed at one end rings as the continuum does.", ringing_bar},
-          {"bar-on-wall", "A bar that hits a wall bounces as the continuum does.", bar_on_wall},
-          {"cube-on-floor", "A small, soft cube on a floor shortens under its own weight.",
-           cube_on_floor}};
+  return {{"hanging-bar",
+           "A hanging bar stretches as the continuum does.",
+           hanging_bar,
+           citation::kElasticBar,
+           {promise::kContinuum}},
+          {"ringing-bar",
+           "A bar fixed at one end rings as the continuum does.",
+           ringing_bar,
+           citation::kElasticBar,
+           {promise::kContinuum}},
+          {"bar-on-wall",
+           "A bar that hits a wall bounces as the continuum does.",
+           bar_on_wall,
+           citation::kElasticBar,
+           {promise::kElasticContact}},
+          {"cube-on-floor",
+           "A small, soft cube on a floor shortens under its own weight.",
+           cube_on_floor,
+           citation::kElasticBar,
+           {promise::kElasticContact}}};
 }
 
 }  // namespace validation

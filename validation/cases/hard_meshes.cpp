@@ -145,14 +145,36 @@ void any_scale(Study& study) {
 }  // namespace
 
 Family hard_mesh_cases() {
-  return {
-      {"rigid-rotation", "A rigid rotation is no strain.", rigid_rotation},
-      {"flattened", "A cube pressed flat, or inside out, recovers.", flattened},
-      {"slivers", "A mesh with nearly flat elements is stable.", slivers},
-      {"any-modulus", "One long substep is stable for E from 1e4 to 1e11 Pa.", any_modulus},
-      {"any-scale", "Size and modulus change the answer only by scaling it.", any_scale},
-      {"hard-drop", "A stiff body dropped 3.5 m, at one substep, neither sinks nor is launched.",
-       hard_drop}};
+  return {{"rigid-rotation",
+           "A rigid rotation is no strain.",
+           rigid_rotation,
+           citation::kNoStrain,
+           {promise::kNoStrain}},
+          {"flattened",
+           "A cube pressed flat, or inside out, recovers.",
+           flattened,
+           citation::kNeoHookean,
+           {promise::kStableTetrahedron}},
+          {"slivers",
+           "A mesh with nearly flat elements is stable.",
+           slivers,
+           citation::kPassivity,
+           {promise::kStableTetrahedron}},
+          {"any-modulus",
+           "One long substep is stable for E from 1e4 to 1e11 Pa.",
+           any_modulus,
+           citation::kPassivity,
+           {promise::kStableTetrahedron}},
+          {"any-scale",
+           "Size and modulus change the answer only by scaling it.",
+           any_scale,
+           "Dimensional analysis of the equations of elasticity.",
+           {promise::kScaling}},
+          {"hard-drop",
+           "A stiff body dropped 3.5 m, at one substep, neither sinks nor is launched.",
+           hard_drop,
+           citation::kPassivity,
+           {promise::kBallOnBlock}}};
 }
 
 }  // namespace validation

@@ -135,7 +135,12 @@ void hertz(Study& study) {
 }  // namespace
 
 Family hertz_cases() {
-  return {{"hertz", "A sphere pressed into a half-space meets Hertz's force.", hertz, true}};
+  return {{"hertz",
+           "A sphere pressed into a half-space meets Hertz's force.",
+           hertz,
+           "Hertz's theory of contact (Johnson 1985, Contact Mechanics, section 4.2).",
+           {},
+           /*thorough_only=*/true}};
 }
 
 }  // namespace validation

@@ -149,18 +149,25 @@ void shows_its_order(Study& study, Method method, const Smooth& smooth, const st
 }
 
 Family cases_of(Method method, SuiteCase standard) {
-  Family cases{{"recurrence", "One spring follows the method's own recurrence, to rounding.",
-                [method](Study& study) { one_spring(study, method); }},
+  Family cases{{"recurrence",
+                "One spring follows the method's own recurrence, to rounding.",
+                [method](Study& study) { one_spring(study, method); },
+                citation::kStabilityFunction,
+                {promise::kRecurrence}},
                {"free-fall", "A fall is exact, but for the last bits of the method's constants.",
-                [method](Study& study) { exact_free_fall(study, method); }},
+                [method](Study& study) { exact_free_fall(study, method); }, citation::kForceLaw},
                std::move(standard),
-               {"breaking", "A spring breaks at its break force.",
-                [method](Study& study) { breaks_on_time(study, method); }}};
+               {"breaking",
+                "A spring breaks at its break force.",
+                [method](Study& study) { breaks_on_time(study, method); },
+                citation::kStabilityFunction,
+                {promise::kHigherOrderInvariants}}};
   for (const Smooth& smooth : smooth_scenes()) {
     const std::string claim =
         fmt::format("The error shrinks at order {} on {}.", order_of(method), smooth.what);
-    cases.push_back(
-        {smooth.name, claim, [=](Study& study) { shows_its_order(study, method, smooth, claim); }});
+    cases.push_back({smooth.name, claim,
+                     [=](Study& study) { shows_its_order(study, method, smooth, claim); },
+                     citation::kForceLaw});
   }
   return cases;
 }
@@ -168,15 +175,19 @@ Family cases_of(Method method, SuiteCase standard) {
 }  // namespace
 
 Family sdirk2_cases() {
-  return cases_of(Method::sdirk2,
-                  {"standard-spring", "The standard spring is within the promised errors.",
-                   standard_spring_by_sdirk2});
+  return cases_of(Method::sdirk2, {"standard-spring",
+                                   "The standard spring is within the promised errors.",
+                                   standard_spring_by_sdirk2,
+                                   citation::kTabulatedErrors,
+                                   {promise::kSdirk2Errors}});
 }
 
 Family rk4_cases() {
   return cases_of(Method::rk4, {"standard-spring",
                                 "The standard spring has the errors of RK4 in another engine.",
-                                standard_spring_by_rk4});
+                                standard_spring_by_rk4,
+                                citation::kTabulatedErrors,
+                                {promise::kRecurrence}});
 }
 
 }  // namespace validation

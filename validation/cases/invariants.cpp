@@ -196,13 +196,31 @@ void under_higher_order(Study& study, Method method) {
 }  // namespace
 
 Family invariant_cases() {
-  return {{"far-away", "Where a scene is changes no bit of its motion.", far_away},
-          {"mirror", "A mirrored scene gives mirrored bits.", in_a_mirror},
-          {"momentum", "Internal forces conserve momentum.", momentum},
-          {"sdirk2", "The same holds under sdirk2.",
-           [](Study& study) { under_higher_order(study, Method::sdirk2); }},
-          {"rk4", "The same holds under rk4.",
-           [](Study& study) { under_higher_order(study, Method::rk4); }}};
+  return {{"far-away",
+           "Where a scene is changes no bit of its motion.",
+           far_away,
+           citation::kSymmetry,
+           {promise::kTranslation}},
+          {"mirror",
+           "A mirrored scene gives mirrored bits.",
+           in_a_mirror,
+           citation::kSymmetry,
+           {promise::kMirror}},
+          {"momentum",
+           "Internal forces conserve momentum.",
+           momentum,
+           citation::kMomentum,
+           {promise::kMomentum}},
+          {"sdirk2",
+           "The same holds under sdirk2.",
+           [](Study& study) { under_higher_order(study, Method::sdirk2); },
+           citation::kSymmetry,
+           {promise::kHigherOrderInvariants}},
+          {"rk4",
+           "The same holds under rk4.",
+           [](Study& study) { under_higher_order(study, Method::rk4); },
+           citation::kSymmetry,
+           {promise::kHigherOrderInvariants}}};
 }
 
 }  // namespace validation

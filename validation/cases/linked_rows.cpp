@@ -200,11 +200,22 @@ void hinged_pair(Study& study) {
 }  // namespace
 
 Family linked_row_cases() {
-  return {{"pendulum", "A rigid pendulum reaches its known position.", rod_pendulum},
-          {"chain", "A hanging chain of 20 particles carries its weight.", rod_chain},
-          {"sprung-pair", "Spring rows join two tumbling bodies, off centre.", sprung_pair},
-          {"mixed-pair", "Hard, bouncing and limited rows join two tumbling bodies.", mixed_pair},
-          {"hinged-pair", "A driven hinge joins two tumbling bodies.", hinged_pair}};
+  return {
+      {"pendulum",
+       "A rigid pendulum reaches its known position.",
+       rod_pendulum,
+       citation::kRows,
+       {promise::kCurvedRow}},
+      {"chain",
+       "A hanging chain of 20 particles carries its weight.",
+       rod_chain,
+       citation::kRows,
+       {promise::kRowForces}},
+      {"sprung-pair", "Spring rows join two tumbling bodies, off centre.", sprung_pair,
+       citation::kRows},
+      {"mixed-pair", "Hard, bouncing and limited rows join two tumbling bodies.", mixed_pair,
+       citation::kRows},
+      {"hinged-pair", "A driven hinge joins two tumbling bodies.", hinged_pair, citation::kRows}};
 }
 
 }  // namespace validation

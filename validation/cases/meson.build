@@ -4,22 +4,16 @@ foreach sample : ['hanging_box', 'hanging_box_clamped', 'standing_box', 'platfor
 endforeach
 configure_file(input: 'sample_texts.hpp.in', output: 'sample_texts.hpp', configuration: sample_texts)
 
-promises_page = configure_file(input: 'promises_page.cpp.in', output: 'promises_page.cpp',
-  configuration: {'PAGE': import('fs').read('../../docs/reference/promises.md')})
-
 cases_lib = static_library('cases',
   'clamp_checks.cpp',
   'common_scenes.cpp',
   'measures.cpp',
   'oscillator_checks.cpp',
-  'promises.cpp',
-  promises_page,
   'random_networks.cpp',
   'recurrence.cpp',
   'row_scenes.cpp',
   'scenes.cpp',
   'soft_checks.cpp',
-  'sources.cpp',
   'study.cpp',
   'suite.cpp',
   'theory.cpp',

@@ -148,13 +148,34 @@ void elastic(Study& study) {
 }  // namespace
 
 Family one_sided_row_cases() {
-  return {{"open-floor", "A floor does not stop a body above it.", open_floor},
-          {"landing", "A floor stops a body on it.", landing},
-          {"bounces", "Bounce heights fall by e².", bounces},
-          {"ceiling", "A row that can only pull is a ceiling.", ceiling},
-          {"threshold", "Nothing bounces below the threshold.", threshold},
-          {"small-bounce", "No hidden threshold kills a small bounce.", small_bounce},
-          {"elastic", "Restitution 1 does not climb over 100 bounces.", elastic}};
+  return {
+      {"open-floor",
+       "A floor does not stop a body above it.",
+       open_floor,
+       citation::kRows,
+       {promise::kOneSidedRow}},
+      {"landing", "A floor stops a body on it.", landing, citation::kRows, {promise::kOneSidedRow}},
+      {"bounces", "Bounce heights fall by e².", bounces, citation::kRows, {promise::kBounce}},
+      {"ceiling",
+       "A row that can only pull is a ceiling.",
+       ceiling,
+       citation::kRows,
+       {promise::kOneSidedRow}},
+      {"threshold",
+       "Nothing bounces below the threshold.",
+       threshold,
+       citation::kRows,
+       {promise::kBounce}},
+      {"small-bounce",
+       "No hidden threshold kills a small bounce.",
+       small_bounce,
+       citation::kRows,
+       {promise::kBounce}},
+      {"elastic",
+       "Restitution 1 does not climb over 100 bounces.",
+       elastic,
+       citation::kRows,
+       {promise::kBounce}}};
 }
 
 }  // namespace validation

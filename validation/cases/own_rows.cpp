@@ -82,11 +82,13 @@ void coefficients(Study& study) {
 }  // namespace
 
 Family own_row_cases() {
-  return {{"own-joint", "A joint of a user's own keeps to its impulse and force limits.", limits}};
+  return {{"own-joint", "A joint of a user's own keeps to its impulse and force limits.", limits,
+           citation::kRows}};
 }
 
 Family spring_coefficient_cases() {
-  return {{"coefficients", "Each model's coefficients, and the default model.", coefficients}};
+  return {{"coefficients", "Each model's coefficients, and the default model.", coefficients,
+           citation::kRows}};
 }
 
 }  // namespace validation

@@ -1,19 +1,173 @@
 #pragma once
 
-#include <span>
-#include <string_view>
-#include <vector>
+// What the manual promises of the physics. Each case lists those that it keeps, and a test holds
+// docs/reference/promises.md to these lists.
 
-#include "results.hpp"
+#include <string_view>
 
 namespace validation {
 
-/// The text of docs/reference/promises.md, as it was when the program was built.
-extern const std::string_view kPromisesPage;
+struct Promise {
+  std::string_view text;
+  std::string_view page;  ///< in docs/reference
+};
 
-/// A promise for each row of the page's tables, with those of the checks that its globs select.
-/// @throws std::invalid_argument for a row that is not `| promise | page | globs |`.
-std::vector<reports::Promise> promises_held_by(std::span<const reports::Check> checks,
-                                               std::string_view page = kPromisesPage);
+namespace promise {
 
+// Numbers.
+inline constexpr Promise kExactScalars{
+    "Sums and differences are exact; products, quotients and roots round once, to nearest.",
+    "library.md"};
+inline constexpr Promise kWideIntermediates{
+    "Intermediates are wide, so lengths and directions are right for tiny and huge vectors.",
+    "library.md"};
+inline constexpr Promise kExactText{
+    "A number means what was typed, and its text reads back to the same bits.", "library.md"};
+inline constexpr Promise kRoundingBound{
+    "Every run stays within the rounding bound of the same scheme, written independently.",
+    "method.md"};
+inline constexpr Promise kStandardRounding{
+    "The standard spring's rounding is under 1e-16 m, and under 1e-12 m for masses from 1e-6 to "
+    "1e6 kg.",
+    "validate.md"};
+inline constexpr Promise kTranslation{"Moving a scene changes no bit of its motion.", "method.md"};
+inline constexpr Promise kMirror{"A mirrored scene gives mirrored bits.", "library.md"};
+
+// Steps and bodies.
+inline constexpr Promise kFirstOrder{
+    "Under xpbd, symmetric and explicit the error shrinks at order 1 in the substep.", "method.md"};
+inline constexpr Promise kAnySolver{
+    "On the scenes that any engine is judged by, Hooke too converges to the right answer.",
+    "engines.md"};
+inline constexpr Promise kEqualSubsteps{
+    "Equal substeps give equal results, however the frames are cut.", "method.md"};
+inline constexpr Promise kNoIterations{"Springs and tetrahedra do not depend on iterations.",
+                                       "library.md"};
+inline constexpr Promise kFrameDamping{"A damping factor acts once a frame, whatever the substeps.",
+                                       "method.md"};
+inline constexpr Promise kZeroStep{"A step of zero changes nothing.", "library.md"};
+inline constexpr Promise kLoads{"Kicks, steady forces, torques and kinematic motion act as given.",
+                                "method.md"};
+inline constexpr Promise kEulersEquations{
+    "A free body tumbles by Euler's equations, and never gains energy.", "method.md"};
+inline constexpr Promise kMomentum{"Internal forces conserve momentum.", "method.md"};
+
+// Springs.
+inline constexpr Promise kBackwardEuler{"One spring is backward Euler, to rounding.", "method.md"};
+inline constexpr Promise kClosedForm{"Periods and decay tend to those of the closed form.",
+                                     "method.md"};
+inline constexpr Promise kCriticalDamping{
+    "A damping ratio of 1 is critical: from rest there is no overshoot.", "library.md"};
+inline constexpr Promise kRestLength{
+    "A rest length of 0 acts the same in every direction; any other is free across its axis.",
+    "library.md"};
+inline constexpr Promise kRelativeDamping{"A damper acts on relative velocity.", "method.md"};
+inline constexpr Promise kOffCentre{"An off-centre anchor turns its body.", "method.md"};
+inline constexpr Promise kStableSpring{"One spring is stable for any stiffness and damping.",
+                                       "method.md"};
+inline constexpr Promise kSag{"A spring's sag and reported force do not depend on the step.",
+                              "method.md"};
+inline constexpr Promise kBreaking{
+    "A spring breaks at its break force, and does nothing from then on.", "method.md"};
+inline constexpr Promise kEnergyWarning{
+    "Hooke warns where xpbd can gain energy, and symmetric cures it.", "method.md"};
+inline constexpr Promise kSymmetric{"For one spring, symmetric equals xpbd.", "method.md"};
+inline constexpr Promise kExplicit{
+    "explicit is symplectic Euler, and is stable up to its stated limit.", "method.md"};
+
+// Higher-order methods.
+inline constexpr Promise kRecurrence{
+    "One spring follows each method's own recurrence, to rounding.", "higher-order.md"};
+inline constexpr Promise kSdirk2Errors{
+    "At 8 substeps sdirk2 holds the standard spring to 0.04, 0.01 and 0.001 mm.",
+    "higher-order.md"};
+inline constexpr Promise kHigherOrder{
+    "sdirk2 has order 2 and rk4 order 4, with rotation, clamps, kicks and kinematic bodies.",
+    "higher-order.md"};
+inline constexpr Promise kHigherOrderInvariants{
+    "Under both, springs break, momentum is kept, and a moved or mirrored scene keeps its bits.",
+    "higher-order.md"};
+inline constexpr Promise kSdirk2Bounded{
+    "sdirk2 stays bounded on stiff springs, chains and clamps, and at any spin.",
+    "higher-order.md"};
+inline constexpr Promise kSdirk2Networks{
+    "Under sdirk2 no network of particles gains energy, and one of turning bodies that does is "
+    "warned of.",
+    "higher-order.md"};
+inline constexpr Promise kRk4Floor{
+    "The error of rk4 goes on down to 1e-15 m, below where double levels off.", "higher-order.md"};
+inline constexpr Promise kRk4Limit{
+    "rk4 is stable up to its stated limit, and past it the substeps needed are given.",
+    "higher-order.md"};
+
+// Clamps.
+inline constexpr Promise kClampGradient{
+    "A clamp's forces and torques are the gradient of its energy.", "clamps.md"};
+inline constexpr Promise kClampConservation{
+    "Each part conserves momentum, and angular momentum where the manual says so.", "clamps.md"};
+inline constexpr Promise kClampModes{"A clamped body sways, rocks and buckles as the formulas say.",
+                                     "clamps.md"};
+inline constexpr Promise kClampDampers{"Each damper slows its own motion.", "clamps.md"};
+inline constexpr Promise kClampSoftening{
+    "A long substep softens a clamp by the stated factor, and the implicit methods stay bounded.",
+    "clamps.md"};
+inline constexpr Promise kClampSamples{"The samples converge under every method.", "clamps.md"};
+
+// Rows and hinges.
+inline constexpr Promise kHardRow{
+    "A hard row removes its error and leaves no speed, unless it keeps its bias.", "rows.md"};
+inline constexpr Promise kCurvedRow{"On a curve a hard row errs by the stated amount.", "rows.md"};
+inline constexpr Promise kMotor{"A motor reaches its speed, within its force limit.", "rows.md"};
+inline constexpr Promise kOneSidedRow{"A one-sided row acts only when its gap would close.",
+                                      "rows.md"};
+inline constexpr Promise kBounce{
+    "A bounce keeps the share of speed that restitution says, above the threshold, and never "
+    "climbs.",
+    "rows.md"};
+inline constexpr Promise kRowForces{
+    "Rows report their forces as given, and hints change no converged answer.", "rows.md"};
+inline constexpr Promise kRedundantRows{"Redundant and contradictory rows do not grow with time.",
+                                        "rows.md"};
+inline constexpr Promise kHinge{"A hinge keeps to its drive and its limits.", "rows.md"};
+inline constexpr Promise kSpringModels{
+    "Each spring model solves its equation, and is stable within its stated limit.", "rows.md"};
+
+// Deformable bodies and contacts.
+inline constexpr Promise kMaterial{
+    "The material has the stated stress, modulus and Poisson's ratio.", "method.md"};
+inline constexpr Promise kContinuum{"A mesh stretches and rings as the continuum does.",
+                                    "validate.md"};
+inline constexpr Promise kNoStrain{"Rest, free fall and rotation cause no strain.", "method.md"};
+inline constexpr Promise kStableTetrahedron{
+    "A tetrahedron is stable at any substep, and recovers from being crushed.", "method.md"};
+inline constexpr Promise kWinding{"A tetrahedron may be wound either way.", "meshes.md"};
+inline constexpr Promise kParticleRule{"A particle meets a sphere by the stated rule.",
+                                       "method.md"};
+inline constexpr Promise kInelasticContact{"A contact has no bounce, and adds no kinetic energy.",
+                                           "method.md"};
+inline constexpr Promise kSurfaceContact{
+    "A sphere meets a surface's triangles, and cannot slip between its corners.", "method.md"};
+inline constexpr Promise kColliders{"Each shape of collider stops particles at its surface.",
+                                    "library.md"};
+inline constexpr Promise kElasticContact{
+    "A bar rebounds from a wall, and a cube sags on a floor, as the continuum does.",
+    "soft-bodies.md"};
+inline constexpr Promise kScaling{"The answer scales with the size of the elements.",
+                                  "soft-bodies.md"};
+inline constexpr Promise kBallOnBlock{
+    "A ball keeps momentum and gains no energy against a block, at any ratio of masses.",
+    "soft-bodies.md"};
+inline constexpr Promise kFriction{
+    "Friction follows Coulomb's law, and what sticks does not creep.", "method.md"};
+
+// Your own scene.
+inline constexpr Promise kSceneError{
+    "Its discretisation error is measured, with its order and the substeps needed.", "validate.md"};
+inline constexpr Promise kSceneDrift{"Its drift in momentum, spin and energy is measured.",
+                                     "validate.md"};
+inline constexpr Promise kAddedDamping{"The damping that the integrator adds is reported.",
+                                       "validate.md"};
+inline constexpr Promise kExpectations{"Each of its expectations is checked.", "validate.md"};
+
+}  // namespace promise
 }  // namespace validation

@@ -152,11 +152,21 @@ void advice(Study& study) {
 }  // namespace
 
 Family rk4_limit_cases() {
-  return {
-      {"floor", "The error goes on down to 1e-15 m, where double's does not.", down_to_the_floor},
-      {"limit", "One spring is stable up to the stated limit, and no further.", limit},
-      {"advice", "The substeps that a network is told to use are enough, and not far too many.",
-       advice}};
+  return {{"floor",
+           "The error goes on down to 1e-15 m, where double's does not.",
+           down_to_the_floor,
+           citation::kForceLaw,
+           {promise::kRk4Floor}},
+          {"limit",
+           "One spring is stable up to the stated limit, and no further.",
+           limit,
+           citation::kStabilityFunction,
+           {promise::kRk4Limit}},
+          {"advice",
+           "The substeps that a network is told to use are enough, and not far too many.",
+           advice,
+           citation::kPassivity,
+           {promise::kRk4Limit}}};
 }
 
 }  // namespace validation

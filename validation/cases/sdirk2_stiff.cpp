@@ -195,17 +195,41 @@ void fast_spin(Study& study) {
 }  // namespace
 
 Family sdirk2_stiff_cases() {
-  return {
-      {"stiff", "One spring is stable at any stiffness and damping.", one_stiff_spring},
-      {"stiff-pendulum", "A stiff pendulum comes near its published answer.", published_pendulum},
-      {"heavy-chain", "A chain with k = 1e8 and a mass ratio of 1e5 stays bounded.",
-       bounded_heavy_chain},
-      {"random-networks", "Random stiff, damped networks of particles gain no energy.",
-       [](Study& study) { no_network_gains(study, Method::sdirk2); }},
-      {"turning-networks", "Networks of turning bodies gain energy only where Hooke warns of it.",
-       turning_networks},
-      {"stiff-clamps", "A clamp stays bounded at any stiffness.", stiff_clamps},
-      {"fast-spin", "A free body keeps its energy at any spin.", fast_spin}};
+  return {{"stiff",
+           "One spring is stable at any stiffness and damping.",
+           one_stiff_spring,
+           citation::kStabilityFunction,
+           {promise::kSdirk2Bounded}},
+          {"stiff-pendulum",
+           "A stiff pendulum comes near its published answer.",
+           published_pendulum,
+           citation::kMebdf,
+           {promise::kSdirk2Bounded}},
+          {"heavy-chain",
+           "A chain with k = 1e8 and a mass ratio of 1e5 stays bounded.",
+           bounded_heavy_chain,
+           citation::kPassivity,
+           {promise::kSdirk2Bounded}},
+          {"random-networks",
+           "Random stiff, damped networks of particles gain no energy.",
+           [](Study& study) { no_network_gains(study, Method::sdirk2); },
+           citation::kPassivity,
+           {promise::kSdirk2Networks}},
+          {"turning-networks",
+           "Networks of turning bodies gain energy only where Hooke warns of it.",
+           turning_networks,
+           citation::kPassivity,
+           {promise::kSdirk2Networks}},
+          {"stiff-clamps",
+           "A clamp stays bounded at any stiffness.",
+           stiff_clamps,
+           citation::kPassivity,
+           {promise::kSdirk2Bounded}},
+          {"fast-spin",
+           "A free body keeps its energy at any spin.",
+           fast_spin,
+           citation::kPassivity,
+           {promise::kSdirk2Bounded}}};
 }
 
 }  // namespace validation

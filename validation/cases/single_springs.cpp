@@ -144,20 +144,35 @@ Family single_spring_cases() {
   for (const Number& zeta : {Number(0), Number("0.1"), Number("0.5"), Number(2)}) {
     cases.push_back({"zeta-" + zeta.text(),
                      "The standard spring with a damping ratio of " + zeta.text() + ".",
-                     [zeta](Study& study) { damped(study, zeta); }});
+                     [zeta](Study& study) { damped(study, zeta); },
+                     citation::kOscillator,
+                     {promise::kClosedForm}});
   }
   cases.insert(
       cases.end(),
       {{"standard-spring",
         "The standard spring has the errors that its integrator has in any engine.",
-        standard_table},
-       {"reduced-mass", "Two free bodies oscillate with their reduced mass.", reduced_mass},
+        standard_table,
+        citation::kTabulatedErrors,
+        {promise::kBackwardEuler}},
+       {"reduced-mass",
+        "Two free bodies oscillate with their reduced mass.",
+        reduced_mass,
+        citation::kOscillator,
+        {promise::kClosedForm}},
        {"several-frequencies", "Springs of different frequencies share a world.",
-        several_frequencies},
-       {"moving-anchor", "A spring on a moving anchor is damped by the relative velocity.",
-        [](Study& study) { along_a_line(study, {.damping = 4, .anchor_velocity = "0.5"}); }},
-       {"sag", "A hanging mass sags by m g/k.", sag},
-       {"no-orbit", "A body held by a spring of rest length zero does not orbit.", no_orbit}});
+        several_frequencies, citation::kOscillator},
+       {"moving-anchor",
+        "A spring on a moving anchor is damped by the relative velocity.",
+        [](Study& study) { along_a_line(study, {.damping = 4, .anchor_velocity = "0.5"}); },
+        citation::kOscillator,
+        {promise::kRelativeDamping}},
+       {"sag", "A hanging mass sags by m g/k.", sag, citation::kOscillator},
+       {"no-orbit",
+        "A body held by a spring of rest length zero does not orbit.",
+        no_orbit,
+        citation::kOscillator,
+        {promise::kRestLength}}});
   return cases;
 }
 

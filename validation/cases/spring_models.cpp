@@ -218,20 +218,22 @@ Family spring_model_cases() {
   Family cases;
   const auto add_equation = [&](RowModel model) {
     cases.push_back({id_of(model), fmt::format("Model {} solves its equation.", name_of(model)),
-                     [model](Study& study) { equation(study, model); }});
+                     [model](Study& study) { equation(study, model); }, citation::kRows});
   };
   for (const RowModel model : kSprings) add_equation(model);
   add_equation(RowModel::disabled);
   cases.insert(
       cases.end(),
       {{"acceleration-based-limit", "AccelerationBased is stable for k h² + 2 c h < 4.",
-        [](Study& study) { stability_limit(study, RowModel::acceleration_based); }},
+        [](Study& study) { stability_limit(study, RowModel::acceleration_based); },
+        citation::kRows},
        {"velocity-based-limit", "VelocityBased is stable for k + 2 c < 4.",
-        [](Study& study) { stability_limit(study, RowModel::velocity_based); }},
-       {"no-limit", "The implicit models are stable at any stiffness.", no_limit},
-       {"table", "Each model's frequency and damping, as substeps and mass change.", table},
+        [](Study& study) { stability_limit(study, RowModel::velocity_based); }, citation::kRows},
+       {"no-limit", "The implicit models are stable at any stiffness.", no_limit, citation::kRows},
+       {"table", "Each model's frequency and damping, as substeps and mass change.", table,
+        citation::kRows},
        {"three-ways", "Along a line, a spring joint, a force-spring row and ForceBased agree.",
-        three_ways}});
+        three_ways, citation::kRows}});
   return cases;
 }
 

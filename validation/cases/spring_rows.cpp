@@ -79,13 +79,15 @@ void in_series(Study& study) {
 }  // namespace
 
 Family spring_row_cases() {
-  return {
-      {"force-spring", "A force-spring row is a spring.", force_spring},
-      {"acceleration-spring", "An acceleration spring moves any mass alike.", row_any_mass},
-      {"iterations", "A converged spring does not stiffen with more iterations.", [](Study& study) {
-         row_sag(study);
-         in_series(study);
-       }}};
+  return {{"force-spring", "A force-spring row is a spring.", force_spring, citation::kRows},
+          {"acceleration-spring", "An acceleration spring moves any mass alike.", row_any_mass,
+           citation::kRows},
+          {"iterations", "A converged spring does not stiffen with more iterations.",
+           [](Study& study) {
+             row_sag(study);
+             in_series(study);
+           },
+           citation::kRows}};
 }
 
 }  // namespace validation

@@ -176,14 +176,36 @@ void breaking(Study& study) {
 }  // namespace
 
 Family stiff_spring_cases() {
-  return {{"stiff", "One spring is stable at any stiffness and damping.", stiff_on_a_line},
-          {"stiff-off-centre", "So it is on an off-centre anchor.", stiff_off_centre},
+  return {{"stiff",
+           "One spring is stable at any stiffness and damping.",
+           stiff_on_a_line,
+           citation::kPassivity,
+           {promise::kStableSpring}},
+          {"stiff-off-centre",
+           "So it is on an off-centre anchor.",
+           stiff_off_centre,
+           citation::kPassivity,
+           {promise::kStableSpring}},
           {"hub",
-           "A light hub among heavy bodies gains energy under xpbd, and not under symmetric.", hub},
-          {"random-networks", "Random stiff networks gain no energy under symmetric.",
-           [](Study& study) { no_network_gains(study, Method::symmetric); }},
-          {"symmetric", "For one spring, symmetric is the same as xpbd.", symmetric_alone},
-          {"breaking", "A spring breaks at its break force.", breaking}};
+           "A light hub among heavy bodies gains energy under xpbd, and not under symmetric.",
+           hub,
+           citation::kPassivity,
+           {promise::kEnergyWarning}},
+          {"random-networks",
+           "Random stiff networks gain no energy under symmetric.",
+           [](Study& study) { no_network_gains(study, Method::symmetric); },
+           citation::kPassivity,
+           {promise::kEnergyWarning}},
+          {"symmetric",
+           "For one spring, symmetric is the same as xpbd.",
+           symmetric_alone,
+           citation::kAnotherRun,
+           {promise::kSymmetric}},
+          {"breaking",
+           "A spring breaks at its break force.",
+           breaking,
+           citation::kNewton,
+           {promise::kBreaking}}};
 }
 
 }  // namespace validation

@@ -182,18 +182,37 @@ void one_substep(Study& study) {
 }  // namespace
 
 Family substep_cases() {
-  return {
-      {"convergence", "More substeps converge at order 1, with the error that theory predicts.",
-       error_constant},
-      {"rounding-promise",
-       "Rounding stays tiny however many substeps there are, and whatever the mass.",
-       rounding_promise},
-      {"equal-h", "Equal substeps give equal results, however the frames are cut.", equal_h},
-      {"iterations", "Iterations change nothing in springs, deformables or contacts.", iterations},
-      {"hanging", "One spring's sag and force do not depend on substeps.", hanging},
-      {"frame-damping", "Frame damping does not depend on substeps.", frame_damping},
-      {"moving-pins", "Neither frame damping nor gravity acts on a pinned particle.", moving_pins},
-      {"one-substep", "A single substep is right to more digits than a double has.", one_substep}};
+  return {{"convergence", "More substeps converge at order 1, with the error that theory predicts.",
+           error_constant, citation::kOscillator},
+          {"rounding-promise",
+           "Rounding stays tiny however many substeps there are, and whatever the mass.",
+           rounding_promise,
+           "A random walk of roundings, each of up to half a step of the format.",
+           {promise::kStandardRounding}},
+          {"equal-h",
+           "Equal substeps give equal results, however the frames are cut.",
+           equal_h,
+           citation::kAnotherRun,
+           {promise::kEqualSubsteps}},
+          {"iterations",
+           "Iterations change nothing in springs, deformables or contacts.",
+           iterations,
+           citation::kAnotherRun,
+           {promise::kNoIterations}},
+          {"hanging",
+           "One spring's sag and force do not depend on substeps.",
+           hanging,
+           citation::kNewton,
+           {promise::kSag}},
+          {"frame-damping",
+           "Frame damping does not depend on substeps.",
+           frame_damping,
+           citation::kSubstep,
+           {promise::kFrameDamping}},
+          {"moving-pins", "Neither frame damping nor gravity acts on a pinned particle.",
+           moving_pins, citation::kSubstep},
+          {"one-substep", "A single substep is right to more digits than a double has.",
+           one_substep, citation::kOscillator}};
 }
 
 }  // namespace validation

@@ -1,56 +1,61 @@
 #include "cases/suite.hpp"
 
+#include <algorithm>
+#include <iterator>
+
 #include "cases/families.hpp"
-#include "cases/sources.hpp"
 
 namespace validation {
 namespace {
 
-struct Part {
-  const char* family;
-  Family (*cases)();
+/// A promise that is kept across many cases.
+struct Kept {
+  Promise promise;
+  std::string glob;  ///< of the checks that keep it, after the family's name; empty for them all
 };
 
-// A large family is spread over several files.
-constexpr Part kParts[] = {
-    {"oscillation", single_spring_cases},
-    {"oscillation", swinging_cases},
-    {"oscillation", stiff_spring_cases},
-    {"critical-damping", critical_damping_cases},
-    {"substeps", substep_cases},
-    {"deformable", deformable_cases},
-    {"continuum", uniform_strain_cases},
-    {"continuum", elastic_bar_cases},
-    {"continuum", hertz_cases},
-    {"continuum", hard_mesh_cases},
-    {"contact", collider_cases},
-    {"contact", surface_contact_cases},
-    {"invariants", invariant_cases},
-    {"arithmetic", arithmetic_cases},
-    {"published", published_cases},
-    {"clamps", clamp_law_cases},
-    {"clamps", clamp_mode_cases},
-    {"clamps", clamp_damper_cases},
-    {"clamps", clamp_stability_cases},
-    {"clamps", clamp_sample_cases},
-    {"rows", hard_row_cases},
-    {"rows", one_sided_row_cases},
-    {"rows", spring_row_cases},
-    {"rows", linked_row_cases},
-    {"rows", hinge_cases},
-    {"rows", own_row_cases},
-    {"spring-models", spring_model_cases},
-    {"spring-models", spring_coefficient_cases},
-    {"sdirk2", sdirk2_cases},
-    {"sdirk2", sdirk2_stiff_cases},
-    {"rk4", rk4_cases},
-    {"rk4", rk4_limit_cases},
-    {"any-solver", any_solver_cases},
+struct FamilyEntry {
+  std::string name;
+  std::vector<Family (*)()> files;
+  std::vector<Kept> keeps;
 };
+
+std::vector<FamilyEntry> families() {
+  return {
+      {"oscillation",
+       {single_spring_cases, swinging_cases, stiff_spring_cases},
+       {{promise::kFirstOrder, "*-order"}, {promise::kBackwardEuler, "*/scheme*"}}},
+      {"critical-damping", {critical_damping_cases}, {{promise::kCriticalDamping}}},
+      {"substeps", {substep_cases}, {{promise::kFirstOrder, "*-order"}}},
+      {"deformable", {deformable_cases}, {{promise::kFirstOrder, "*-order"}}},
+      {"continuum", {uniform_strain_cases, elastic_bar_cases, hertz_cases, hard_mesh_cases}},
+      {"contact", {collider_cases, surface_contact_cases}},
+      {"invariants", {invariant_cases}},
+      {"arithmetic", {arithmetic_cases}},
+      {"published", {published_cases}},
+      {"clamps",
+       {clamp_law_cases, clamp_mode_cases, clamp_damper_cases, clamp_stability_cases,
+        clamp_sample_cases},
+       {{promise::kFirstOrder, "*-order"}}},
+      {"rows",
+       {hard_row_cases, one_sided_row_cases, spring_row_cases, linked_row_cases, hinge_cases,
+        own_row_cases}},
+      {"spring-models", {spring_model_cases, spring_coefficient_cases}, {{promise::kSpringModels}}},
+      {"sdirk2", {sdirk2_cases, sdirk2_stiff_cases}, {{promise::kHigherOrder, "*-order"}}},
+      {"rk4", {rk4_cases, rk4_limit_cases}, {{promise::kHigherOrder, "*-order"}}},
+      {"any-solver", {any_solver_cases}, {{promise::kAnySolver}}},
+  };
+}
+
+Family cases_in(const FamilyEntry& family) {
+  Family all;
+  for (const auto file : family.files) std::ranges::move(file(), std::back_inserter(all));
+  return all;
+}
 
 void run_case(const SuiteCase& entry, Study& study) {
   const Claim completes{"completes", "The case runs to its end."};
-  study.cite(source_for(study.description().id));
+  study.cite(std::string(entry.source.sentence));
   try {
     entry.run(study);
   } catch (const Unsupported& reason) {
@@ -65,10 +70,10 @@ void run_case(const SuiteCase& entry, Study& study) {
 
 std::vector<Job> suite_jobs(const Solver& solver, bool thorough) {
   std::vector<Job> jobs;
-  for (const Part& part : kParts) {
-    for (const SuiteCase& entry : part.cases()) {
+  for (const FamilyEntry& family : families()) {
+    for (const SuiteCase& entry : cases_in(family)) {
       if (entry.thorough_only && !thorough) continue;
-      const std::string id = std::string(part.family) + "/" + entry.name;
+      const std::string id = family.name + "/" + entry.name;
       jobs.push_back({id, entry.claim, [=, &solver](reports::Results& results) {
                         Study study(id, entry.claim, solver, thorough);
                         run_case(entry, study);
@@ -77,6 +82,41 @@ std::vector<Job> suite_jobs(const Solver& solver, bool thorough) {
     }
   }
   return jobs;
+}
+
+std::vector<reports::Promise> promises_held_by(std::span<const reports::Check> checks) {
+  std::vector<reports::Promise> all;
+  const auto keep = [&](const Promise& kept, std::string glob) {
+    auto found = std::ranges::find(all, kept.text, &reports::Promise::text);
+    if (found == all.end())
+      found =
+          all.insert(found, {std::string(kept.text), "docs/reference/" + std::string(kept.page)});
+    found->globs.push_back(std::move(glob));
+  };
+  keep(promise::kRoundingBound, "*/rounding");  // every Study ends with this check
+  for (const FamilyEntry& family : families()) {
+    for (const Kept& kept : family.keeps)
+      keep(kept.promise, kept.glob.empty() ? family.name : family.name + "/" + kept.glob);
+    for (const SuiteCase& entry : cases_in(family)) {
+      for (const Promise& kept : entry.keeps) keep(kept, family.name + "/" + entry.name);
+    }
+  }
+  // A user's scene is no case of the suite, but is judged as the family `scene`.
+  for (const Kept& kept : {Kept{promise::kSceneError, "*/discretisation"},
+                           {promise::kSceneError, "*/order"},
+                           {promise::kSceneError, "*/substeps-needed"},
+                           {promise::kSceneDrift, "*-drift"},
+                           {promise::kAddedDamping, "*/added-damping"},
+                           {promise::kExpectations, "*/expect-*"}})
+    keep(kept.promise, "scene/" + kept.glob);
+
+  for (reports::Promise& entry : all) {
+    const Filter filter{entry.globs};
+    for (const reports::Check& check : checks) {
+      if (filter.selects(check.id)) entry.checks.push_back(check.id);
+    }
+  }
+  return all;
 }
 
 }  // namespace validation

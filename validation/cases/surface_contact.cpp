@@ -225,7 +225,9 @@ SuiteCase shots_at(const std::string& place, const Vector& point, const Vector& 
               }
             }
             judge_shots(study, shots);
-          }};
+          },
+          citation::kImpact,
+          {promise::kBallOnBlock}};
 }
 
 void between_the_vertices(Study& study) {
@@ -251,13 +253,21 @@ void between_the_vertices(Study& study) {
 }  // namespace
 
 Family surface_contact_cases() {
-  return {{"triangle", "A sphere pushes a triangle's corners by their weights.", triangle_rule},
-          {"triangle-edges", "Beyond a triangle's edge, a sphere pushes on that edge.", edge_rule},
+  return {{"triangle",
+           "A sphere pushes a triangle's corners by their weights.",
+           triangle_rule,
+           citation::kContactRule,
+           {promise::kSurfaceContact}},
+          {"triangle-edges", "Beyond a triangle's edge, a sphere pushes on that edge.", edge_rule,
+           citation::kContactRule},
           shots_at("vertex", {"0.5", "0.5", "0.5"}, {"2/3", "2/3", "1/3"}),
           shots_at("edge", {"0.5", "0.5", 0}, {"0.6", "0.8", 0}),
           shots_at("face", {"0.05", "0.5", "0.02"}, {0, 1, 0}),
-          {"between-the-vertices", "A small ball cannot slip between the corners of a coarse mesh.",
-           between_the_vertices}};
+          {"between-the-vertices",
+           "A small ball cannot slip between the corners of a coarse mesh.",
+           between_the_vertices,
+           citation::kImpact,
+           {promise::kSurfaceContact}}};
 }
 
 }  // namespace validation

@@ -196,16 +196,41 @@ void kicked(Study& study) {
 }  // namespace
 
 Family swinging_cases() {
-  return {
-      {"pendulum", "A spring with a rest length is free across its axis, and swings as a pendulum.",
-       swinging_pendulum},
-      {"chain", "A chain of springs rings in its normal modes.", ringing_chain},
-      {"off-centre", "An off-centre anchor exerts a torque.", rocking},
-      {"tumbling-pair", "Two boxes tumble on a spring between off-centre anchors.",
-       tumbling_on_a_spring},
-      {"free-tumbling", "A free body tumbles as Euler's equations say.", free_tumbling},
-      {"driven", "Steady forces, torques and kinematic motion act as given.", driven},
-      {"kicked", "A kick acts where and when it is given.", kicked}};
+  return {{"pendulum",
+           "A spring with a rest length is free across its axis, and swings as a pendulum.",
+           swinging_pendulum,
+           "The period of a pendulum.",
+           {promise::kRestLength}},
+          {"chain",
+           "A chain of springs rings in its normal modes.",
+           ringing_chain,
+           "The normal modes of a uniform chain.",
+           {promise::kClosedForm}},
+          {"off-centre",
+           "An off-centre anchor exerts a torque.",
+           rocking,
+           citation::kNewton,
+           {promise::kOffCentre}},
+          {"tumbling-pair",
+           "Two boxes tumble on a spring between off-centre anchors.",
+           tumbling_on_a_spring,
+           citation::kNewton,
+           {promise::kOffCentre}},
+          {"free-tumbling",
+           "A free body tumbles as Euler's equations say.",
+           free_tumbling,
+           "Euler's equations for a free rigid body.",
+           {promise::kEulersEquations}},
+          {"driven",
+           "Steady forces, torques and kinematic motion act as given.",
+           driven,
+           citation::kNewton,
+           {promise::kLoads}},
+          {"kicked",
+           "A kick acts where and when it is given.",
+           kicked,
+           citation::kNewton,
+           {promise::kLoads}}};
 }
 
 }  // namespace validation

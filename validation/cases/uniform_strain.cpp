@@ -208,11 +208,15 @@ Family uniform_strain_cases() {
                      "A uniform strain gives the material's stress, at ν = " + nu.text() + ".",
                      [nu](Study& study) {
                        for (const Loading& loading : kLoadings) stress_under(study, loading, nu);
-                     }});
+                     },
+                     citation::kNeoHookean,
+                     {promise::kMaterial}});
     cases.push_back({"tensile-test-nu-" + nu.text(),
                      "Between frictionless plates a cube shows its modulus, and Poisson's ratio " +
                          nu.text() + ".",
-                     [nu](Study& study) { free_sides(study, nu); }});
+                     [nu](Study& study) { free_sides(study, nu); },
+                     "Hooke's law for a bar in uniform tension.",
+                     {promise::kMaterial}});
   }
   return cases;
 }

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 #include <unistd.h>
 
-#include "cases/promises.hpp"
+#include "cases/suite.hpp"
 #include "checks/figures.hpp"
 #include "checks/picture.hpp"
 #include "formats/toml/read_scene.hpp"
@@ -130,18 +130,20 @@ TEST(CaseFigures, APictureOfAFineMeshIsSmallAndOnThePage) {
                                   testing::Ge(0), testing::Le(reports::Picture::kWidth)))));
 }
 
-TEST(Promises, ARowGetsTheChecksThatItsGlobsSelect) {
-  const std::string head = "| promise | page | checks |\n|---|---|---|\n";
-  const std::vector<reports::Check> checks{{.id = "f/a/x"}, {.id = "f/b/x"}, {.id = "g/a/x"}};
-  const auto promises = promises_held_by(
-      checks, head + "| It `is`. | [m](m.md#part) | `f/a`, `g` |\n| None. | [m](m.md) | |\n");
-  ASSERT_EQ(promises.size(), 2U);
-  EXPECT_EQ(promises[0].text, "It is.");
-  EXPECT_EQ(promises[0].page, "docs/reference/m.md");
-  EXPECT_THAT(promises[0].checks, testing::ElementsAre("f/a/x", "g/a/x"));
-  EXPECT_TRUE(promises[1].checks.empty());
-  EXPECT_THROW(promises_held_by(checks, head + "| Too | few |\n"), std::invalid_argument);
+TEST(Promises, EachGetsTheChecksOfTheCasesThatKeepIt) {
+  const std::vector<reports::Check> checks{
+      {.id = "oscillation/kicked/x"}, {.id = "rk4/kicked/x"}, {.id = "oscillation/driven/y"}};
+  std::vector<reports::Promise> promises = promises_held_by(checks);
+  std::erase_if(promises, [](const reports::Promise& each) { return each.checks.empty(); });
+  ASSERT_EQ(promises.size(), 1U);
+  EXPECT_EQ(promises[0].text, promise::kLoads.text);
+  EXPECT_EQ(promises[0].page, "docs/reference/method.md");
+  EXPECT_THAT(promises[0].globs, testing::ElementsAre("oscillation/driven", "oscillation/kicked"));
+  EXPECT_THAT(promises[0].checks,
+              testing::ElementsAre("oscillation/kicked/x", "oscillation/driven/y"));
 }
+
+static_assert(!std::is_default_constructible_v<SuiteCase>, "a case must give its citation");
 
 TEST_F(Gate, AWorseFigureFailsThoughEveryCheckPasses) {
   write("s.toml", kReportedSpring);

@@ -3,9 +3,12 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <map>
+#include <regex>
 #include <thread>
 
-#include "cases/promises.hpp"
 #include "cases/suite.hpp"
 #include "formats/toml/read_scene.hpp"
 #include "formats/toml/write_scene.hpp"
@@ -42,6 +45,34 @@ void expect_holds(const reports::Check& check) {
               testing::Not(testing::ContainsRegex(" 1 (substep|iteration|frame|cell)s")));
 }
 
+// The rows of the manual's page, as `| promise | [name](page#part) | globs |`, by their text.
+std::map<std::string, reports::Promise> promises_in_the_manual() {
+  const char* source = std::getenv("HOOKE_SOURCE");
+  std::ifstream page(std::string(source == nullptr ? "." : source) + "/docs/reference/promises.md");
+  const std::regex row(R"(\| (.*) \| \[.*\]\(([^#)]*).*\) \| (.*) \|)");
+  const std::regex glob("[^, ]+");
+  std::map<std::string, reports::Promise> rows;
+  std::smatch cells;
+  for (std::string line; std::getline(page, line);) {
+    std::erase(line, '`');
+    if (!std::regex_match(line, cells, row)) continue;
+    rows[cells[1]] = {.page = "docs/reference/" + cells[2].str(),
+                      .globs = {std::sregex_token_iterator(cells[3].first, cells[3].second, glob),
+                                std::sregex_token_iterator()}};
+  }
+  return rows;
+}
+
+std::vector<std::string> ids_selected(const std::vector<std::string>& globs,
+                                      const reports::Results& results) {
+  const Filter filter{globs};
+  std::vector<std::string> ids;
+  for (const reports::Check& check : results.checks) {
+    if (filter.selects(check.id)) ids.push_back(check.id);
+  }
+  return ids;
+}
+
 // Some promises are about users' scenes, so one of those is judged too.
 void expect_promises_held(reports::Results results) {
   const Scene scene = parse_scene(R"(
@@ -51,17 +82,19 @@ void expect_promises_held(reports::Results results) {
       expect = [{ column = "bob.x", time = 0, value = 0.1, within = 1e-9 }])",
                                   "example.toml");
   scene_job(scene, kFixedSolver, {}).run(results);
-  const std::vector<reports::Promise> promises = promises_held_by(results.checks);
-  ASSERT_FALSE(promises.empty());
-  for (const reports::Promise& promise : promises) {
-    EXPECT_FALSE(promise.checks.empty()) << "no check holds: " << promise.text;
-    for (const std::string& glob : promise.globs) {
-      const Filter filter{{glob}};
-      EXPECT_TRUE(std::any_of(promise.checks.begin(), promise.checks.end(),
-                              [&](const std::string& id) { return filter.selects(id); }))
-          << glob << " selects nothing";
+  std::map<std::string, reports::Promise> manual = promises_in_the_manual();
+  for (const reports::Promise& kept : promises_held_by(results.checks)) {
+    SCOPED_TRACE(kept.text);
+    const auto row = manual.extract(kept.text);
+    ASSERT_TRUE(row) << "docs/reference/promises.md lacks this promise";
+    EXPECT_EQ(row.mapped().page, kept.page);
+    EXPECT_EQ(ids_selected(row.mapped().globs, results), kept.checks);
+    for (const std::vector<std::string>& globs : {kept.globs, row.mapped().globs}) {
+      for (const std::string& glob : globs)
+        EXPECT_FALSE(ids_selected({glob}, results).empty()) << glob << " selects nothing";
     }
   }
+  for (const auto& [text, row] : manual) ADD_FAILURE() << "no case keeps this promise: " << text;
 }
 
 void add_tests(const reports::Results& results) {
@@ -69,7 +102,8 @@ void add_tests(const reports::Results& results) {
     const std::string_view family = reports::family_of(check.id);
     add_test(family, check.id.substr(family.size() + 1), [check] { expect_holds(check); });
   }
-  add_test("Suite", "EveryPromiseHasItsChecks", [results] { expect_promises_held(results); });
+  add_test("Suite", "TheManualsPromisesAreThoseThatTheCasesKeep",
+           [results] { expect_promises_held(results); });
   add_test("Suite", "ThePageIsSmallEnough",
            [results] { EXPECT_LT(reports::to_html(results).size(), reports::kMostPageBytes); });
   add_test("Suite", "EveryCaseCanBeWrittenAsAScene", [cases = results.cases] {

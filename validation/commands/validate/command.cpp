@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "cases/promises.hpp"
 #include "cases/suite.hpp"
 #include "commands/common/commands.hpp"
 #include "commands/common/execution_flags.hpp"

@@ -29,7 +29,7 @@ std::string to_html(const Results& results) {
   const std::string promises = promise_section(results);
   const std::string headroom = headroom_section(results);
   const std::string provenance = provenance_section(results);
-  const std::string front = verdict_section(results) +
+  const std::string front = verdict_section(results) + answer_section(results) +
                             contents({{"_cases", "Cases", "always"},
                                       {"_promises", "Promises", promises},
                                       {"_headroom", "Overflow headroom", headroom},
@@ -37,7 +37,8 @@ std::string to_html(const Results& results) {
                             failure_section(results) + gate_section(results) +
                             warning_section(results) + error_section(results);
   const std::string back = promises + headroom + provenance;
-  const std::string title = fmt::format("{}: Hooke validation report", verdict_word(results));
+  const std::string title =
+      fmt::format("{}: Hooke validation report", word_of(verdict_of(results)));
 
   std::string html;
   for (const Detail& detail : kDetails) {

@@ -4,6 +4,7 @@
 
 #include "escape.hpp"
 #include "json_keys.hpp"
+#include "wording.hpp"
 
 namespace reports {
 namespace {
@@ -67,7 +68,8 @@ Json only(const Json& object, std::initializer_list<const char*> keys) {
 }  // namespace
 
 std::string to_json(const Results& results) {
-  Json file = written(results);
+  Json file{{"verdict", name_of(verdict_of(results))}};
+  file.update(written(results));
   for (Json& check : file["checks"]) {
     for (const char* key : {"measured", "bound"}) {
       if (is_blank(check[key])) check[key] = nullptr;

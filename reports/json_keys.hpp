@@ -81,6 +81,8 @@ void each_key(Is<FrameHashes> auto& hashes, auto& visit) {
 void each_key(Is<Case> auto& entry, auto& visit) {
   visit("id", entry.id, kRequired);
   visit("claim", entry.claim);
+  visit("caveats", entry.caveats);
+  visit("answer", entry.answer);
   visit("source", entry.source);
   visit("rerun", entry.rerun);
   visit("scene", entry.scene);

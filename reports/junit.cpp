@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <map>
+
 #include "escape.hpp"
 #include "wording.hpp"
 
@@ -10,10 +13,25 @@ namespace {
 
 std::string attribute(std::string_view text) { return markup_text(one_line(text)); }
 
-std::string counts(const Tally& count) {
-  return fmt::format(R"(tests="{}" failures="{}" errors="0" skipped="{}")",
+// The Jenkins xUnit schema allows no count of skipped tests on the root.
+std::string root_counts(const Tally& count, double seconds) {
+  return fmt::format(R"(tests="{}" failures="{}" errors="0" time="{:.3f}")",
                      count.passed + count.failed + count.unsupported + count.info, count.failed,
-                     count.unsupported);
+                     seconds);
+}
+
+std::string counts(const Tally& count, double seconds = 0) {
+  return fmt::format(R"({} skipped="{}")", root_counts(count, seconds), count.unsupported);
+}
+
+/// A case's time is shared evenly among its checks.
+std::map<std::string_view, double> seconds_a_check(const Results& results) {
+  ChecksByCase checks = checks_by_case(results);
+  std::map<std::string_view, double> shares;
+  for (const Case& entry : results.cases)
+    shares[entry.id] =
+        entry.seconds / static_cast<double>(std::max<std::size_t>(checks[entry.id].size(), 1));
+  return shares;
 }
 
 std::string outcome(const Check& check, const Results& results) {
@@ -29,9 +47,10 @@ std::string outcome(const Check& check, const Results& results) {
                      name_of(check.kind), markup_text(story));
 }
 
-std::string test_case(const Check& check, const Results& results) {
-  return fmt::format("    <testcase classname=\"{}\" name=\"{}\">{}</testcase>\n",
-                     attribute(case_of(check)), attribute(check.id), outcome(check, results));
+std::string test_case(const Check& check, double seconds, const Results& results) {
+  return fmt::format("    <testcase classname=\"{}\" name=\"{}\" time=\"{:.3f}\">{}</testcase>\n",
+                     attribute(case_of(check)), attribute(check.id), seconds,
+                     outcome(check, results));
 }
 
 // The gate as a whole is one test, and each regression another.
@@ -43,8 +62,9 @@ Tally gate_tally(const Comparison& gate) {
 std::string gate_suite(const Comparison& gate) {
   std::string text = fmt::format("  <testsuite name=\"baseline\" {}>\n", counts(gate_tally(gate)));
   const auto add = [&](std::string_view name, const std::string& inside) {
-    text += fmt::format("    <testcase classname=\"baseline\" name=\"{}\">{}</testcase>\n",
-                        attribute(name), inside);
+    text +=
+        fmt::format("    <testcase classname=\"baseline\" name=\"{}\" time=\"0\">{}</testcase>\n",
+                    attribute(name), inside);
   };
   if (gate.holds())
     add("nothing is worse",
@@ -62,19 +82,25 @@ std::string gate_suite(const Comparison& gate) {
 std::string to_junit(const Results& results) {
   Tally total = results.gate ? gate_tally(*results.gate) : Tally();
   for (const Check& check : results.checks) total.add(check);
-  std::string text =
-      fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"hooke\" {}>\n",
-                  counts(total));
-  if (results.gate) text += gate_suite(*results.gate);
+  std::map<std::string_view, double> shares = seconds_a_check(results);
+  std::string suites = results.gate ? gate_suite(*results.gate) : "";
+  double total_seconds = 0;
   for (const Group& family : families(results)) {
-    text +=
-        fmt::format("  <testsuite name=\"{}\" {}>\n", attribute(family.name), counts(family.count));
+    std::string cases;
+    double seconds = 0;
     for (const Check& check : results.checks) {
-      if (family_of(check.id) == family.name) text += test_case(check, results);
+      if (family_of(check.id) != family.name) continue;
+      cases += test_case(check, shares[case_of(check)], results);
+      seconds += shares[case_of(check)];
     }
-    text += "  </testsuite>\n";
+    suites += fmt::format("  <testsuite name=\"{}\" {}>\n{}  </testsuite>\n",
+                          attribute(family.name), counts(family.count, seconds), cases);
+    total_seconds += seconds;
   }
-  return text + "</testsuites>\n";
+  return fmt::format(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"hooke\" "
+      "{}>\n{}</testsuites>\n",
+      root_counts(total, total_seconds), suites);
 }
 
 }  // namespace reports

@@ -34,6 +34,19 @@ std::string section(const Table& table) {
   return text;
 }
 
+Table answer_list(const Results& results) {
+  Table table{"", {"case", "verdict", "answer"}};
+  ChecksByCase checks = checks_by_case(results);
+  for (const Case& entry : results.cases) {
+    std::string answer;
+    for (const std::string& line : answer_of(entry)) answer += (answer.empty() ? "" : " ") + line;
+    if (answer.empty()) continue;
+    table.rows.push_back(
+        {entry.id, std::string(word_of(verdict_of(entry, checks[entry.id]))), answer});
+  }
+  return table;
+}
+
 Table failure_list(const Results& results) {
   Table table{"Failures", {"check", "claim", "measured", "rerun"}};
   for (const Check& check : results.checks) {
@@ -73,7 +86,7 @@ Table titled(std::string title, Table table) {
 }  // namespace
 
 std::string to_markdown(const Results& results) {
-  std::vector<Table> tables{failure_list(results)};
+  std::vector<Table> tables{answer_list(results), failure_list(results)};
   if (results.gate) tables.push_back(titled("Against the baseline", change_table(*results.gate)));
   tables.insert(tables.end(),
                 {warnings(results), titled("Where the error comes from", family_table(results)),
@@ -81,7 +94,7 @@ std::string to_markdown(const Results& results) {
   for (const Case& entry : results.cases)
     tables.insert(tables.end(), entry.tables.begin(), entry.tables.end());
 
-  std::string text = fmt::format("## Hooke: {}\n\n{}\n", verdict_word(results),
+  std::string text = fmt::format("## Hooke: {}\n\n{}\n", word_of(verdict_of(results)),
                                  markdown_text(counts_in_words(results)));
   for (const Table& table : tables) {
     const std::string more = section(table);

@@ -37,6 +37,11 @@ std::span<const std::string_view> names_like(Status) {
   return kNames;
 }
 
+std::span<const std::string_view> names_like(Verdict) {
+  static constexpr std::string_view kNames[]{"pass", "warn", "fail"};
+  return kNames;
+}
+
 std::span<const std::string_view> names_like(Kind) {
   static constexpr std::string_view kNames[]{"rounding", "discretisation", "model", "behaviour",
                                              "timing"};

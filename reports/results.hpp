@@ -14,6 +14,8 @@ namespace reports {
 
 enum class Status { pass, fail, unsupported, info };
 
+enum class Verdict { pass, warn, fail };
+
 /// Which of a simulated number's errors a check measures.
 enum class Kind {
   rounding,        ///< the solver against the same scheme in finer arithmetic
@@ -120,6 +122,11 @@ struct Case {
   std::vector<Picture> pictures;
   std::optional<Headroom> headroom;
   std::optional<FrameHashes> frame_hashes;  ///< of its first run
+  /// Why the case is no pass although its checks hold: what was not judged, or is too far off. Any
+  /// entry makes the verdict WARN.
+  std::vector<std::string> caveats;
+  std::vector<std::string> answer;  ///< for a user's scene, what follows the caveats, in sentences
+  double seconds = 0;               ///< on a clock, so only junit.xml has it
 };
 
 struct Provenance {
@@ -189,6 +196,7 @@ Tally tally(std::span<const Check> checks);
 
 /// As results.json spells them, in the order of the values.
 std::span<const std::string_view> names_like(Status);
+std::span<const std::string_view> names_like(Verdict);
 std::span<const std::string_view> names_like(Kind);
 std::span<const std::string_view> names_like(Marker);
 std::span<const std::string_view> names_like(Shift);

@@ -52,6 +52,21 @@ std::string remarks(const std::string& label, const std::vector<std::string>& te
   return first_of(lines, kMostRemarks);
 }
 
+std::string answers(const Results& results, const TerminalStyle& style) {
+  ChecksByCase checks = checks_by_case(results);
+  std::string text;
+  for (const Case& entry : results.cases) {
+    const std::vector<std::string> lines = answer_of(entry);
+    if (lines.empty()) continue;
+    const Verdict verdict = verdict_of(entry, checks[entry.id]);
+    text += fmt::format("{} {}\n", painted(look_of(verdict), word_of(verdict), style),
+                        one_line(entry.id));
+    for (const std::string& line : lines) text += "  " + one_line(line) + "\n";
+    text += "\n";
+  }
+  return text;
+}
+
 std::string case_in_full(const Case& entry, const std::vector<const Check*>& checks,
                          const TerminalStyle& style) {
   std::vector<std::string> lines;
@@ -86,7 +101,8 @@ std::string changes(const Comparison& comparison, const TerminalStyle& style) {
 }
 
 std::string verdict(const Results& results, const TerminalStyle& style) {
-  return fmt::format("{}: {}\n", painted(verdict_look(results), verdict_word(results), style),
+  return fmt::format("{}: {}\n",
+                     painted(look_of(verdict_of(results)), word_of(verdict_of(results)), style),
                      one_line(counts_in_words(results)));
 }
 
@@ -114,7 +130,7 @@ std::string to_terminal(const Table& table) {
 }
 
 std::string to_terminal(const Results& results, const TerminalStyle& style) {
-  std::string text = failures(results, style);
+  std::string text = answers(results, style) + failures(results, style);
   if (style.every_check) {
     ChecksByCase checks = checks_by_case(results);
     for (const Case& entry : results.cases) text += case_in_full(entry, checks[entry.id], style);

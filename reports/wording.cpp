@@ -64,19 +64,36 @@ bool holds(const Results& results) {
 
 std::string_view shortfall(const Results& results) {
   for (const Case& entry : results.cases) {
+    if (!entry.caveats.empty()) return entry.caveats.front();
     if (family_of(entry.id) == "sweep" && !entry.warnings.empty()) return entry.warnings.front();
   }
   return {};
 }
 
-Status verdict_look(const Results& results) {
-  if (!holds(results)) return Status::fail;
-  return shortfall(results).empty() ? Status::pass : Status::unsupported;
+Verdict verdict_of(const Results& results) {
+  if (!holds(results)) return Verdict::fail;
+  return shortfall(results).empty() ? Verdict::pass : Verdict::warn;
 }
 
-std::string_view verdict_word(const Results& results) {
-  const Status look = verdict_look(results);
-  return look == Status::pass ? "PASS" : look == Status::fail ? "FAIL" : "WARN";
+Verdict verdict_of(const Case& entry, std::span<const Check* const> checks) {
+  const auto fails = [](const Check* check) { return check->status == Status::fail; };
+  if (std::any_of(checks.begin(), checks.end(), fails)) return Verdict::fail;
+  return entry.caveats.empty() ? Verdict::pass : Verdict::warn;
+}
+
+std::string_view word_of(Verdict verdict) {
+  return verdict == Verdict::pass ? "PASS" : verdict == Verdict::fail ? "FAIL" : "WARN";
+}
+
+Status look_of(Verdict verdict) {
+  if (verdict == Verdict::warn) return Status::unsupported;
+  return verdict == Verdict::pass ? Status::pass : Status::fail;
+}
+
+std::vector<std::string> answer_of(const Case& entry) {
+  std::vector<std::string> lines = entry.caveats;
+  lines.insert(lines.end(), entry.answer.begin(), entry.answer.end());
+  return lines;
 }
 
 std::string counts_in_words(const Results& results) {

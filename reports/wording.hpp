@@ -24,13 +24,17 @@ std::string counted(std::size_t count, std::string_view noun);
 
 /// The checks hold, and so does the gate if there is one.
 bool holds(const Results& results);
-/// The warning of a sweep in which some points stopped or missed an expectation; else empty. Unless
-/// the sweep was strict its checks hold all the same, and yet it is no pass.
+/// Why results whose checks hold are no pass: the first caveat, or the warning of a sweep in which
+/// some points stopped or missed an expectation. Empty if there is neither.
 std::string_view shortfall(const Results& results);
-/// PASS or FAIL; or WARN, for results that hold and have a shortfall().
-std::string_view verdict_word(const Results& results);
-/// The status whose colour that word takes.
-Status verdict_look(const Results& results);
+Verdict verdict_of(const Results& results);
+/// Of one case, from its checks and caveats.
+Verdict verdict_of(const Case& entry, std::span<const Check* const> checks);
+/// PASS, WARN or FAIL, and the status whose colour that word takes.
+std::string_view word_of(Verdict verdict);
+Status look_of(Verdict verdict);
+/// A case's caveats and then its answer.
+std::vector<std::string> answer_of(const Case& entry);
 /// `solver fixed: 12 passed, 0 failed`.
 std::string counts_in_words(const Results& results);
 

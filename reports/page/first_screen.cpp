@@ -14,6 +14,7 @@ namespace {
 constexpr std::size_t kFailuresInFull = 5;
 constexpr std::size_t kMostFailures = 200;
 constexpr std::size_t kMostChanges = 200;
+constexpr std::size_t kMostAnswers = 40;
 constexpr std::size_t kMostWarnings = 8;
 
 std::string headline(const Results& results, const Tally& count) {
@@ -22,6 +23,13 @@ std::string headline(const Results& results, const Tally& count) {
                        counted(count.passed + count.failed, "check"));
   if (!count.holds()) return "Nothing could be measured";
   if (!holds(results)) return "Worse than the baseline";
+  const auto unsure = std::count_if(results.cases.begin(), results.cases.end(),
+                                    [](const Case& entry) { return !entry.caveats.empty(); });
+  if (unsure > 0) {
+    return results.cases.size() == 1 ? "No check failed, but the run was not shown to be accurate"
+                                     : fmt::format("No check failed, but {} of {} cases fell short",
+                                                   unsure, results.cases.size());
+  }
   if (!shortfall(results).empty()) return markup_text(shortfall(results));
   if (count.passed == 0) return "Measured, with no bound to hold to";
   return count.passed == 1 ? "The one check holds"
@@ -94,9 +102,24 @@ std::string verdict_section(const Results& results) {
       "<section class=\"verdict {}\"><strong>{}</strong><div><h2>{}</h2><p>{}; "
       "{}</p></div></section>\n",
       markup_text(fmt::format("version {} · commit {}", results.made.version, results.made.commit)),
-      name_of(verdict_look(results)), verdict_word(results),
+      name_of(look_of(verdict_of(results))), word_of(verdict_of(results)),
       headline(results, tally(results.checks)), counted(results.cases.size(), "case"),
       markup_text(counts_in_words(results)));
+}
+
+std::string answer_section(const Results& results) {
+  ChecksByCase checks = checks_by_case(results);
+  std::string html;
+  std::size_t count = 0;
+  for (const Case& entry : results.cases) {
+    const std::vector<std::string> lines = answer_of(entry);
+    if (lines.empty() || ++count > kMostAnswers) continue;
+    const Verdict verdict = verdict_of(entry, checks[entry.id]);
+    html += fmt::format("<div class=answer><h3>{} {}</h3>{}</div>\n",
+                        badge(look_of(verdict), word_of(verdict)), link(entry.id),
+                        list(lines, "reasons", kMostAnswers));
+  }
+  return html + left_out(count, kMostAnswers);
 }
 
 std::string failure_section(const Results& results) {

@@ -87,9 +87,30 @@ TEST(Formats, TheFileReadBackGivesTheSameReports) {
 }
 
 TEST(Formats, JunitCountsTheChecksAndTheGate) {
-  const std::string xml = to_junit(full_results("s"));
-  EXPECT_THAT(xml, HasSubstr(R"(name="hooke" tests="5" failures="2" errors="0" skipped="1")"));
+  Results results = full_results("s");
+  results.cases[0].seconds = 1.23456;
+  const std::string xml = to_junit(results);
+  // The Jenkins xUnit schema allows these on the root and no more, and three decimals.
+  EXPECT_THAT(
+      xml,
+      HasSubstr(R"(<testsuites name="hooke" tests="5" failures="2" errors="0" time="1.235">)"));
+  EXPECT_THAT(xml, HasSubstr(R"(errors="0" time="1.235" skipped="1">)"));
   EXPECT_THAT(xml, HasSubstr(R"(<failure message="worse: 0.25 → 0.5)"));
+}
+
+TEST(Formats, ACaveatMakesAWarnThatEveryFileOpensWith) {
+  Results results = results_of({passing("f/c/a", "1")});
+  results.cases = {{.id = "f/c", .answer = {"It is near."}}};
+  EXPECT_THAT(to_json(results), HasSubstr(R"("verdict": "pass")"));
+  results.cases[0].caveats = {"Half was not judged."};
+  EXPECT_THAT(to_json(results), HasSubstr(R"("verdict": "warn")"));
+  EXPECT_THAT(to_terminal(results, {}),
+              testing::StartsWith("WARN f/c\n  Half was not judged.\n  It is near.\n"));
+  EXPECT_THAT(to_markdown(results), HasSubstr("| WARN | Half was not judged"));
+  const std::string page = to_html(results);
+  EXPECT_LT(page.find("<li>Half was not judged."), page.find("<nav>"));
+  results.checks[0].status = Status::fail;
+  EXPECT_THAT(to_json(results), HasSubstr(R"("verdict": "fail")"));
 }
 
 TEST(Formats, ATableShowsEverywhere) {

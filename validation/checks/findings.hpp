@@ -71,6 +71,10 @@ class Findings {
   void fact(std::string subject, std::string name, const Precise& value, std::string unit);
   void note(std::string text) { case_.notes.push_back(std::move(text)); }
   void warn(const std::string& text);
+  /// A sentence on why the case is no pass, whatever its checks say.
+  void caveat(std::string sentence) { case_.caveats.push_back(std::move(sentence)); }
+  /// A sentence of the answer that a report opens with.
+  void answer(std::string sentence) { case_.answer.push_back(std::move(sentence)); }
   /// Adds a sentence, once, to where the right answer comes from.
   void cite(const std::string& sentence);
   void plot(reports::Plot plot) { case_.plots.push_back(std::move(plot)); }

@@ -1,6 +1,7 @@
 #include "checks/jobs.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <mutex>
 
 #include "checks/parallel.hpp"
@@ -25,7 +26,10 @@ reports::Results run_jobs(std::span<const Job> jobs, const Filter& filter, unsig
     std::unique_lock lock(mutex);
     if (progress) progress(done, tasks.size(), task.job->id);
     lock.unlock();
+    const auto start = std::chrono::steady_clock::now();
     task.job->run(task.results);
+    const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
+    for (reports::Case& entry : task.results.cases) entry.seconds = took.count();
     lock.lock();
     ++done;
   });

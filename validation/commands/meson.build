@@ -16,6 +16,7 @@ fitting_lib = static_library('fitting',
   'audit/oscillator_fit.cpp',
   'audit/oscillator_search.cpp',
   'audit/replay.cpp',
+  kwargs: light_build,
   dependencies: [checks_dep, eigen_dep])
 
 commands_lib = static_library('commands',

@@ -15,6 +15,12 @@ InputStream::InputStream(std::string file)
   next();
 }
 
+InputStream::InputStream(std::string name, std::string& bytes)
+    : file_(std::move(name)), stream_(fmemopen(bytes.data(), bytes.size(), "rb"), std::fclose) {
+  if (!stream_) fail();
+  next();
+}
+
 void InputStream::fail() const {
   throw error_at(file_, 0, "cannot be read: " + std::generic_category().message(errno));
 }

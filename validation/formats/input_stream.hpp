@@ -11,6 +11,8 @@ namespace validation {
 class InputStream {
  public:
   explicit InputStream(std::string file);
+  /// Reads `bytes`, which must outlive it, as a file of that name.
+  InputStream(std::string name, std::string& bytes);
 
   [[nodiscard]] const std::string& file() const { return file_; }
   /// The bytes that next() will give: a whole block, unless the end comes first.

@@ -1,4 +1,6 @@
 formats_lib = static_library('formats',
+  'csv/cells.cpp',
+  'csv/reader.cpp',
   'input_stream.cpp',
   'mesh/gmsh.cpp',
   'mesh/listing.cpp',
@@ -15,14 +17,14 @@ formats_lib = static_library('formats',
   'toml/table.cpp',
   'toml/toml_value.cpp',
   'toml/write_scene.cpp',
-  'trace/cells.cpp',
   'trace/even_times.cpp',
   'trace/layout.cpp',
   'trace/read_trace.cpp',
   'trace/signal.cpp',
   'trace/titles.cpp',
   kwargs: light_build,
-  dependencies: [scene_dep, dependency('tomlplusplus', version: '>=3.3', include_type: 'system')])
+  dependencies: [scene_dep, dependency('iconv'),
+                 dependency('tomlplusplus', version: '>=3.3', include_type: 'system')])
 formats_dep = declare_dependency(link_with: formats_lib, dependencies: scene_dep)
 
 formats_tests = executable('formats_tests',

@@ -1,7 +1,9 @@
 #include "formats/text_file.hpp"
 
+#include <iconv.h>
+
 #include <algorithm>
-#include <array>
+#include <cerrno>
 #include <system_error>
 
 #include "formats/input_stream.hpp"
@@ -13,36 +15,20 @@ namespace {
 
 using namespace std::string_view_literals;
 
-void append_utf8(std::string& text, char32_t code) {
-  constexpr std::array<char32_t, 4> kLeads{0x00, 0xC0, 0xE0, 0xF0};
-  const int followers = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  text += static_cast<char>(kLeads[followers] | code >> (6 * followers));
-  for (int i = followers - 1; i >= 0; --i)
-    text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3F));
-}
-
-std::string from_utf16(std::string_view bytes, bool big_endian, const std::string& file) {
-  std::string text;
-  const auto broken = [&] {
-    const auto line = static_cast<std::size_t>(std::count(text.begin(), text.end(), '\n')) + 1;
-    return error_at(file, line, "the UTF-16 text is broken or cut off; save the file as UTF-8");
-  };
-  const auto take_unit = [&]() -> char32_t {
-    if (bytes.size() < 2) throw broken();
-    const auto high = static_cast<unsigned char>(bytes[big_endian ? 0 : 1]);
-    const auto low = static_cast<unsigned char>(bytes[big_endian ? 1 : 0]);
-    bytes.remove_prefix(2);
-    return high << 8 | low;
-  };
-  while (!bytes.empty()) {
-    char32_t code = take_unit();
-    if (code >= 0xD800 && code < 0xE000) {
-      const char32_t second = take_unit();
-      if (code >= 0xDC00 || second < 0xDC00 || second >= 0xE000) throw broken();
-      code = 0x10000 + ((code - 0xD800) << 10) + (second - 0xDC00);
-    }
-    append_utf8(text, code);
-  }
+// Converts as far as the bytes are whole and valid, and leaves the rest in them.
+std::string recode(std::string& bytes, const char* from, const char* to = "UTF-8") {
+  iconv_t converter = iconv_open(to, from);
+  if (reinterpret_cast<std::intptr_t>(converter) == -1)
+    throw std::system_error(errno, std::generic_category(), std::string("decoding ") + from);
+  std::string text(2 * bytes.size(), '\0');
+  char* in = bytes.data();
+  char* out = text.data();
+  std::size_t unread = bytes.size();
+  std::size_t unused = text.size();
+  iconv(converter, &in, &unread, &out, &unused);
+  iconv_close(converter);
+  bytes.erase(0, bytes.size() - unread);
+  text.resize(text.size() - unused);
   return text;
 }
 
@@ -50,6 +36,13 @@ std::string from_utf16(std::string_view bytes, bool big_endian, const std::strin
 bool alternate_zeros(std::string_view bytes, std::size_t first) {
   return bytes.size() >= 4 && bytes[first] == 0 && bytes[first + 2] == 0 && bytes[1 - first] != 0 &&
          bytes[3 - first] != 0;
+}
+
+const char* wide_encoding_of(std::string_view start) {
+  if (start.starts_with("\xFF\xFE\0\0"sv)) return "UTF-32LE";
+  if (start.starts_with("\0\0\xFE\xFF"sv)) return "UTF-32BE";
+  if (start.starts_with("\xFF\xFE") || alternate_zeros(start, 1)) return "UTF-16LE";
+  return start.starts_with("\xFE\xFF") || alternate_zeros(start, 0) ? "UTF-16BE" : nullptr;
 }
 
 }  // namespace
@@ -72,22 +65,38 @@ std::string read_file(const std::filesystem::path& file) {
   return InputStream(file.string()).rest(limits::kFileBytes);
 }
 
-std::string to_utf8(std::string bytes, const std::string& file) {
-  if (bytes.starts_with("\x1F\x8B") || bytes.starts_with("PK\x03\x04")) {
-    throw error_at(file, 0, "the file is compressed; unpack it first");
-  }
-  if (bytes.starts_with("\xFF\xFE\0\0"sv) || bytes.starts_with("\0\0\xFE\xFF"sv)) {
-    throw error_at(file, 0, "the file is UTF-32 text; save it as UTF-8");
-  }
-  if (bytes.starts_with("\xFF\xFE") || alternate_zeros(bytes, 1)) {
-    bytes = from_utf16(bytes, false, file);
-  } else if (bytes.starts_with("\xFE\xFF") || alternate_zeros(bytes, 0)) {
-    bytes = from_utf16(bytes, true, file);
+Decoder::Decoder(std::string_view start, std::string file)
+    : file_(std::move(file)), encoding_(wide_encoding_of(start)) {
+  if (start.starts_with("\x1F\x8B") || start.starts_with("PK\x03\x04"))
+    throw error_at(file_, 0, "the file is compressed; unpack it first");
+}
+
+std::string Decoder::decode(std::string block, bool is_last) {
+  if (encoding_ != nullptr) {
+    block = recode(undecoded_ += block, encoding_);
+    line_ += static_cast<std::size_t>(std::count(block.begin(), block.end(), '\n'));
+    // A block may end within a character, which has at most four bytes.
+    if (undecoded_.size() > (is_last ? 0U : 3U)) {
+      throw error_at(file_, line_,
+                     "the " + std::string(encoding_, "UTF-16"sv.size()) +
+                         " text is broken or cut off; save the file as UTF-8");
+    }
   }
   std::size_t marks = 0;
-  while (bytes.compare(marks, 3, "\xEF\xBB\xBF") == 0) marks += 3;
-  bytes.erase(0, marks);
-  return bytes;
+  while (is_first_ && block.compare(marks, 3, "\xEF\xBB\xBF") == 0) marks += 3;
+  is_first_ = false;
+  return std::move(block.erase(0, marks));
+}
+
+std::string to_utf8(std::string bytes, const std::string& file) {
+  Decoder decoder(bytes, file);
+  return decoder.decode(std::move(bytes), true);
+}
+
+std::string from_utf8_or_latin1(std::string_view bytes) {
+  std::string rest(bytes);
+  recode(rest, "UTF-8", "UTF-16LE");
+  return rest.empty() ? std::string(bytes) : recode(rest = bytes, "ISO-8859-1");
 }
 
 std::string replaced(std::string_view text, std::string_view part, std::string_view with) {

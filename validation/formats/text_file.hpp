@@ -16,9 +16,27 @@ std::size_t check_file_size(const std::filesystem::path& file, std::uintmax_t mo
 /// that it is over limits::kFileBytes.
 std::string read_file(const std::filesystem::path& file);
 
-/// UTF-16 as UTF-8, and UTF-8 without its byte order mark. Other bytes come back unchanged.
-/// @throws InputError, naming `file`, for UTF-32, broken UTF-16 and compressed data.
+/// Turns UTF-16 and UTF-32 into UTF-8, a block at a time, and drops the byte order mark. Other
+/// bytes pass unchanged. @throws InputError, naming `file`, for broken text and compressed data.
+class Decoder {
+ public:
+  Decoder(std::string_view start, std::string file);
+
+  std::string decode(std::string block, bool is_last);
+
+ private:
+  std::string file_;
+  const char* encoding_;  // null for bytes that pass unchanged
+  std::string undecoded_;
+  std::size_t line_ = 1;
+  bool is_first_ = true;
+};
+
+/// The same for a whole file.
 std::string to_utf8(std::string bytes, const std::string& file);
+
+/// Valid UTF-8 as it is, and anything else read as Latin-1.
+std::string from_utf8_or_latin1(std::string_view bytes);
 
 /// The text with each CRLF or lone CR turned into LF.
 std::string with_unix_lines(std::string_view text);

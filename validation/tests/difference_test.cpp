@@ -85,7 +85,7 @@ TEST_F(Difference, RefusesWhatItCannotCompareByPlaceAndCause) {
       {"t,bob.x,bob.vx\n", "b.csv: it has a header, but no frame"},
       {"0,1.5,0\n", "b.csv: it has no header"},
       {"t,bob.x,bob.x\n0,1,1\n", "b.csv:1: two columns are named 'bob.x'"},
-      {"t,bob.x,bob.vx\n0,1.5\n", "b.csv:2: this row has 2 cells, and the header has 3"},
+      {"t,bob.x,bob.vx\n0,1.5\n", "b.csv:2: 2 cells under a header of 3"},
       {"t,bob.x,bob.vx\n0,1.5 m,0\n",
        "b.csv:2: '1.5 m' in the column 'bob.x' is not a plain number"},
       {"t,bob.x,bob.vx\n#DIV/0!,1.5,0\n", "b.csv:2: '#DIV/0!' in the column 't'"},

@@ -6,6 +6,7 @@
 #include <limits>
 #include <numbers>
 #include <numeric>
+#include <unsupported/Eigen/NonLinearOptimization>
 
 namespace validation {
 namespace {
@@ -16,28 +17,41 @@ Eigen::Map<const Eigen::VectorXd> as_vector(std::span<const double> values) {
   return {values.data(), static_cast<Eigen::Index>(values.size())};
 }
 
-// The change in the residuals over one step in one unknown.
-Values slope(const std::function<Values(const Pair&)>& residuals, const Pair& at,
-             std::size_t unknown, double step) {
-  Pair up = at;
-  Pair down = at;
-  up[unknown] += step;
-  down[unknown] -= step;
-  Values change = residuals(up);
-  const Values below = residuals(down);
-  for (std::size_t i = 0; i < change.size(); ++i) change[i] = (change[i] - below[i]) / 2;
-  return change;
-}
+/// The residuals as Eigen asks for them: of the unknowns' moves from the start, counted in steps.
+struct Moves {
+  const Residuals& residuals;
+  const Values& start;
+  const Values& steps;
+  Eigen::Index count;
 
-// Marquardt's step: two more rows hold each unknown back, in proportion to its column.
-Values damped_step(std::vector<Values> slopes, Values residuals, double damping) {
-  for (std::size_t i = 0; i < slopes.size(); ++i) {
-    const double hold = std::sqrt(damping * sum_of_squares(slopes[i]));
-    slopes[i].insert(slopes[i].end(), {i == 0 ? hold : 0, i == 1 ? hold : 0});
+  [[nodiscard]] Eigen::Index values() const { return count; }
+
+  [[nodiscard]] Values unknowns(const Eigen::VectorXd& moves) const {
+    Values moved = start;
+    for (Eigen::Index j = 0; j < moves.size(); ++j) moved[j] += moves[j] * steps[j];
+    return moved;
   }
-  residuals.insert(residuals.end(), {0, 0});
-  return fit_linear(slopes, residuals).weights;
-}
+
+  int operator()(const Eigen::VectorXd& moves, Eigen::VectorXd& result) const {
+    const Values found = residuals(unknowns(moves));
+    std::copy(found.begin(), found.end(), result.data());
+    return 0;
+  }
+
+  // Central differences over one step. Eigen's own would scale the step by the move.
+  int df(const Eigen::VectorXd& moves, Eigen::MatrixXd& slopes) const {
+    for (Eigen::Index j = 0; j < moves.size(); ++j) {
+      Values up = unknowns(moves);
+      Values down = up;
+      up[j] += steps[j];
+      down[j] -= steps[j];
+      const Values above = residuals(up);
+      const Values below = residuals(down);
+      for (Eigen::Index i = 0; i < count; ++i) slopes(i, j) = (above[i] - below[i]) / 2;
+    }
+    return 0;
+  }
+};
 
 }  // namespace
 
@@ -92,26 +106,17 @@ LinearFit fit_linear(const std::vector<Values>& columns, const Values& target) {
   return {Values(weights.begin(), weights.end()), Values(rest.begin(), rest.end())};
 }
 
-Pair minimise(const std::function<Values(const Pair&)>& residuals, Pair start, const Pair& steps) {
-  constexpr int kMostSteps = 40;
-  constexpr double kLeastGain = 1e-4;
-  Values now = residuals(start);
-  for (int count = 0; count < kMostSteps; ++count) {
-    const double before = sum_of_squares(now);
-    const std::vector<Values> slopes{slope(residuals, start, 0, steps[0]),
-                                     slope(residuals, start, 1, steps[1])};
-    for (const double damping : {0.0, 1e-8, 1e-5, 1e-3, 1e-1, 1e1, 1e3}) {
-      const Values move = damped_step(slopes, now, damping);
-      const Pair next{start[0] - move[0] * steps[0], start[1] - move[1] * steps[1]};
-      Values there = residuals(next);
-      if (!(sum_of_squares(there) < before)) continue;
-      start = next;
-      now = std::move(there);
-      break;
-    }
-    if (!(sum_of_squares(now) < before * (1 - kLeastGain / static_cast<double>(now.size())))) break;
-  }
-  return start;
+Values minimise(const Residuals& residuals, std::size_t count, const Values& start,
+                const Values& steps) {
+  Moves problem{residuals, start, steps, static_cast<Eigen::Index>(count)};
+  Eigen::LevenbergMarquardt<Moves> search(problem);
+  // It ends when a step gains under 1e-4 in χ², however short the step.
+  search.parameters.ftol = 1e-4 / static_cast<double>(count);
+  search.parameters.xtol = 0;
+  search.parameters.maxfev = 60;
+  Eigen::VectorXd moves = Eigen::VectorXd::Zero(static_cast<Eigen::Index>(start.size()));
+  search.minimize(moves);
+  return problem.unknowns(moves);
 }
 
 std::vector<std::size_t> scattered(std::size_t count, std::size_t most) {

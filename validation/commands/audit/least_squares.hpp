@@ -28,8 +28,12 @@ LinearFit fit_linear(const std::vector<Values>& columns, const Values& target);
 
 using Pair = std::array<double, 2>;
 
-/// Levenberg–Marquardt in two unknowns. `steps` are changes small enough to take derivatives by.
-Pair minimise(const std::function<Values(const Pair&)>& residuals, Pair start, const Pair& steps);
+using Residuals = std::function<Values(const Values& unknowns)>;
+
+/// The unknowns that make `count` residuals least, by Levenberg–Marquardt. The residuals should be
+/// of size 1 at most. `steps` are changes small enough to take derivatives by.
+Values minimise(const Residuals& residuals, std::size_t count, const Values& start,
+                const Values& steps);
 
 /// At most `most` of the first `count` indices, rising: a run from the start, where fast motion
 /// dies out, and the rest scattered so that they fall in step with no frequency.

@@ -59,11 +59,11 @@ Rates refined(const Rates& start, const Part& part) {
   const double span = part.times.back() - part.times.front();
   const double share = start.small_share(span);
   const double omega = std::max(std::sqrt(std::abs(start.omega_squared)), 0.1 / span);
-  const Pair best = minimise(
-      [&](const Pair& p) {
+  const Values best = minimise(
+      [&](const Values& p) {
         return part.residuals({p[0], p[1]});
       },
-      {start.decay, start.omega_squared},
+      part.times.size(), {start.decay, start.omega_squared},
       {share * std::max(omega, std::abs(start.decay)), share * omega * omega});
   return {best[0], best[1]};
 }

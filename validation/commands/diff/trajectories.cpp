@@ -24,7 +24,8 @@ struct Pair {
 /// `'mass': vx` for the column `mass.vx`.
 std::string subject_of(const std::string& column) {
   const std::size_t dot = column.rfind('.');
-  if (dot == std::string::npos) return column == "t" ? "the time" : in_quotes(column);
+  if (dot == std::string::npos)
+    return column == "t" || column == "T" ? "the time" : in_quotes(column);
   return in_quotes(column.substr(0, dot)) + ": " + reports::one_line(column.substr(dot + 1));
 }
 
@@ -36,8 +37,8 @@ class TrajectoryComparison {
   Divergence run() && {
     pair_columns();
     for (;; ++frame_) {
-      const bool more_a = a_.next_row();
-      const bool more_b = b_.next_row();
+      const bool more_a = a_.next_frame();
+      const bool more_b = b_.next_frame();
       if (frame_ == 0 && !(more_a && more_b))
         throw error_at((more_a ? b_ : a_).file(), 0, "it has a header, but no frame");
       if (more_a != more_b) return {true, report_ + ending(more_a ? b_ : a_, more_a ? a_ : b_)};
@@ -59,12 +60,14 @@ class TrajectoryComparison {
     std::map<std::string, std::size_t> only_b;
     for (std::size_t i = 0; i < b_.columns().size(); ++i) only_b[b_.columns()[i]] = i;
     only_b.erase("");
+    only_b.erase(b_.columns()[b_.time_column()]);
+    pairs_.push_back({a_.time_column(), b_.time_column()});
     std::map<std::string, std::size_t> only_a;
     for (std::size_t i = 0; i < a_.columns().size(); ++i) {
       const std::string& name = a_.columns()[i];
       if (const auto match = only_b.extract(name)) {
-        pairs_.insert(i == a_.time_column() ? pairs_.begin() : pairs_.end(), {i, match.mapped()});
-      } else if (!name.empty()) {
+        pairs_.push_back({i, match.mapped()});
+      } else if (!name.empty() && i != a_.time_column()) {
         only_a[name] = i;
       }
     }
@@ -101,7 +104,7 @@ class TrajectoryComparison {
 
   [[nodiscard]] std::string parting(const Pair& pair) const {
     const auto value = [](const TrajectoryReader& reader, std::size_t column) {
-      return fmt::format("  {}:{}: {}\n", reader.file(), reader.line_number(),
+      return fmt::format("  {}:{}: {}\n", reader.file(), reader.line().number,
                          reports::one_line(reader.cell(column)));
     };
     const std::optional<Number> first = a_.number(pair.first);

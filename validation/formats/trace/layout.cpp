@@ -10,6 +10,9 @@
 #include "scene/source.hpp"
 
 namespace validation::trace_format {
+
+using namespace csv;
+
 namespace {
 
 using Lines = std::span<const Line>;

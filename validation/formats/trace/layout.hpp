@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/trace/cells.hpp"
+#include "formats/csv/cells.hpp"
 
 namespace validation::trace_format {
 
@@ -25,6 +25,6 @@ struct Layout {
 };
 
 /// Judges from lines throughout the file. @throws InputError if it holds no table of numbers.
-Layout find_layout(std::span<const Line> lines, const std::string& file);
+Layout find_layout(std::span<const csv::Line> lines, const std::string& file);
 
 }  // namespace validation::trace_format

@@ -15,6 +15,7 @@
 namespace validation {
 namespace {
 
+using namespace csv;
 using namespace trace_format;
 
 class TableReader {

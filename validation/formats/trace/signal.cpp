@@ -6,7 +6,7 @@
 #include <cmath>
 #include <functional>
 
-#include "formats/trace/cells.hpp"
+#include "formats/csv/cells.hpp"
 #include "formats/trace/even_times.hpp"
 #include "formats/trace/titles.hpp"
 #include "scene/names.hpp"
@@ -15,6 +15,7 @@
 namespace validation {
 namespace {
 
+using namespace csv;
 using namespace trace_format;
 using Indices = std::vector<std::size_t>;
 

@@ -6,10 +6,13 @@
 #include <numbers>
 #include <vector>
 
+#include "formats/csv/cells.hpp"
 #include "formats/text_file.hpp"
-#include "formats/trace/cells.hpp"
 
 namespace validation::trace_format {
+
+using namespace csv;
+
 namespace {
 
 constexpr auto kNowhere = std::string_view::npos;
@@ -45,15 +48,6 @@ bool is_also_a_word(std::string_view unit) {
   const std::string word = lower_case(unit);
   return word == "in" || word == "min" || word == "second" || word == "feet" || word == "n" ||
          word == "j";
-}
-
-bool is_utf8(std::string_view text) {
-  int followers = 0;
-  for (const unsigned char c : text) {
-    if ((followers > 0) != (c >> 6 == 2) || c > 0xF4) return false;
-    followers = followers > 0 ? followers - 1 : c >= 0xF0 ? 3 : c >= 0xE0 ? 2 : c >= 0xC0 ? 1 : 0;
-  }
-  return followers == 0;
 }
 
 std::optional<Conversion> simple_unit(std::string_view unit) {
@@ -146,12 +140,9 @@ Title read_title(std::string_view title) {
 }
 
 std::string tidy_title(std::string_view title) {
-  const bool latin1 = !is_utf8(title);
   std::string result;
-  for (const unsigned char c : title) {
-    if (latin1 && c >= 0x80) {
-      result += {static_cast<char>(0xC0 | c >> 6), static_cast<char>(0x80 | (c & 0x3F))};
-    } else if (c <= ' ') {
+  for (const unsigned char c : from_utf8_or_latin1(title)) {
+    if (c <= ' ') {
       if (!result.ends_with(' ')) result += ' ';
     } else if (c != '"' || !result.ends_with('"')) {
       result += static_cast<char>(c);

@@ -3,7 +3,6 @@
 // What passes between Hooke and an outside program. docs/reference/engines.md specifies it.
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "solvers/engines/rigid_scene.hpp"
@@ -18,7 +17,7 @@ std::string write_request(const Scene& scene, Features features);
 
 /// The state of each body in each frame. NaN and infinity are read as such.
 /// @throws ProgramFailure naming the line and the cause; Unsupported if the program says so.
-std::vector<std::vector<RigidState>> read_reply(std::string_view csv, const Scene& scene,
+std::vector<std::vector<RigidState>> read_reply(std::string text, const Scene& scene,
                                                 const RigidScene& rigid);
 
 }  // namespace validation

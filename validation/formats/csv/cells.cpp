@@ -1,4 +1,4 @@
-#include "formats/trace/cells.hpp"
+#include "formats/csv/cells.hpp"
 
 #include <algorithm>
 #include <array>
@@ -9,7 +9,7 @@
 
 #include "formats/text_file.hpp"
 
-namespace validation::trace_format {
+namespace validation::csv {
 namespace {
 
 constexpr auto kNone = std::string_view::npos;
@@ -18,7 +18,8 @@ constexpr std::string_view kNoBreakSpace = "\u00A0";
 bool is_space(char c) { return c == ' ' || c == '\t' || c == '\x1A' || c == '\f'; }
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
-std::size_t comment_marker_size(std::string_view line) {
+std::size_t comment_marker_size(std::string_view line, Dialect dialect = Dialect::any) {
+  if (dialect == Dialect::plain) return line.starts_with('#') ? 1 : 0;
   for (const std::string_view error : {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"}) {
     if (line.starts_with(error)) return 0;  // a spreadsheet's cell
   }
@@ -158,12 +159,12 @@ std::string lower_case(std::string_view text) {
   return result;
 }
 
-std::vector<Line> lines_of(std::string_view text) {
+std::vector<Line> lines_of(std::string_view text, Dialect dialect) {
   std::vector<Line> lines;
   for (std::size_t number = 1; !text.empty(); ++number) {
     const std::string_view line = text.substr(0, end_of_line(text));
     const std::string_view content = trimmed(line);
-    if (const std::size_t marker = comment_marker_size(content); marker > 0) {
+    if (const std::size_t marker = comment_marker_size(content, dialect); marker > 0) {
       lines.push_back({number, trimmed(content.substr(marker)), true});
     } else if (!content.empty()) {
       lines.push_back({number, line});
@@ -174,15 +175,15 @@ std::vector<Line> lines_of(std::string_view text) {
   return lines;
 }
 
-void split(std::string_view line, char delimiter, Cells& cells) {
+void split(std::string_view line, char delimiter, Cells& cells, Dialect dialect) {
   cells.clear();
-  const std::size_t comment = line.find(" # ");
+  const std::size_t comment = dialect == Dialect::any ? line.find(" # ") : kNone;
   if (comment != kNone && line.find('"', comment) == kNone) line = line.substr(0, comment);
   if (delimiter == kSpaces) line = trimmed(line);
   for (;;) {
     while (!line.empty() && is_space(line[0]) && (delimiter == kSpaces || line[0] != delimiter))
       line.remove_prefix(1);
-    const bool opens = line.starts_with('"') || line.starts_with('\'');
+    const bool opens = line.starts_with('"') || (dialect == Dialect::any && line.starts_with('\''));
     const std::size_t quote = opens ? closing_quote(line) : kNone;
     std::size_t end = quote == kNone ? 0 : quote;
     while (end < line.size() &&
@@ -214,4 +215,4 @@ Cell read_cell(std::string_view text, char decimal_mark) {
   return cell ? *cell : Cell{.kind = kind_of_word(text)};
 }
 
-}  // namespace validation::trace_format
+}  // namespace validation::csv

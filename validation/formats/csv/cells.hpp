@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace validation::trace_format {
+namespace validation::csv {
 
 struct Line {
   std::size_t number = 0;
@@ -14,8 +14,13 @@ struct Line {
   bool is_comment = false;
 };
 
+enum class Dialect {
+  any,   ///< comments after `#`, `%`, `!` or `//`, and at the end of a line; either kind of quote
+  plain  ///< a comment is a line that starts with `#`, and only double quotes quote
+};
+
 /// The lines that are not empty. A quoted cell may carry a line over a few line breaks.
-std::vector<Line> lines_of(std::string_view text);
+std::vector<Line> lines_of(std::string_view text, Dialect dialect = Dialect::any);
 
 /// The delimiter that stands for any run of spaces and tabs.
 inline constexpr char kSpaces = ' ';
@@ -23,7 +28,7 @@ inline constexpr char kSpaces = ' ';
 using Cells = std::vector<std::string_view>;
 
 /// The cells, trimmed and without their quotes, up to any comment at the end of the line.
-void split(std::string_view line, char delimiter, Cells& cells);
+void split(std::string_view line, char delimiter, Cells& cells, Dialect dialect = Dialect::any);
 Cells split(std::string_view line, char delimiter);
 
 std::string_view trimmed(std::string_view text);
@@ -47,4 +52,4 @@ bool reads_two_ways(std::string_view text, char mark);
 /// `decimal_mark` settles only what a cell leaves open, as `1,234` does.
 Cell read_cell(std::string_view text, char decimal_mark = '.');
 
-}  // namespace validation::trace_format
+}  // namespace validation::csv

@@ -2,32 +2,20 @@
 
 // The geometry of rows that hold one coordinate of a body b relative to a body a.
 
+#include <algorithm>
+#include <optional>
+#include <vector>
+
 #include "laws/span.hpp"
 #include "methods/constraint_row.hpp"
+#include "methods/counted_angle.hpp"
 
 namespace reference {
-
-/// θ = 2 atan2(vec·axis, w), with the quaternion's sign chosen so that w ≥ 0.
-template <class Real>
-Real twist_angle(const Quaternion<Real>& q, const Vector<Real>& axis) {
-  const Real along = dot(q.vec, axis);
-  return 2 * atan2(q.w < 0 ? -along : along, abs(q.w));
-}
 
 /// A motor has no target, and so no error.
 template <class Real>
 Real error_from(const Drive<Real>& drive, const Real& coordinate) {
   return drive.target ? coordinate - *drive.target : Real(0);
-}
-
-/// The error of an angle, the short way round.
-template <class Real>
-Real angle_error_from(const Drive<Real>& drive, const Real& angle) {
-  static const Real pi = atan2(Real(0), Real(-1));
-  Real error = error_from(drive, angle);
-  if (error > pi) return error - 2 * pi;
-  if (error < -pi) return error + 2 * pi;
-  return error;
 }
 
 /// The rate of n·d, for an n fixed in the world.
@@ -51,15 +39,38 @@ class CoordinateRow {
         anchor_a_(a, row.anchor_a),
         anchor_b_(b, row.anchor_b),
         local_axis_(row.kind == RowKind::distance ? Vector<Real>{} : normalised(row.axis)),
-        axis_(a, local_axis_) {}
+        axis_(a, local_axis_) {
+    if (kind_ == RowKind::angular && holds_position(drive_)) angle_.emplace(a, b, local_axis_);
+  }
+
+  /// θ, if the row holds an angle, and otherwise 0.
+  [[nodiscard]] Real angle() const { return angle_ ? angle_->value() : Real(0); }
+  void set_angle_near(const Real& guess) {
+    if (angle_) angle_->set_near(guess);
+  }
+
+  /// Chooses between the two ways round to the starting pose, given all the rows of its joint.
+  void start_among(const std::vector<CoordinateRow>& rows) {
+    if (!angle_) return;
+    const Real twist = angle_->twist();
+    const Real other_way = twist - Real(twist > 0 ? 1 : -1) * whole_turn<Real>();
+    if (2 * misfit(rows, twist) > whole_turn<Real>() &&
+        misfit(rows, other_way) < abs(twist) - Real(0.125)) {
+      angle_->set_near(other_way);
+    }
+  }
+
+  /// After a substep. While the axis is overturned, the error keeps its number of whole turns.
+  void count_turns() {
+    if (!angle_) return;
+    const Real turns = turns_in(angle_->less(target()));
+    angle_->follow();
+    if (angle_->is_overturned()) angle_->set_near(target() + turns * whole_turn<Real>());
+  }
 
   [[nodiscard]] RowGeometry<Real> geometry() const {
-    if (kind_ == RowKind::angular) {
-      const Quaternion<Real> relative =
-          conjugate(anchor_a_.body().orientation) * anchor_b_.body().orientation;
-      return {rotation_about(axis_.in_world()),
-              angle_error_from(drive_, twist_angle(relative, local_axis_))};
-    }
+    if (kind_ == RowKind::angular)
+      return {rotation_about(axis_.in_world()), angle_ ? angle_->less(target()) : Real(0)};
     const Span<Real> span{anchor_a_.point(), anchor_b_.point()};
     if (kind_ == RowKind::linear) {
       // The axis turns with a, so a feels the row where b's anchor is.
@@ -72,12 +83,30 @@ class CoordinateRow {
   }
 
  private:
+  [[nodiscard]] Real target() const { return drive_.target.value_or(Real(0)); }
+
+  /// The largest error that a row about this axis would act against, if the angle were θ.
+  [[nodiscard]] Real misfit(const std::vector<CoordinateRow>& rows, const Real& theta) const {
+    Real largest = 0;
+    for (const CoordinateRow& row : rows) {
+      const int sense = row.local_axis_ == local_axis_    ? 1
+                        : row.local_axis_ == -local_axis_ ? -1
+                                                          : 0;
+      if (!row.angle_ || sense == 0) continue;
+      const Real e = Real(sense) * theta - row.target();
+      if (row.drive_.min_force.value_or(Real(-1)) < 0) largest = std::max<Real>(largest, e);
+      if (row.drive_.max_force.value_or(Real(1)) > 0) largest = std::max<Real>(largest, -e);
+    }
+    return largest;
+  }
+
   RowKind kind_;
   Drive<Real> drive_;
   BodyVector<Real> anchor_a_;
   BodyVector<Real> anchor_b_;
   Vector<Real> local_axis_;
   BodyVector<Real> axis_;
+  std::optional<CountedAngle<Real>> angle_;
 };
 
 }  // namespace reference

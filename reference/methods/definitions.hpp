@@ -42,9 +42,10 @@ class Simulation<Real>::Scheme {
   }
 
   void continue_from(const State<Real>& state) {
-    if (state.frame < 0 || !world_.fits(state))
+    if (state.frame < 0 || !world_.fits(state) || !joints_.fits(state))
       throw std::invalid_argument("the state to continue from is not one of this model");
     world_.take(state);
+    joints_.take_turns(state);
     substeps_done_ = state.frame * world_.settings.substeps;
     kicks_done_ = static_cast<std::size_t>(
         std::count_if(kicks_.begin(), kicks_.end(),

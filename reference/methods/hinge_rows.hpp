@@ -20,7 +20,16 @@ class HingeRows {
         anchor_b_(b, hinge.anchor_b),
         axis_a_(a, axis_),
         axis_b_(b, rotate_back(rest_, axis_)),
-        tangents_{{{a, first_tangent(axis_)}, {a, cross(axis_, first_tangent(axis_))}}} {}
+        tangents_{{{a, first_tangent(axis_)}, {a, cross(axis_, first_tangent(axis_))}}},
+        angle_(a, b, axis_, rest_),
+        is_driven_to_angle_(hinge.drive && holds_position(*hinge.drive)),
+        holds_angle_(is_driven_to_angle_ || hinge.min_angle || hinge.max_angle) {}
+
+  void set_angle_near(const Real& guess) { angle_.set_near(guess); }
+  /// After a substep.
+  void count_turns() {
+    if (holds_angle_) angle_.follow();
+  }
 
   /// How each row responds.
   [[nodiscard]] std::vector<Row<Real>> rows() const {
@@ -40,10 +49,11 @@ class HingeRows {
 
   /// Appends where each row stands.
   void add_geometry(std::vector<RowGeometry<Real>>& geometry) const {
-    const bool needs_angle = hinge_.drive || hinge_.min_angle || hinge_.max_angle;
-    const Real theta = needs_angle ? angle() : Real(0);
     const Jacobian<Real> turning = rotation_about(axis_a_.in_world());
-    if (hinge_.drive) geometry.push_back({turning, angle_error_from(*hinge_.drive, theta)});
+    if (hinge_.drive) {
+      const Real target = hinge_.drive->target.value_or(Real(0));
+      geometry.push_back({turning, is_driven_to_angle_ ? angle_.less(target) : Real(0)});
+    }
 
     const Span<Real> span{anchor_a_.point(), anchor_b_.point()};
     const Vector<Real> d = span.separation();
@@ -58,16 +68,17 @@ class HingeRows {
       geometry.push_back({rotation_about(cross(axis_b, t)), dot(t, axis_b)});
     }
 
-    if (hinge_.min_angle) geometry.push_back({turning, theta - *hinge_.min_angle});
-    if (hinge_.max_angle) geometry.push_back({turning, theta - *hinge_.max_angle});
+    if (hinge_.min_angle) geometry.push_back({turning, angle_.less(*hinge_.min_angle)});
+    if (hinge_.max_angle) geometry.push_back({turning, angle_.less(*hinge_.max_angle)});
   }
 
   /// From the force of each row.
   [[nodiscard]] HingeState<Real> state(const std::vector<Real>& forces) const {
     const std::size_t point = hinge_.drive ? 1 : 0;
     HingeState<Real> result{
-        .angle = angle(),
-        .force = norm(Vector<Real>{forces[point], forces[point + 1], forces[point + 2]})};
+        .angle = angle_.twist(),
+        .force = norm(Vector<Real>{forces[point], forces[point + 1], forces[point + 2]}),
+        .counted_angle = holds_angle_ ? angle_.value() : Real(0)};
     if (hinge_.drive) result.torque = forces[0];
     for (std::size_t i = point + kEqualities; i < forces.size(); ++i) result.torque += forces[i];
     return result;
@@ -85,12 +96,6 @@ class HingeRows {
     return normalised(cross(axis, Vector<Real>::unit(least)));
   }
 
-  [[nodiscard]] Real angle() const {
-    const Quaternion<Real> relative =
-        conjugate(anchor_a_.body().orientation) * anchor_b_.body().orientation;
-    return twist_angle(relative * conjugate(rest_), axis_);
-  }
-
   Hinge<Real> hinge_;
   Vector<Real> axis_;  ///< in a's frame
   Quaternion<Real> rest_;
@@ -99,6 +104,9 @@ class HingeRows {
   BodyVector<Real> axis_a_;
   BodyVector<Real> axis_b_;
   std::array<BodyVector<Real>, 2> tangents_;
+  CountedAngle<Real> angle_;
+  bool is_driven_to_angle_;
+  bool holds_angle_;
 };
 
 }  // namespace reference

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "laws/world.hpp"
@@ -21,6 +22,7 @@ class JointNetwork {
       RigidBody<Real>& b = world.bodies[joint.body_b];
       std::vector<CoordinateRow<Real>>& rows = joints_.emplace_back();
       for (const Row<Real>& row : joint.rows) rows.emplace_back(row, a, b);
+      for (CoordinateRow<Real>& row : rows) row.start_among(rows);
       blocks_.emplace_back(joint.rows, a, b, h);
       colouring.add(world.movable_among(joint.body_a, joint.body_b));
     }
@@ -54,13 +56,38 @@ class JointNetwork {
     for (RowBlock<Real>& block : blocks_) bounces += block.choose_responses();
     for (int i = 0; i < iterations_; ++i) sweep(i == 0 ? Pass::first_position : Pass::position);
     for (int i = 0; i < velocity_iterations_; ++i) sweep(Pass::velocity);
+    for (std::vector<CoordinateRow<Real>>& rows : joints_) {
+      for (CoordinateRow<Real>& row : rows) row.count_turns();
+    }
+    for (HingeRows<Real>& hinge : hinges_) hinge.count_turns();
     return bounces;
+  }
+
+  /// Whether the state has an angle for each row and hinge.
+  [[nodiscard]] bool fits(const State<Real>& state) const {
+    return state.hinges.size() == hinges_.size() &&
+           std::ranges::equal(state.row_angles, joints_, [](const auto& angles, const auto& rows) {
+             return angles.size() == rows.size();
+           });
+  }
+
+  /// Takes the whole turns of a state that fits, once the bodies have its orientations.
+  void take_turns(const State<Real>& state) {
+    for (std::size_t joint = 0; joint < joints_.size(); ++joint) {
+      for (std::size_t i = 0; i < joints_[joint].size(); ++i)
+        joints_[joint][i].set_angle_near(state.row_angles[joint][i]);
+    }
+    for (std::size_t i = 0; i < hinges_.size(); ++i)
+      hinges_[i].set_angle_near(state.hinges[i].counted_angle);
   }
 
   void report(State<Real>& state) const {
     auto block = blocks_.begin();
-    while (state.row_forces.size() < joints_.size())
+    for (const std::vector<CoordinateRow<Real>>& rows : joints_) {
       state.row_forces.push_back((block++)->forces());
+      std::vector<Real>& angles = state.row_angles.emplace_back();
+      for (const CoordinateRow<Real>& row : rows) angles.push_back(row.angle());
+    }
     for (const HingeRows<Real>& hinge : hinges_) {
       state.hinges.push_back(hinge.state((block++)->forces()));
     }

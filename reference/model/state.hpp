@@ -33,9 +33,10 @@ struct SpringState {
 
 template <class Real>
 struct HingeState {
-  Real angle{};
-  Real force{};   ///< the size of the force that holds the anchors together
-  Real torque{};  ///< of the drive and the limits, on b about the axis
+  Real angle{};          ///< within ±π
+  Real force{};          ///< the size of the force that holds the anchors together
+  Real torque{};         ///< of the drive and the limits, on b about the axis
+  Real counted_angle{};  ///< with its whole turns; 0 if no limit or drive holds an angle
 };
 
 template <class Real>
@@ -51,6 +52,8 @@ struct State {
   /// For each substep of the last frame: breaks, bounces, and contacts that stopped an approach.
   /// Empty at t = 0, and in an exact solution, which has no substeps.
   std::vector<int> events;
+  /// [joint][row]: the angle that a row holds, with its whole turns; 0 if it holds none.
+  std::vector<std::vector<Real>> row_angles;
 };
 
 }  // namespace reference

@@ -5,6 +5,12 @@ namespace {
 
 PreciseVector unit(const Vector& v) { return precise(v) / norm(precise(v)); }
 
+// The frame's poses give the angle, and the solver's count only its whole turns.
+Precise with_turns(const Precise& angle, const std::vector<Precise>& counted, std::size_t index) {
+  const Precise guess = index < counted.size() ? counted[index] : 0;
+  return guess + wrapped(angle - guess);
+}
+
 }  // namespace
 
 Precise elastic_energy(const Spring& spring, const Frame& frame) {
@@ -24,7 +30,7 @@ Precise elastic_energy(const Spring& spring, const Frame& frame) {
 
 Precise wrapped(const Precise& angle) { return atan2(sin(angle), cos(angle)); }
 
-Precise row_error(const Row& row, const Frame& frame) {
+Precise row_error(const Row& row, std::size_t index, const Frame& frame) {
   if (!row.drive.target) return 0;
   const Precise target = *row.drive.target;
   if (row.kind == RowKind::distance) return norm(separation(row, frame)) - target;
@@ -32,7 +38,12 @@ Precise row_error(const Row& row, const Frame& frame) {
   if (row.kind == RowKind::linear)
     return dot(rotate(a, unit(row.axis)), separation(row, frame)) - target;
   const Rotation<Precise> q = inverse(a) * frame.bodies[row.body_b].orientation;
-  return wrapped(2 * atan2(dot(PreciseVector{q.x, q.y, q.z}, unit(row.axis)), q.w) - target);
+  const Precise twist = 2 * atan2(dot(PreciseVector{q.x, q.y, q.z}, unit(row.axis)), q.w);
+  return with_turns(twist, frame.row_angles, index) - target;
+}
+
+Precise joint_angle(std::size_t index, const Frame& frame) {
+  return with_turns(frame.joints[index].angle, frame.joint_angles, index);
 }
 
 Precise elastic_energy(const Drive& drive, const Precise& error) {

@@ -21,8 +21,11 @@ PreciseVector separation(const Link& link, const Frame& frame) {
 /// ½ k (|d| − L)², and κ (1 − a·n) for each clamp.
 Precise elastic_energy(const Spring& spring, const Frame& frame);
 
-/// The row's coordinate less its target; zero for a motor.
-Precise row_error(const Row& row, const Frame& frame);
+/// The coordinate of the scene's row `index`, less its target; zero for a motor.
+Precise row_error(const Row& row, std::size_t index, const Frame& frame);
+
+/// With its whole turns, if a limit or a drive holds it.
+Precise joint_angle(std::size_t index, const Frame& frame);
 
 /// What a drive stores at this error: the work against its force, limits included, if its stiffness
 /// is a force's. The other models have no energy that does not depend on the mass or the substep.

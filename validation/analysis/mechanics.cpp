@@ -68,13 +68,13 @@ Precise stored_in(const Spring& spring, std::size_t i, const Frame& frame) {
   return frame.springs[i].broken ? 0 : elastic_energy(spring, frame);
 }
 
-Precise stored_in(const Row& row, std::size_t, const Frame& frame) {
-  return row.drive.stiffness == 0 ? 0 : elastic_energy(row.drive, row_error(row, frame));
+Precise stored_in(const Row& row, std::size_t i, const Frame& frame) {
+  return row.drive.stiffness == 0 ? 0 : elastic_energy(row.drive, row_error(row, i, frame));
 }
 
 Precise stored_in(const Joint& joint, std::size_t i, const Frame& frame) {
   if (!joint.drive || !joint.drive->target) return 0;
-  return elastic_energy(*joint.drive, wrapped(frame.joints[i].angle - *joint.drive->target));
+  return elastic_energy(*joint.drive, joint_angle(i, frame) - *joint.drive->target);
 }
 
 Precise stored_in(const Deformable&, std::size_t, const Frame&) { return 0; }  // see Continuum

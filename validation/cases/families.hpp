@@ -32,6 +32,7 @@ Family one_sided_row_cases();
 Family spring_row_cases();
 Family linked_row_cases();
 Family hinge_cases();
+Family whole_turn_cases();
 Family own_row_cases();
 Family spring_model_cases();
 Family spring_coefficient_cases();

@@ -129,6 +129,10 @@ inline constexpr Promise kRowForces{
 inline constexpr Promise kRedundantRows{"Redundant and contradictory rows do not grow with time.",
                                         "rows.md"};
 inline constexpr Promise kHinge{"A hinge keeps to its drive and its limits.", "rows.md"};
+inline constexpr Promise kWholeTurns{
+    "An angle counts whole turns, so a limit, a target or a spring may be any number of turns "
+    "away.",
+    "rows.md"};
 inline constexpr Promise kSpringModels{
     "Each spring model solves its equation, and is stable within its stated limit.", "rows.md"};
 

@@ -39,7 +39,7 @@ std::vector<FamilyEntry> families() {
        {{promise::kFirstOrder, "*-order"}}},
       {"rows",
        {hard_row_cases, one_sided_row_cases, spring_row_cases, linked_row_cases, hinge_cases,
-        own_row_cases}},
+        whole_turn_cases, own_row_cases}},
       {"spring-models", {spring_model_cases, spring_coefficient_cases}, {{promise::kSpringModels}}},
       {"sdirk2", {sdirk2_cases, sdirk2_stiff_cases}, {{promise::kHigherOrder, "*-order"}}},
       {"rk4", {rk4_cases, rk4_limit_cases}, {{promise::kHigherOrder, "*-order"}}},

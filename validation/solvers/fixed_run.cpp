@@ -71,12 +71,21 @@ Frame FixedRun::read() const {
         {precise(world.spring_force(i)), world.spring_broken(i), precise(history_.break_times[i])});
   }
   frame.row_forces.resize(scene_.rows.size());
+  frame.row_angles.resize(scene_.rows.size());
   for (std::size_t joint = 0; joint < groups_.size(); ++joint) {
     const auto forces = world.row_forces(joint);
-    for (std::size_t i = 0; i < forces.size(); ++i)
+    for (std::size_t i = 0; i < forces.size(); ++i) {
       frame.row_forces[groups_[joint].rows[i]] = precise(forces[i]);
+      frame.row_angles[groups_[joint].rows[i]] = precise(world.row_angle(joint, i).value_or(0));
+    }
   }
-  for (std::size_t i = 0; i < scene_.joints.size(); ++i) frame.joints.push_back(read_hinge(i));
+  for (std::size_t i = 0; i < scene_.joints.size(); ++i) {
+    frame.joints.push_back(read_hinge(i));
+    // A hinge's last row holds its angle if any does.
+    const std::size_t joint = groups_.size() + i;
+    const std::size_t last_row = world.row_forces(joint).size() - 1;
+    frame.joint_angles.push_back(precise(world.row_angle(joint, last_row).value_or(0)));
+  }
   for (std::size_t i = 0; i < scene_.colliders.size(); ++i)
     frame.collider_forces.push_back(norm(precise(world.collider_force(i))));
   return frame;

@@ -71,6 +71,10 @@ struct Frame {
   std::vector<Precise> collider_forces;
   EventHistory events;
   Uncertainty uncertainty;
+  /// The angle, with its whole turns, that each row and each joint holds to a target or a limit; 0
+  /// where it holds none. Both are empty from a solver that counts no turns.
+  std::vector<Precise> row_angles;
+  std::vector<Precise> joint_angles;
 };
 
 /// Where a solver writes its frames, from frame 0 on.

@@ -274,7 +274,7 @@ reference::Simulation<Real> simulation_of(const Scene& scene) {
 }
 
 template <class Real>
-reference::State<Real> to_state(const Frame& frame) {
+reference::State<Real> to_state(const Frame& frame, const std::vector<RowGroup>& groups) {
   reference::State<Real> state{.frame = frame.index};
   for (const BodyState& body : frame.bodies) {
     const Rotation<Precise>& q = body.orientation;
@@ -292,6 +292,14 @@ reference::State<Real> to_state(const Frame& frame) {
     state.springs.push_back(
         {.broken = spring.broken, .break_time = narrowed<Real>(spring.break_time)});
   }
+  for (const RowGroup& group : groups) {
+    auto& angles = state.row_angles.emplace_back();
+    for (const std::size_t row : group.rows) {
+      if (row < frame.row_angles.size()) angles.push_back(narrowed<Real>(frame.row_angles[row]));
+    }
+  }
+  for (const Precise& angle : frame.joint_angles)
+    state.hinges.push_back({.counted_angle = narrowed<Real>(angle)});
   return state;
 }
 
@@ -312,13 +320,18 @@ Frame to_frame(const reference::State<Real>& state, const std::vector<RowGroup>&
     frame.springs.push_back({spring.force, spring.broken, spring.break_time});
   for (const RowGroup& group : groups)
     frame.row_forces.resize(frame.row_forces.size() + group.rows.size());
+  frame.row_angles.resize(frame.row_forces.size());
   for (std::size_t joint = 0; joint < groups.size(); ++joint) {
     const std::vector<std::size_t>& rows = groups[joint].rows;
-    for (std::size_t i = 0; i < rows.size(); ++i)
+    for (std::size_t i = 0; i < rows.size(); ++i) {
       frame.row_forces[rows[i]] = state.row_forces[joint][i];
+      frame.row_angles[rows[i]] = state.row_angles[joint][i];
+    }
   }
-  for (const auto& hinge : state.hinges)
+  for (const auto& hinge : state.hinges) {
     frame.joints.push_back({hinge.angle, hinge.force, hinge.torque});
+    frame.joint_angles.push_back(hinge.counted_angle);
+  }
   for (const Real& force : state.collider_forces) frame.collider_forces.push_back(force);
   return frame;
 }
@@ -329,8 +342,8 @@ template reference::Model<Precise> to_model(const Scene&);
 template reference::Simulation<float> simulation_of(const Scene&);
 template reference::Simulation<double> simulation_of(const Scene&);
 template reference::Simulation<Precise> simulation_of(const Scene&);
-template reference::State<double> to_state(const Frame&);
-template reference::State<Precise> to_state(const Frame&);
+template reference::State<double> to_state(const Frame&, const std::vector<RowGroup>&);
+template reference::State<Precise> to_state(const Frame&, const std::vector<RowGroup>&);
 template Frame to_frame(const reference::State<float>&, const std::vector<RowGroup>&);
 template Frame to_frame(const reference::State<double>&, const std::vector<RowGroup>&);
 template Frame to_frame(const reference::State<Precise>&, const std::vector<RowGroup>&);

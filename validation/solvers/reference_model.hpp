@@ -19,7 +19,7 @@ reference::Simulation<Real> simulation_of(const Scene& scene);
 
 /// What a simulation needs of a frame to continue from it.
 template <class Real>
-reference::State<Real> to_state(const Frame& frame);
+reference::State<Real> to_state(const Frame& frame, const std::vector<RowGroup>& groups);
 
 /// Without index, time and events.
 template <class Real>

@@ -4,6 +4,8 @@
 
 #include <gtest/gtest.h>
 
+#include <cmath>
+
 #include "formats/toml/read_scene.hpp"
 #include "solvers/trajectory.hpp"
 
@@ -45,6 +47,23 @@ duration = 0.3
 substeps = 4
 )";
 
+// Two bodies part by over half a turn a substep; one starts the far way round; one tumbles.
+const std::string kWound = R"(
+body = [
+  { name = "a", mass = 1, radius = 1 },
+  { name = "b", mass = 2, radius = 1 },
+  { name = "far", mass = 1, radius = 1, orientation = [1, 0, 0, -2], angular_velocity = [0, 0, 9] },
+  { name = "top", mass = 1, radius = 1, angular_velocity = [3, 0, 30] }]
+row = [
+  { body_a = "a", body_b = "b", angular = [0, 0, 1], target = 100 },
+  { body_a = "world", body_b = "far", angular = [0, 0, 1], target = 5, max_force = 0, restitution = 1 },
+  { body_a = "world", body_b = "far", angular = [0, 0, -2], target = -3, max_force = 0 },
+  { body_a = "world", body_b = "top", angular = [1, 0, 0], model = "force_spring", stiffness = 0.1 }]
+[solver]
+duration = 0.3
+substeps = 4
+)";
+
 const std::string kSoft = R"(
 body = [{ name = "ball", mass = 0.5, radius = 0.05, position = [0, 0.27, 0], velocity = [0, -2, 0] }]
 collider = [{ shape = "plane", normal = [0, 1, 0], friction = 0.5 }]
@@ -72,8 +91,9 @@ std::vector<Precise> numbers_of(const Frame& frame) {
     all.insert(all.end(), {spring.force, spring.broken ? spring.break_time : Precise(-1)});
   for (const JointState& joint : frame.joints)
     all.insert(all.end(), {joint.angle, joint.force, joint.torque});
-  all.insert(all.end(), frame.row_forces.begin(), frame.row_forces.end());
-  all.insert(all.end(), frame.collider_forces.begin(), frame.collider_forces.end());
+  for (const auto* list :
+       {&frame.row_forces, &frame.collider_forces, &frame.row_angles, &frame.joint_angles})
+    all.insert(all.end(), list->begin(), list->end());
   return all;
 }
 
@@ -101,13 +121,14 @@ TEST(ReferenceStepper, RepeatsTheReferencesOwnFramesToTheBit) {
       expect_repeats(std::string(kSprung).append("method = '" + method + "'"), fifty_digits);
     }
     expect_repeats(kJointed, fifty_digits);
+    expect_repeats(kWound, fifty_digits);
     expect_repeats(kSoft, fifty_digits);
   }
 }
 
 // 10⁻¹² is far above one frame's rounding, about 2⁻⁶⁴/h², and far below any mistake in the state.
 TEST(ReferenceStepper, FollowsTheFixedPointSolverFrameByFrame) {
-  for (const std::string& text : {kSprung, kJointed, kSoft}) {
+  for (const std::string& text : {kSprung, kJointed, kWound, kSoft}) {
     const Scene scene = parse_scene(text, "s.toml");
     const auto frames = record(kFixedSolver, scene).frames;
     ReferenceStepper stepper(scene, true);
@@ -120,6 +141,17 @@ TEST(ReferenceStepper, FollowsTheFixedPointSolverFrameByFrame) {
             << "frame " << i << ", number " << k;
       }
     }
+  }
+}
+
+TEST(ReferenceStepper, StartsWithTheTurnsThatTheFixedPointSolverDoes) {
+  const Scene scene = parse_scene(kWound, "s.toml");
+  for (const Solver* solver : {&kFixedSolver, &kReferenceSolver, &kFloatSolver}) {
+    const auto frames = record(*solver, scene).frames;
+    EXPECT_NEAR(frames.front().row_angles[1].to_double(), 2 * std::atan2(2, -1), 1e-5);
+    EXPECT_NEAR(frames.front().row_angles[2].to_double(), -2 * std::atan2(2, -1), 1e-5);
+    EXPECT_NEAR(frames.back().row_angles[0].to_double(), 100, 1e-4);
+    EXPECT_LT(abs(frames.back().row_angles[3]), Precise::pi());
   }
 }
 

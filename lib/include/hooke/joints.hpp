@@ -2,6 +2,9 @@
 
 // Ready-made joints. Each measures body b (a row's body 0) relative to body a (its body 1), so add
 // one as world.add_joint(b, a, joint).
+//
+// Poses do not show whole turns, so write_rows() gives an angle's error within ±π. A World counts
+// the turns of these joints, but not of classes derived from them, and adds them to the error.
 
 #include <optional>
 #include <vector>
@@ -21,7 +24,7 @@ struct Drive {
 struct Coordinate {
   enum class Kind {
     linear,    ///< anchor b's offset from anchor a along the axis
-    angular,   ///< b's twist relative to a about the axis; the error is wrapped to ±π
+    angular,   ///< b's twist relative to a about the axis
     distance,  ///< between the anchors
   };
 

@@ -17,7 +17,7 @@
 namespace hooke {
 
 /// The format that is written. It and every earlier one are read.
-inline constexpr std::uint32_t kSnapshotFormat = 1;
+inline constexpr std::uint32_t kSnapshotFormat = 2;
 
 class SnapshotError : public std::invalid_argument {
  public:

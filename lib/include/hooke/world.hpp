@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -86,6 +87,8 @@ class World {
   std::size_t add_body(const RigidBody& body);
   [[nodiscard]] std::span<const RigidBody> bodies() const;
   [[nodiscard]] const RigidBody& body(std::size_t index) const;
+  /// Joints count a change of orientation of under a quarter turn as motion. After a greater one
+  /// their angles start afresh, as in add_joint().
   void set_body(std::size_t index, const RigidBody& body);
 
   std::size_t add_spring(const SpringJoint& joint);
@@ -107,6 +110,9 @@ class World {
   [[nodiscard]] PlacedJoint joint(std::size_t index) const;
   /// For each of the joint's rows, the last substep's impulse over its length.
   [[nodiscard]] std::span<const Fix128> row_forces(std::size_t joint) const;
+  /// The angle, with its whole turns, that a row of a CoordinateJoint or a HingeJoint holds to a
+  /// target or a limit. There is none for any other row, such as a motor's or a damper's.
+  [[nodiscard]] std::optional<Fix128> row_angle(std::size_t joint, std::size_t row) const;
 
   std::size_t add_deformable(DeformableBody body);
   [[nodiscard]] std::span<const DeformableBody> deformables() const;

@@ -38,12 +38,20 @@ inline Fix128 twist(const Quat& q, const Vec3& axis) {
   return half + half;
 }
 
-/// The shorter way round from the drive's target.
+inline constexpr Fix128 kWholeTurn = Fix128::pi() + Fix128::pi();
+
+/// The whole number of turns nearest to an angle; zero from −π to π.
+inline std::int64_t nearest_turns(Fix128 angle) {
+  if (abs(angle) <= Fix128::pi()) return 0;
+  const std::int64_t turns = ((abs(angle) + Fix128::pi()) / kWholeTurn).whole();
+  return angle < 0 ? -turns : turns;
+}
+
+inline Fix128 within_half_turn(Fix128 angle) { return angle - nearest_turns(angle) * kWholeTurn; }
+
+/// The shorter way round from the drive's target. A world's TurnCounter adds the whole turns.
 inline Fix128 angle_error(Fix128 angle, const Drive& drive) {
-  if (!drive.target) return 0;
-  const Fix128 error = angle - *drive.target;
-  if (error > Fix128::pi()) return error - 2 * Fix128::pi();
-  return error < -Fix128::pi() ? error + 2 * Fix128::pi() : error;
+  return drive.target ? within_half_turn(angle - *drive.target) : 0;
 }
 
 inline Vec3 unit_axis(const Vec3& axis) {

@@ -31,11 +31,13 @@ std::size_t JointSet::add(std::size_t body0, std::size_t body1,
   require_two_bodies(body0, body1, bodies.size());
   require(rows != nullptr, "a joint must not be null");
   const std::size_t count = rows->row_count();
-  const Joint joint{std::move(rows), body0, body1, rows_.size(), count, overlaps_.size()};
   asked_.resize(std::max(asked_.size(), count));
   impulses_.resize(asked_.size());
-  ask(joint, {bodies[body0].position, bodies[body0].orientation},
-      {bodies[body1].position, bodies[body1].orientation});
+  const Pose pose0{bodies[body0].position, bodies[body0].orientation};
+  const Pose pose1{bodies[body1].position, bodies[body1].orientation};
+  TurnCounter turns(*rows, ask(*rows, count, pose0, pose1), {pose0.orientation, pose1.orientation});
+  Joint joint{std::move(rows),  body0,           body1, rows_.size(), count,
+              overlaps_.size(), std::move(turns)};
 
   const std::size_t pairs = (count * count - count) / 2;
   make_room(count, rows_, sources_, forces_, new_forces_);
@@ -46,7 +48,7 @@ std::size_t JointSet::add(std::size_t body0, std::size_t body1,
   forces_.resize(rows_.size());
   new_forces_.resize(rows_.size());
   overlaps_.resize(overlaps_.size() + pairs);
-  joints_.push_back(joint);
+  joints_.push_back(std::move(joint));
   return joints_.size() - 1;
 }
 
@@ -64,6 +66,36 @@ PlacedJoint JointSet::at(std::size_t index) const {
   return {joint.body0, joint.body1, joint.source};
 }
 
+void JointSet::reorient(std::size_t body, const Quat& orientation,
+                        std::span<const RigidBody> bodies) {
+  if (orientation == bodies[body].orientation) return;
+  for (Joint& joint : joints_) {
+    if (joint.turns.empty() || (joint.body0 != body && joint.body1 != body)) continue;
+    const Attitude before{bodies[joint.body0].orientation, bodies[joint.body1].orientation};
+    joint.turns.edit(before, joint.body0 == body ? Attitude{orientation, before.a}
+                                                 : Attitude{before.b, orientation});
+  }
+}
+
+void JointSet::begin_frame() {
+  for (Joint& joint : joints_) joint.turns.begin_frame();
+}
+
+void JointSet::end_frame(std::span<const SolverBody> bodies, Substep& step) {
+  step.computing("rows");
+  for (std::size_t index = 0; index < joints_.size(); ++index) {
+    Joint& joint = joints_[index];
+    step.at(StepSite::Kind::joint, index);
+    joint.turns.end_frame(
+        {pose_of(bodies[joint.body0]).orientation, pose_of(bodies[joint.body1]).orientation});
+  }
+}
+
+void JointSet::commit() {
+  forces_.swap(new_forces_);
+  for (Joint& joint : joints_) joint.turns.commit();
+}
+
 void JointSet::prepare(std::span<const SolverBody> bodies) {
   Colouring colouring(joints_.empty() ? 0 : bodies.size());
   for (const Joint& joint : joints_) {
@@ -73,10 +105,11 @@ void JointSet::prepare(std::span<const SolverBody> bodies) {
   order_ = colouring.order();
 }
 
-std::span<ConstraintRow> JointSet::ask(const Joint& joint, const Pose& pose0, const Pose& pose1) {
-  const std::span rows = std::span(asked_).first(joint.row_count);
+std::span<ConstraintRow> JointSet::ask(const RowJoint& joint, std::size_t count, const Pose& pose0,
+                                       const Pose& pose1) {
+  const std::span rows = std::span(asked_).first(count);
   std::fill(rows.begin(), rows.end(), ConstraintRow());
-  joint.source->write_rows(pose0, pose1, rows);
+  joint.write_rows(pose0, pose1, rows);
   std::for_each(rows.begin(), rows.end(), check_row);
   return rows;
 }
@@ -84,9 +117,12 @@ std::span<ConstraintRow> JointSet::ask(const Joint& joint, const Pose& pose0, co
 void JointSet::collect_rows(std::span<SolverBody> bodies, Substep& step) {
   step.computing("rows");
   for (std::size_t index = 0; index < joints_.size(); ++index) {
-    const Joint& joint = joints_[index];
+    Joint& joint = joints_[index];
     step.at(StepSite::Kind::joint, index);
-    const auto asked = ask(joint, pose_of(bodies[joint.body0]), pose_of(bodies[joint.body1]));
+    const Pose pose0 = pose_of(bodies[joint.body0]);
+    const Pose pose1 = pose_of(bodies[joint.body1]);
+    const auto asked = ask(*joint.source, joint.row_count, pose0, pose1);
+    joint.turns.add_turns({pose0.orientation, pose1.orientation}, asked);
     std::size_t row = 0;
     for (int wanted = 0; row < asked.size(); ++wanted) {
       for (std::size_t source = 0; source < asked.size(); ++source) {

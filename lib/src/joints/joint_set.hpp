@@ -6,10 +6,11 @@
 
 #include "hooke/world.hpp"
 #include "joints/solver_row.hpp"
+#include "joints/turn_counter.hpp"
 
 namespace hooke::detail {
 
-/// A world's joints of rows: the order they are solved in, and their forces.
+/// A world's joints of rows: the order they are solved in, their forces and their turns.
 class JointSet {
  public:
   /// @throws std::invalid_argument if the rows that the joint gives now make no sense.
@@ -21,14 +22,24 @@ class JointSet {
   [[nodiscard]] std::size_t size() const { return joints_.size(); }
   [[nodiscard]] PlacedJoint at(std::size_t index) const;
 
+  [[nodiscard]] const TurnCounter& turns(std::size_t index) const {
+    return joints_.at(index).turns;
+  }
+  [[nodiscard]] TurnCounter& turns(std::size_t index) { return joints_.at(index).turns; }
+  /// Before a body is given another orientation between frames.
+  void reorient(std::size_t body, const Quat& orientation, std::span<const RigidBody> bodies);
+
   void prepare(std::span<const SolverBody> bodies);
+
+  void begin_frame();
 
   // A substep, in order.
   void collect_rows(std::span<SolverBody> bodies, Substep& step);
   void solve(int position_iterations, int velocity_iterations, Substep& step);
   void measure_forces(Substep& step);
 
-  void commit() { forces_.swap(new_forces_); }
+  void end_frame(std::span<const SolverBody> bodies, Substep& step);
+  void commit();
 
  private:
   struct Joint {
@@ -38,9 +49,11 @@ class JointSet {
     std::size_t first_row;
     std::size_t row_count;
     std::size_t first_overlap;
+    TurnCounter turns;
   };
 
-  std::span<ConstraintRow> ask(const Joint& joint, const Pose& pose0, const Pose& pose1);
+  std::span<ConstraintRow> ask(const RowJoint& joint, std::size_t count, const Pose& pose0,
+                               const Pose& pose1);
   void orthogonalise(const Joint& joint, std::size_t row, std::span<SolverBody> bodies, Scaled h);
   /// How much of the joint's row `earlier` was taken out of its row `row`, in solving order.
   Scaled& overlap(const Joint& joint, std::size_t row, std::size_t earlier) {

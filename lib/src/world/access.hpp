@@ -4,6 +4,8 @@
 
 namespace hooke::detail {
 
+class TurnCounter;
+
 /// Sets what otherwise only a step sets, for restoring a snapshot. Nothing is checked, and what
 /// prepare() has worked out is kept wherever it still holds.
 struct WorldAccess {
@@ -11,6 +13,8 @@ struct WorldAccess {
   static void set_bodies(World& world, std::span<const RigidBody> bodies);
   static void set_spring_outcome(World& world, std::size_t index, bool broken, Fix128 force);
   static void set_row_forces(World& world, std::size_t joint, std::span<const Fix128> forces);
+  static const TurnCounter& turns(const World& world, std::size_t joint);
+  static TurnCounter& turns(World& world, std::size_t joint);
   static void set_collider_force(World& world, std::size_t index, const Vec3& force);
   static void set_clock(World& world, Fix128 time, std::uint64_t frame_count);
 };

@@ -111,6 +111,7 @@ void World::State::run_frame(TimeStep dt, std::span<const Kick> kicks, Substep& 
   const Fix128 duration = dt.numerator / dt.denominator;
   const Fix128 end_time = time + duration;
   std::fill(new_collider_forces.begin(), new_collider_forces.end(), Vec3());
+  joints.begin_frame();
 
   for (int substep = 0; substep < settings.substeps; ++substep) {
     step.events = 0;
@@ -131,6 +132,7 @@ void World::State::run_frame(TimeStep dt, std::span<const Kick> kicks, Substep& 
     }
     report.events.push_back(step.events);
   }
+  joints.end_frame(solver_bodies.all(), step);
   damp(step);
 
   // Nothing below can fail.

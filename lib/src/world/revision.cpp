@@ -2,7 +2,7 @@
 
 namespace hooke {
 
-// tests/revision_test.cpp fails when bits change and this does not.
-std::uint32_t solver_revision() { return 2; }
+// lib/tests/snapshot/revision_test.cpp fails when bits change and this does not.
+std::uint32_t solver_revision() { return 3; }
 
 }  // namespace hooke

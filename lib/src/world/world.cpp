@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <stdexcept>
 
 #include "contact/shapes.hpp"
 #include "execution/make_room.hpp"
@@ -85,6 +86,7 @@ void World::set_body(std::size_t index, const RigidBody& body) {
   } else {
     state_->invalidate();
   }
+  state_->joints.reorient(index, edited.orientation, state_->bodies);
   held = edited;
 }
 
@@ -117,6 +119,13 @@ PlacedJoint World::joint(std::size_t index) const { return state_->joints.at(ind
 
 std::span<const Fix128> World::row_forces(std::size_t joint) const {
   return state_->joints.forces(joint);
+}
+
+std::optional<Fix128> World::row_angle(std::size_t joint, std::size_t row) const {
+  const PlacedJoint placed = this->joint(joint);
+  if (row >= row_forces(joint).size()) throw std::out_of_range("the joint has no such row");
+  return state_->joints.turns(joint).angle(
+      row, {body(placed.body0).orientation, body(placed.body1).orientation});
 }
 
 std::size_t World::add_deformable(DeformableBody body) {
@@ -160,6 +169,14 @@ void WorldAccess::set_spring_outcome(World& world, std::size_t index, bool broke
 
 void WorldAccess::set_row_forces(World& world, std::size_t joint, std::span<const Fix128> forces) {
   world.state_->joints.set_forces(joint, forces);
+}
+
+const TurnCounter& WorldAccess::turns(const World& world, std::size_t joint) {
+  return world.state_->joints.turns(joint);
+}
+
+TurnCounter& WorldAccess::turns(World& world, std::size_t joint) {
+  return world.state_->joints.turns(joint);
 }
 
 void WorldAccess::set_collider_force(World& world, std::size_t index, const Vec3& force) {

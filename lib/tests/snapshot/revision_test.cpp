@@ -1,4 +1,4 @@
-// Holds the solver's bits to its revision. After raising the revision in src/revision.cpp:
+// Holds the solver's bits to its revision. After raising the revision in src/world/revision.cpp:
 //   HOOKE_RENEW_HASHES=1 meson test -C build snapshots
 
 #include <cstdlib>

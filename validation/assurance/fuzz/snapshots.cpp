@@ -68,12 +68,10 @@ bool snapshots(std::string_view bytes) {
   }
   require(info.time == world.time() && info.frame_count == world.frame_count(),
           "the header's clock is the world's");
-  if (info.format == kSnapshotFormat) {
-    const Bytes again = save_snapshot(world, info.note);
-    require(std::equal(again.begin() + kBodyAt, again.end(), snapshot.begin() + kBodyAt,
-                       snapshot.end()),
-            "a restored world saves to the same bytes");
-  }
+  const Bytes again = save_snapshot(world, info.note);
+  require(
+      std::equal(again.begin() + kBodyAt, again.end(), snapshot.begin() + kBodyAt, snapshot.end()),
+      "a restored world saves to the same bytes");
 
   lighten(world);
   if (!step_world(world)) return true;

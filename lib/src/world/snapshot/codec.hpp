@@ -12,7 +12,7 @@ void encode(const Contents<Viewed>& contents, const std::function<void(ByteSpan)
 
 /// Takes memory in proportion to the bytes that are there, not to the counts that they claim.
 /// @throws SnapshotError
-Contents<Stored> decode(ByteSpan bytes);
+Contents<Stored> decode(ByteSpan bytes, std::uint32_t format);
 
 /// Checks the envelope, and decodes the world in it. @throws SnapshotError
 Contents<Stored> contents_of(ByteSpan snapshot);

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <typeinfo>
 
+#include "joints/turn_counter.hpp"
 #include "soft/soft_solver.hpp"
+#include "world/access.hpp"
 
 namespace hooke::detail {
 namespace {
@@ -38,6 +40,17 @@ SavedJoint saved_form(const PlacedJoint& placed, std::span<const Fix128> forces)
   return saved;
 }
 
+TurnList turns_of(const World& world) {
+  TurnList list;
+  for (std::size_t joint = 0; joint < world.joint_count(); ++joint) {
+    for (std::size_t row = 0; row < world.row_forces(joint).size(); ++row) {
+      const std::int64_t count = WorldAccess::turns(world, joint).turns(row).value_or(0);
+      if (count != 0) list.rows.push_back({joint, row, count});
+    }
+  }
+  return list;
+}
+
 }  // namespace
 
 Contents<Viewed> contents_of(const World& world) {
@@ -59,7 +72,8 @@ Contents<Viewed> contents_of(const World& world) {
           .deformables = {world.deformables().size(), deformable},
           .springs = {world.spring_count(), spring},
           .joints = {world.joint_count(), joint},
-          .colliders = {world.colliders().size(), collider}};
+          .colliders = {world.colliders().size(), collider},
+          .turns = turns_of(world)};
 }
 
 void check_limits(const WorldSettings& settings) {

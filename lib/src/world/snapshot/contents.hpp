@@ -57,6 +57,19 @@ struct SavedJoint {
   std::vector<Fix128> forces;  ///< one for each row
 };
 
+/// What a TurnCounter adds to the error of one row.
+struct SavedTurns {
+  std::size_t joint = 0;
+  std::size_t row = 0;
+  Fix128 count;  ///< whole, and not zero
+};
+
+/// In order of joint and row. It takes no bytes if it is empty, so that a world without any has the
+/// bytes and the hash that it had in format 1.
+struct TurnList {
+  std::vector<SavedTurns> rows;
+};
+
 struct SavedCollider {
   Collider collider;  ///< an SdfFunction is read as an empty one
   Vec3 force;
@@ -72,6 +85,7 @@ struct Contents {
   List<SavedSpring> springs;
   List<SavedJoint> joints;
   List<SavedCollider> colliders;
+  TurnList turns;
 };
 
 template <class T>

@@ -8,7 +8,7 @@ namespace {
 
 class Decoder {
  public:
-  explicit Decoder(ByteSpan bytes) : rest_(bytes) {}
+  Decoder(ByteSpan bytes, std::uint32_t format) : rest_(bytes), format_(format) {}
 
   void operator()(Field field, auto& value) {
     field_ = field;
@@ -101,12 +101,19 @@ class Decoder {
     if (outermost) kind_ = nullptr;
   }
 
+  void get(TurnList& list) {
+    if (format_ < 2 || rest_.size() < sizeof(std::uint32_t)) return;
+    get(list.rows);
+    if (list.rows.empty()) refuse("its list of turns is there, but empty");
+  }
+
   template <class T>
   void get(T& record) {
     fields(*this, record);
   }
 
   ByteSpan rest_;
+  std::uint32_t format_;
   // Where it is, for a refusal.
   Field field_ = "";
   const char* kind_ = nullptr;
@@ -119,9 +126,9 @@ void refuse_nonsense(const std::string& reason) {
   throw SnapshotError(SnapshotError::Cause::nonsense, "the snapshot makes no sense: " + reason);
 }
 
-Contents<Stored> decode(ByteSpan bytes) {
+Contents<Stored> decode(ByteSpan bytes, std::uint32_t format) {
   Contents<Stored> contents;
-  Decoder decoder(bytes);
+  Decoder decoder(bytes, format);
   fields(decoder, contents);
   decoder.finish();
   return contents;

@@ -80,6 +80,10 @@ class Encoder {
     put_list(list);
   }
 
+  void put(const TurnList& list) {
+    if (!list.rows.empty()) put(list.rows);
+  }
+
   void put_list(const auto& list) {
     put(list.size());
     for (std::size_t i = 0; i < list.size(); ++i) put(list[i]);

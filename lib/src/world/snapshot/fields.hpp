@@ -197,6 +197,14 @@ void fields(auto& visit, Is<SavedJoint> auto&... joint) {
   visit("forces", joint.forces...);
 }
 
+void fields(auto& visit, Is<SavedTurns> auto&... turns) {
+  visit("joint", turns.joint...);
+  visit("row", turns.row...);
+  visit("count", turns.count...);
+}
+
+void fields(auto& visit, Is<TurnList> auto&... list) { visit("", list.rows...); }
+
 void fields(auto& visit, Is<SdfPlane> auto&... plane) { visit("normal", plane.normal...); }
 
 void fields(auto& visit, Is<SdfSphere> auto&... sphere) { visit("radius", sphere.radius...); }
@@ -237,6 +245,7 @@ void fields(auto& visit, IsContents auto&... world) {
   visit({"", "spring"}, world.springs...);
   visit({"", "joint"}, world.joints...);
   visit({"", "collider"}, world.colliders...);
+  visit("turns", world.turns...);  // since format 2
 }
 
 }  // namespace hooke::detail

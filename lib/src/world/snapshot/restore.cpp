@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bodies/solver_body.hpp"
+#include "joints/turn_counter.hpp"
 #include "soft/soft_solver.hpp"
 #include "world/access.hpp"
 #include "world/snapshot/codec.hpp"
@@ -141,8 +142,25 @@ World with_parts(Contents<Stored>& saved, const World& old) {
   return world;
 }
 
-/// For a world with the saved parts. Only the first line can fail, for want of memory.
+/// For a world with the saved parts.
+void check_turns(const World& world, const std::vector<SavedTurns>& list) {
+  for_each_checking("turn count", list, [&](const SavedTurns& turns, std::size_t i) {
+    require(turns.joint < world.joint_count() &&
+                WorldAccess::turns(world, turns.joint).turns(turns.row),
+            "it is of no row that holds an angle");
+    require(
+        i == 0 || std::pair(list[i - 1].joint, list[i - 1].row) < std::pair(turns.joint, turns.row),
+        "it is out of order");
+    require(
+        turns.count != 0 && turns.count.fraction() == 0 && abs(turns.count) < std::int64_t{1} << 59,
+        "it must be a whole number, not zero, and within ±2⁵⁹");
+  });
+}
+
+/// For a world with the saved parts. Only the first two lines can fail, and they change nothing
+/// then.
 void restore_motion(World& world, const Contents<Stored>& saved) {
+  check_turns(world, saved.turns.rows);
   WorldAccess::set_bodies(world, saved.bodies);
   for (std::size_t i = 0; i < saved.deformables.size(); ++i) {
     const SavedDeformable& from = saved.deformables[i];
@@ -153,8 +171,13 @@ void restore_motion(World& world, const Contents<Stored>& saved) {
   }
   for (std::size_t i = 0; i < saved.springs.size(); ++i)
     WorldAccess::set_spring_outcome(world, i, saved.springs[i].broken, saved.springs[i].force);
-  for (std::size_t i = 0; i < saved.joints.size(); ++i)
+  for (std::size_t i = 0; i < saved.joints.size(); ++i) {
     WorldAccess::set_row_forces(world, i, saved.joints[i].forces);
+    for (std::size_t row = 0; row < saved.joints[i].forces.size(); ++row)
+      WorldAccess::turns(world, i).set_turns(row, 0);
+  }
+  for (const SavedTurns& turns : saved.turns.rows)
+    WorldAccess::turns(world, turns.joint).set_turns(turns.row, turns.count.whole());
   for (std::size_t i = 0; i < saved.colliders.size(); ++i)
     WorldAccess::set_collider_force(world, i, saved.colliders[i].force);
   WorldAccess::set_clock(world, saved.time, saved.frame_count.value);

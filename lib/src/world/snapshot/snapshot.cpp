@@ -1,5 +1,5 @@
-// The envelope, which every format keeps: a header, a body, and the body's checksum. In format 1
-// the body is the note and the world.
+// The envelope, which every format keeps: a header, a body, and the body's checksum. The body
+// is the note and the world.
 
 #include "hooke/snapshot.hpp"
 
@@ -96,7 +96,10 @@ Opened opened(ByteSpan snapshot) {
 
 }  // namespace
 
-Contents<Stored> detail::contents_of(ByteSpan snapshot) { return decode(opened(snapshot).world); }
+Contents<Stored> detail::contents_of(ByteSpan snapshot) {
+  const Opened parts = opened(snapshot);
+  return decode(parts.world, parts.info.format);
+}
 
 std::vector<std::uint8_t> save_snapshot(const World& world, std::string_view note) {
   const Contents<Viewed> contents = contents_of(world);
@@ -118,7 +121,7 @@ std::vector<std::uint8_t> save_snapshot(const World& world, std::string_view not
 
 SnapshotInfo restore_snapshot(World& world, ByteSpan snapshot) {
   Opened parts = opened(snapshot);
-  restore_contents(world, decode(parts.world));
+  restore_contents(world, decode(parts.world, parts.info.format));
   return std::move(parts.info);
 }
 

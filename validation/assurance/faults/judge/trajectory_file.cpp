@@ -29,8 +29,10 @@ void members(Archive& archive, T& value) {
     auto& [a, b, c, d] = value;
     archive.each(a, b, c, d);
   } else {
-    auto& [index, time, bodies, particles, springs, rows, hinges, colliders, events, error] = value;
-    archive.each(index, time, bodies, particles, springs, rows, hinges, colliders, events, error);
+    auto& [index, time, bodies, particles, springs, rows, hinges, colliders, events, error,
+           row_angles, joint_angles] = value;
+    archive.each(index, time, bodies, particles, springs, rows, hinges, colliders, events, error,
+                 row_angles, joint_angles);
   }
 }
 

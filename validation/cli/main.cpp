@@ -3,12 +3,13 @@
 #include "cli/command_line.hpp"
 #include "cli/signals.hpp"
 #include "commands/common/commands.hpp"
+#include "escape.hpp"
 #include "output_file.hpp"
 
 namespace {
 
 int complain(const std::exception& error, validation::ExitStatus status) {
-  std::fprintf(stderr, "hooke: %s\n", error.what());
+  std::fprintf(stderr, "hooke: %s\n", reports::readable(error.what()).c_str());
   return status;
 }
 

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 #include <map>
 #include <set>
 
@@ -115,15 +114,6 @@ void check_settings(const Settings& solver) {
               fmt::format("be at least one frame (dt = {})", shown(solver.dt)));
 }
 
-bool has_control_character(std::string_view text) {
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const auto byte = static_cast<unsigned char>(text[i]);
-    const bool latin_control = i > 0 && text[i - 1] == '\xC2' && byte < 0xA0;
-    if (std::iscntrl(byte) != 0 || latin_control) return true;
-  }
-  return false;
-}
-
 // Names become column names in CSV, parts of check ids, and file names.
 void check_spelling(const Subject& it, std::string_view name) {
   it.require(name.find_first_of(".,\"/\\") == std::string_view::npos, "name",
@@ -215,10 +205,10 @@ void check_drive(const Subject& it, const Drive& drive, const LimitKeys& limits)
   it.ordered(limits, drive.min_force, drive.max_force);
 }
 
-// An error is wrapped once, which covers a turn each way.
+// Even in float, a target up to here is held to a tenth of a radian, which tells its turns.
 void check_target_angle(const Subject& it, const Drive& drive) {
-  const Number angle = drive.target.value_or(0);
-  it.in_range(abs(angle) <= 2 * pi(), "target", angle, "be from -2 pi to 2 pi, in radians");
+  constexpr int kWidest = 1'000'000;
+  it.between("target", drive.target.value_or(0), -kWidest, kWidest);
 }
 
 // `obstacle` says why there can be no bounce; it is empty if there can.

@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstdint>
 #include <vector>
+
 #include "scene/methods.hpp"
 
 namespace validation {
@@ -29,6 +31,7 @@ constexpr std::array kShapes{"plane"sv, "sphere"sv, "box"sv, "capsule"sv, "grid"
 
 constexpr std::size_t kLongestQuote = 60;
 constexpr std::size_t kLongestList = 24;
+constexpr std::size_t kMostSlips = 6;
 
 bool same_letter(unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); }
 
@@ -62,6 +65,21 @@ std::size_t remoteness(std::string_view word, std::string_view known) {
 // U+0300 to U+033F, with which macOS spells an é as e and ´.
 bool has_combining_accent(std::string_view text) { return text.find('\xCC') != std::string::npos; }
 
+// In UTF-8 the C1 controls, U+0080 to U+009F, are the byte C2 and then their code.
+std::string escaped(std::string_view text) {
+  std::string result;
+  for (const char letter : text) {
+    const auto byte = static_cast<unsigned char>(letter);
+    if (byte >= 0x80 && byte < 0xA0 && result.ends_with('\xC2')) {
+      result.pop_back();
+      result += fmt::format("\\u{:04x}", byte);
+    } else {
+      result += std::iscntrl(byte) != 0 ? fmt::format("\\x{:02x}", byte) : std::string(1, letter);
+    }
+  }
+  return result;
+}
+
 }  // namespace
 
 Words names_of(Method) { return kMethods; }
@@ -79,30 +97,43 @@ Method parse_method(std::string_view name) {
       fmt::format("unknown method {}; {}", in_quotes(name), suggestion(name, kMethods)));
 }
 
+std::optional<std::string_view> closest(std::string_view word, Words known) {
+  std::optional<std::string_view> best;
+  std::size_t least = SIZE_MAX;
+  for (const std::string_view candidate : known) {
+    // One slip in three letters, and one more after a right start.
+    const bool starts_alike = word.size() > 2 && candidate.starts_with(word.substr(0, 2));
+    const std::size_t allowed = std::min(word.size() / 3, kMostSlips) + (starts_alike ? 1 : 0);
+    const std::size_t slips = remoteness(word, candidate);
+    if (slips > allowed || slips >= least) continue;
+    best = candidate;
+    least = slips;
+  }
+  return best;
+}
+
 std::string suggestion(std::string_view word, Words known) {
   if (known.empty()) return "there are none";
-  const std::string_view nearest =
-      *std::min_element(known.begin(), known.end(), [&](std::string_view a, std::string_view b) {
-        return remoteness(word, a) < remoteness(word, b);
-      });
-  std::string text = fmt::format("did you mean {}?", in_quotes(nearest));
-  if (has_combining_accent(word) != has_combining_accent(nearest))
-    text += " (one of the two has an accent as a character of its own, after its letter)";
-  if (3 * remoteness(word, nearest) > word.size() && known.size() <= kLongestList) {
-    text += fmt::format(" (known: {})", fmt::join(known, ", "));
+  const std::optional<std::string_view> nearest = closest(word, known);
+  if (!nearest) {
+    if (known.size() > kLongestList)
+      return fmt::format("none of the {} that are known is close", known.size());
+    return fmt::format("none is close (known: {})",
+                       escaped(fmt::to_string(fmt::join(known, ", "))));
   }
+  std::string text = fmt::format("did you mean {}?", in_quotes(*nearest));
+  if (has_combining_accent(word) != has_combining_accent(*nearest))
+    text += " (one of the two has an accent as a character of its own, after its letter)";
   return text;
 }
 
+bool has_control_character(std::string_view text) { return escaped(text).size() != text.size(); }
+
 std::string in_quotes(std::string_view text) {
-  std::string result = "'";
-  for (const char letter : text) {
-    const auto byte = static_cast<unsigned char>(letter);
-    const bool inside_character = (byte & 0xC0) == 0x80;
-    if (result.size() > kLongestQuote + (inside_character ? 3 : 0)) return result + "...'";
-    result += std::iscntrl(byte) != 0 ? fmt::format("\\x{:02x}", byte) : std::string(1, letter);
-  }
-  return result + "'";
+  std::size_t kept = std::min(text.size(), kLongestQuote);
+  const std::size_t most = std::min(text.size(), kept + 3);
+  while (kept < most && (text[kept] & 0xC0) == 0x80) ++kept;  // to the end of a character
+  return "'" + escaped(text.substr(0, kept)) + (kept < text.size() ? "...'" : "'");
 }
 
 }  // namespace validation

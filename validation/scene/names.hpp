@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -33,8 +34,14 @@ inline std::string_view method_name(Method method) { return name_of(method); }
 /// @throws InputError, suggesting the nearest method.
 Method parse_method(std::string_view name);
 
-/// `did you mean 'x'?` for the known word nearest to `word`. If none is close it lists them too.
+/// The known word that `word` is most likely a misspelling of, if any is close.
+std::optional<std::string_view> closest(std::string_view word, Words known);
+
+/// `did you mean 'x'?` for that word. If there is none it says so, and lists them if they are few.
 std::string suggestion(std::string_view word, Words known);
+
+/// Whether UTF-8 text holds one of Unicode's control characters: C0, DEL or C1.
+bool has_control_character(std::string_view text);
 
 /// Text in single quotes, fit for a message: control characters escaped, and cut short if long.
 std::string in_quotes(std::string_view text);

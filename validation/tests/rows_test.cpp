@@ -147,6 +147,36 @@ TEST_F(Rows, LikelySlipsDrawAWarning) {
                    "row 'r' can turn neither of its bodies"));
 }
 
+TEST_F(Rows, AWideLimitIsReachedAtTwoSecondsEvenAcrossASnapshot) {
+  write(
+      "s.toml",
+      "[solver]\nduration = 4\n"
+      "[[body]]\nname = 'w'\nmass = 1\ninertia = [0.1, 0.1, 0.1]\ntorque = [0, 0, -0.2]\n"
+      "[[row]]\nbody_a = 'world'\nbody_b = 'w'\nangular = [0, 0, 1]\ntarget = -4\nmin_force = 0\n");
+  const std::string whole = hooke("simulate s.toml").out;
+  const std::vector<std::string> spins = csv_column(whole, "w.wz");
+  EXPECT_NEAR(std::stod(spins.at(119)), -2 * 119.0 / 60, 1e-12);
+  EXPECT_NEAR(std::stod(spins.at(121)), 0, 1e-12);
+  EXPECT_NEAR(std::stod(csv_column(whole, "w.qz").back()), std::sin(-2.0), 1e-12);
+  const std::string first = hooke("simulate s.toml --until 0.5 --save s.snapshot").out;
+  EXPECT_EQ(first + hooke("simulate s.toml --resume s.snapshot").out, whole);
+}
+
+TEST_F(Rows, ATargetThatMayBeInDegreesIsGivenInTurns) {
+  EXPECT_TRUE(says(on("simulate", arm("anchor_b = [-1, 0, 0]\nstiffness = 1\ntarget = 90")).err,
+                   "s.toml:15: the target is in radians, and so 14.3 turns"));
+}
+
+TEST_F(Rows, ANameWithASemicolonIsOneCellThatHookeReadsAgain) {
+  ASSERT_EQ(shell("sed 's/bob/b;o;b/' examples/spring.toml > s.toml").status, 0);
+  ASSERT_EQ(hooke("simulate s.toml --out a.csv").status, 0);
+  EXPECT_TRUE(read("a.csv").starts_with(R"(t,"b;o;b.x","b;o;b.y",)"));
+  ASSERT_EQ(hooke("simulate s.toml --substeps 9 --out b.csv").status, 0);
+  EXPECT_TRUE(says(hooke("diff a.csv b.csv").out, "'b;o;b': x"));
+  const Outcome audit = hooke("audit a.csv --scene s.toml --tolerance 25%");
+  EXPECT_EQ(audit.status, 0) << audit.out << audit.err;
+}
+
 TEST_F(Rows, TheManualsTableIsWhatTheSuiteMeasures) {
   const std::string out = hooke("validate --filter spring-models/table -v").out;
   const std::string manual = shell("cat \"$HOOKE_SOURCE/docs/reference/rows.md\"").out;

@@ -8,6 +8,7 @@
 #include "commands/common/commands.hpp"
 #include "commands/simulate/saving_run.hpp"
 #include "commands/simulate/vtk_animation.hpp"
+#include "escape.hpp"
 #include "solvers/solver.hpp"
 
 namespace validation {
@@ -28,7 +29,7 @@ struct SimulateFlags {
 using Write = std::function<void(std::string_view)>;
 
 void print_warning(const std::string& message) {
-  fmt::print(stderr, "hooke: warning: {}\n", message);
+  fmt::print(stderr, "hooke: warning: {}\n", reports::readable(message));
 }
 
 class CommandSink : public FrameSink {
@@ -48,7 +49,8 @@ class CsvSink : public CommandSink {
     return index == 0 || index > first_frame_;
   }
   void accept(Frame frame) override {
-    if (frame.index == 0) write_row([](const Column& column) { return column.name; });
+    if (frame.index == 0)
+      write_row([](const Column& column) { return reports::csv_cell(column.name); });
     write_row([&](const Column& column) {
       const Precise value = column.value(frame);
       return column.is_flag ? value.fixed(0)
@@ -148,7 +150,8 @@ void check_saving(const SimulateFlags& options, const Solver& solver) {
 
 void tell_of_start(const Solver& solver, const Scene& scene) {
   announce(solver);
-  for (const std::string& note : scene.notes) fmt::print(stderr, "hooke: {}\n", note);
+  for (const std::string& note : scene.notes)
+    fmt::print(stderr, "hooke: {}\n", reports::readable(note));
   for (const std::string& warning : scene.warnings) print_warning(warning);
   if (!solver.follows_scheme) return;
   for (const std::string& warning : scheme_warnings(scene)) print_warning(warning);

@@ -9,6 +9,7 @@
 #include "commands/common/provenance.hpp"
 #include "commands/sweep/output.hpp"
 #include "commands/sweep/runner.hpp"
+#include "escape.hpp"
 #include "formats/text_file.hpp"
 #include "wording.hpp"
 
@@ -54,7 +55,7 @@ std::string this_build() {
 void announce_sweep(const Plan& plan, const Journal& found, std::size_t points_left) {
   for (const Solver* solver : plan.solvers()) announce(*solver);
   for (const std::string& warning : plan.scene(0).warnings)
-    fmt::print(stderr, "hooke: warning: {}\n", warning);
+    fmt::print(stderr, "hooke: warning: {}\n", reports::readable(warning));
   if (found.damaged_lines > 0) {
     fmt::print(stderr, "hooke: warning: {}: ignoring damaged lines: {}\n", found.file.string(),
                found.damaged_lines);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "scene/check_scene.hpp"
+#include "scene/names.hpp"
 #include "support.hpp"
 
 namespace validation {
@@ -32,6 +33,36 @@ void expect_refusals(const std::string& start, std::initializer_list<Mistake> mi
 
 const std::string kSpringEnds = "body_a='world';body_b='bob';";
 const std::string kJelly = kBob + "[[deformable]];name='jelly';";
+
+TEST(Refusals, SayWhereAKeyOrANameIsValid) {
+  expect_refusals(
+      kBob,
+      {{"rest_length=1 #!", "unknown key 'rest_length' in [[body]]; it belongs under [[spring]]"},
+       {"stiffness=1 #!", "it belongs under [[spring]] or [[row]] or [[hinge]]"},
+       {"frequency=1 #!", "it belongs under [[spring]]"},
+       {"gravity=[0,0,0] #!", "it belongs under [solver]"},
+       {"damping=1 #!", "[[hinge]]; or did you mean 'damping_factor'?"},
+       {"[[spring]];body_a='jelly' #!;body_b='bob';[[deformable]];name='jelly'",
+        "'jelly' is a [[deformable]], and body_a must name a [[body]] or 'world'"},
+       {"[[collider]];name='floor';shape='sphere';radius=1;[[kick]];body='floor' #!",
+        "'floor' is a [[collider]]"}});
+}
+
+TEST(Refusals, SuggestOnlyWhatIsClose) {
+  expect_refusals(kBob, {{"colour=1 #!", "[[body]]; none is close (known: name, "},
+                         {"[[kick]];body='jelly' #!", "none is close (known: world, bob)"},
+                         {"[[kick]];body='BOB' #!", "did you mean 'bob'?"},
+                         {"pos=1 #!", "did you mean 'position'?"}});
+  const std::vector<std::string_view> many(25, "bob");
+  EXPECT_EQ(suggestion("jelly", many), "none of the 25 that are known is close");
+}
+
+TEST(Refusals, EscapeC1Controls) {
+  expect_refusals(kBob, {{R"("a\u009b2J"=1 #!)", R"('a\u009b2J')"},
+                         {R"(radius="1\u0085" #!)", R"('1\u0085')"},
+                         {R"([[body]];mass=1;name="\u0080" #!)", R"('\u0080': a name cannot)"}});
+  EXPECT_EQ(in_quotes("\u00A0\u00DB\u2014"), "'\u00A0\u00DB\u2014'");
+}
 
 TEST(Refusals, OfTheDocument) {
   expect_refusals("",
@@ -93,8 +124,8 @@ TEST(Refusals, OfWhatAMethodCannotSolve) {
     expect_refusals(
         "[solver];duration=1;method='" + method + "';[[body]];name='bob';mass=1;radius=1;",
         {
-            {"[[row]] #!;body_a='world';body_b='bob';linear=[0,1,0]", "[[row]] needs method xpbd"},
-            {"[[hinge]] #!;body_a='world';body_b='bob';axis=[0,1,0]", "[[hinge]] needs method"},
+            {"[[row]] #!;body_a='world';body_b='bob';linear=[0,1,0]", "rows; these can: xpbd"},
+            {"[[hinge]] #!;body_a='world';body_b='bob';axis=[0,1,0]", "hinges; these can: xpbd"},
             {"[[deformable]] #!;name='jelly';box=[1,1,1];density=1", "cannot solve a scene with"},
         });
   }
@@ -190,7 +221,7 @@ TEST(Refusals, OfRowsAndHinges) {
           {"distance=true;model='force_based';keep_bias=true #!", "on a spring row"},
           {"distance=true;model='ForceBased' #!", "did you mean 'force_based'?"},
           {"angular=[0,0,1];anchor_b=[1,0,0] #!", "on an angular row"},
-          {"angular=[0,0,1];target=90 #!", "radians"},
+          {"angular=[0,0,1];target=2e6 #!", "target must be from -1000000 to 1000000"},
       });
   expect_refusals(kBob + "[[hinge]];" + kSpringEnds + "axis=[0,0,1];",
                   {

@@ -16,8 +16,6 @@
 namespace validation {
 namespace {
 
-using Keys = std::vector<std::string_view>;
-
 // Errors about a field then point at the shorthand that gave it.
 void alias(Source& source, std::string_view typed, std::string_view field) {
   const auto found = source.key_lines.find(typed);
@@ -37,11 +35,6 @@ Number rounded(const Table& table, std::string_view key, const Precise& value) {
   } catch (const std::invalid_argument&) {
     table.refuse(key, fmt::format("'{}' gives {}, which is out of range", key, value.general(3)));
   }
-}
-
-Keys with_drive_keys(Keys keys, const LimitKeys& limits) {
-  for_each_drive_key(limits, [&](std::string_view key, auto) { keys.push_back(key); });
-  return keys;
 }
 
 Drive read_drive(const Table& table, const LimitKeys& limits, RowModel usual_model) {
@@ -101,17 +94,30 @@ Mesh read_inline_mesh(const Table& table) {
   return mesh;
 }
 
+// The kind of the table that has this name; empty if none has. It may not have been read yet.
+std::string_view table_named(const TomlValue& document, std::string_view name) {
+  for (const TomlValue& list : document.items) {
+    for (const TomlValue& table : list.items) {
+      for (const TomlValue& item : table.items) {
+        if (item.key == "name" && item.text == name && !name.empty()) return list.key;
+      }
+    }
+  }
+  return {};
+}
+
 class SceneReader {
  public:
-  explicit SceneReader(const std::filesystem::path& file) : path_(file), file_(file.string()) {
+  SceneReader(const TomlValue& document, const std::filesystem::path& file)
+      : document_(document), path_(file), file_(file.string()) {
     scene_.name = file.stem().string();
     body_indices_.emplace(scene_.bodies[kWorld].name, kWorld);
   }
 
-  Scene read(const TomlValue& document) && {
-    const Table top(document, "the scene", file_);
+  Scene read() && {
+    const Table top(document_, "the scene", file_);
     check_format(top);
-    for (const std::string_view key : keys_of(scene_.solver)) {
+    for (const std::string_view key : keys_of(Settings())) {
       if (top.has(key)) top.refuse(key, fmt::format("'{}' belongs under [solver]", key));
     }
     Keys tables{"format", "solver"};
@@ -128,6 +134,7 @@ class SceneReader {
     });
     check_scene(scene_);
     warn_of_late_kicks();
+    note_wide_targets();
     return std::move(scene_);
   }
 
@@ -145,13 +152,11 @@ class SceneReader {
     }
   }
 
-  // Reads the keys that stand for one field each, and lets the `shorthands` pass.
+  // Reads the keys that stand for one field each, and lets the shorthands pass.
   template <class Item>
-  [[nodiscard]] Item fields(const Table& table, const Keys& shorthands = {}) const {
+  [[nodiscard]] Item fields(const Table& table) const {
     Item item;
-    Keys keys = keys_of(item);
-    keys.insert(keys.end(), shorthands.begin(), shorthands.end());
-    table.allow_only(keys);
+    table.allow_only(keys_of(Item()));
     for_each_key<Item>([&](std::string_view key, auto member, const Key& about = {}) {
       if (about.required) table.require(key);
       if constexpr (std::is_same_v<decltype(member), std::size_t Item::*>) {
@@ -174,13 +179,17 @@ class SceneReader {
     const auto name = table.get<std::string>(key);
     const auto found = body_indices_.find(name);
     if (found != body_indices_.end()) return found->second;
+    if (const std::string_view owner = table_named(document_, name); !owner.empty()) {
+      table.refuse(key, fmt::format("{} is a [[{}]], and {} must name a [[body]] or 'world'",
+                                    in_quotes(name), owner, key));
+    }
     Keys names;
     for (const Body& known : scene_.bodies) names.emplace_back(known.name);
     table.refuse(key, fmt::format("unknown body {}; {}", in_quotes(name), suggestion(name, names)));
   }
 
   Body element(Of<Body>, const Table& table) {
-    auto result = fields<Body>(table, {"box"});
+    auto result = fields<Body>(table);
     if (result.is_dynamic()) table.require("mass");
     table.at_most_one_of({"box", "radius"});
     const std::string_view shape = table.at_most_one_of({"box", "inertia"});
@@ -233,7 +242,7 @@ class SceneReader {
   }
 
   Spring element(Of<Spring>, const Table& table) {
-    auto result = fields<Spring>(table, {"frequency", "damping_ratio", "damper"});
+    auto result = fields<Spring>(table);
     if (!table.has("damping")) table.one_of({"stiffness", "frequency"});
     resolve_frequency_and_ratio(table, result);
     result.isotropic_damper =
@@ -245,8 +254,7 @@ class SceneReader {
   }
 
   Row element(Of<Row>, const Table& table) {
-    auto result =
-        fields<Row>(table, with_drive_keys({"linear", "angular", "distance"}, kForceLimits));
+    auto result = fields<Row>(table);
     const std::string_view kind = table.one_of({"linear", "angular", "distance"});
     if (kind == "distance") {
       if (!table.get<bool>(kind)) table.refuse(kind, "give 'linear', 'angular' or distance = true");
@@ -262,10 +270,9 @@ class SceneReader {
   }
 
   Joint element(Of<Joint>, const Table& table) {
-    const Keys drive_keys = with_drive_keys({}, kTorqueLimits);
-    auto result = fields<Joint>(table, drive_keys);
-    if (std::none_of(drive_keys.begin(), drive_keys.end(),
-                     [&](auto key) { return table.has(key); })) {
+    const Keys keys = drive_keys(kTorqueLimits);
+    auto result = fields<Joint>(table);
+    if (std::none_of(keys.begin(), keys.end(), [&](auto key) { return table.has(key); })) {
       return result;
     }
     const bool sprung = table.has("stiffness") || table.has("damping");
@@ -292,8 +299,7 @@ class SceneReader {
   }
 
   Deformable element(Of<Deformable>, const Table& table) {
-    auto result =
-        fields<Deformable>(table, {"box", "cells", "mesh", "scale", "particles", "tetrahedra"});
+    auto result = fields<Deformable>(table);
     const std::string_view form = table.one_of({"box", "mesh", "particles"});
     for (const auto& [key, owner] :
          {std::pair{"cells", "box"}, {"scale", "mesh"}, {"tetrahedra", "particles"}}) {
@@ -326,6 +332,23 @@ class SceneReader {
     }
   }
 
+  // They are allowed, but may have been meant in degrees.
+  void note_wide_targets() {
+    const auto note = [&](const Source& source, const Drive& drive) {
+      const Precise turns = abs(drive.target.value_or(0)).to_precise() / (2 * Precise::pi());
+      if (turns <= 1) return;
+      scene_.notes.push_back(source.message(
+          "target", fmt::format("the target is in radians, and so {} turns", turns.general(3))));
+    };
+    for (const Row& row : scene_.rows) {
+      if (row.kind == RowKind::angular) note(row.source, row.drive);
+    }
+    for (const Joint& joint : scene_.joints) {
+      if (joint.drive) note(joint.source, *joint.drive);
+    }
+  }
+
+  const TomlValue& document_;
   std::filesystem::path path_;
   std::string file_;
   Scene scene_;
@@ -336,7 +359,7 @@ class SceneReader {
 }  // namespace
 
 Scene scene_from(const TomlValue& document, const std::filesystem::path& file) {
-  return SceneReader(file).read(document);
+  return SceneReader(document, file).read();
 }
 
 Scene parse_scene(std::string_view toml, const std::filesystem::path& file) {

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 #include <stdexcept>
 
 namespace validation {
@@ -43,9 +42,12 @@ const TomlValue* Table::find(std::string_view key) const {
 void Table::allow_only(Words keys) const {
   for (const TomlValue& item : value_.items) {
     if (std::find(keys.begin(), keys.end(), item.key) != keys.end()) continue;
+    std::string help = place_of_key(item.key);
+    if (help.empty() || closest(item.key, keys))
+      help += (help.empty() ? "" : "; or ") + suggestion(item.key, keys);
     refuse(item,
            fmt::format("unknown {} {} in {}; {}", item.kind == ValueKind::table ? "table" : "key",
-                       in_quotes(item.key), title_, suggestion(item.key, keys)));
+                       in_quotes(item.key), title_, help));
   }
 }
 
@@ -108,8 +110,7 @@ void Table::convert(const TomlValue& value, Number& field) const {
   if (value.kind != ValueKind::number && value.kind != ValueKind::text)
     refuse_type(value, "a number");
   // Number::parse would quote these as they are.
-  const auto is_control = [](unsigned char letter) { return std::iscntrl(letter) != 0; };
-  if (std::any_of(value.text.begin(), value.text.end(), is_control)) refuse_type(value, "a number");
+  if (has_control_character(value.text)) refuse_type(value, "a number");
   try {
     field = value.number();
   } catch (const std::invalid_argument& error) {
@@ -146,7 +147,7 @@ void Table::convert(const TomlValue& value, Rotation<Number>& field) const {
 
 void Table::convert(const TomlValue& value, Pin& field) const {
   const Table pin(value, "{ min = ..., max = ... }", source_.file);
-  pin.allow_only(keys_of(field));
+  pin.allow_only(keys_of(Pin()));
   for_each_key<Pin>([&](std::string_view key, auto member, const Key& about = {}) {
     if (about.required) pin.require(key);
     pin.read(key, field.*member);

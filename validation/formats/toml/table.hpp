@@ -10,8 +10,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "formats/toml/scene_keys.hpp"
 #include "formats/toml/toml_value.hpp"
-#include "scene/fields.hpp"
 #include "scene/names.hpp"
 
 namespace validation {
@@ -27,7 +27,7 @@ class Table {
   [[nodiscard]] const TomlValue* find(std::string_view key) const;
   [[nodiscard]] bool has(std::string_view key) const { return find(key) != nullptr; }
 
-  /// Refuses any other key, and suggests the nearest of these.
+  /// Refuses any other key, and says where it is valid or which of these is close to it.
   void allow_only(Words keys) const;
   void require(std::string_view key) const;
   /// Which of some alternatives is given; empty if none is. Two together are refused.
@@ -100,13 +100,5 @@ class Table {
   std::string title_;
   Source source_;
 };
-
-/// The names of the keys that stand for the fields of an Item.
-template <class Item>
-std::vector<std::string_view> keys_of(const Item&) {
-  std::vector<std::string_view> keys;
-  for_each_key<Item>([&](std::string_view key, auto&&...) { keys.push_back(key); });
-  return keys;
-}
 
 }  // namespace validation

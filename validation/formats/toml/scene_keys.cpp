@@ -1,0 +1,44 @@
+#include "formats/toml/scene_keys.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace validation {
+
+Keys drive_keys(const LimitKeys& limits) {
+  Keys keys;
+  for_each_drive_key(limits, [&](std::string_view key, auto) { keys.push_back(key); });
+  return keys;
+}
+
+Keys shorthands(Of<Body>) { return {"box"}; }
+Keys shorthands(Of<Spring>) { return {"frequency", "damping_ratio", "damper"}; }
+Keys shorthands(Of<Joint>) { return drive_keys(kTorqueLimits); }
+
+Keys shorthands(Of<Row>) {
+  Keys keys{"linear", "angular", "distance"};
+  for (const std::string_view key : drive_keys(kForceLimits)) keys.push_back(key);
+  return keys;
+}
+
+Keys shorthands(Of<Deformable>) {
+  return {"box", "cells", "mesh", "scale", "particles", "tetrahedra"};
+}
+
+std::string place_of_key(std::string_view key) {
+  if (key == "format") return "it belongs at the top, above every table";
+  std::vector<std::string> tables;
+  const auto look_in = [&](const Keys& keys, std::string title) {
+    if (std::find(keys.begin(), keys.end(), key) != keys.end()) tables.push_back(std::move(title));
+  };
+  look_in(keys_of(Settings()), "[solver]");
+  for_each_kind([&]<class Item>(std::string_view table, std::vector<Item> Scene::*) {
+    look_in(keys_of(Item()), fmt::format("[[{}]]", table));
+  });
+  look_in(keys_of(Pin()), "[[deformable.pin]]");
+  return tables.empty() ? "" : fmt::format("it belongs under {}", fmt::join(tables, " or "));
+}
+
+}  // namespace validation

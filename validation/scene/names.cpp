@@ -65,6 +65,19 @@ std::size_t remoteness(std::string_view word, std::string_view known) {
 // U+0300 to U+033F, with which macOS spells an é as e and ´.
 bool has_combining_accent(std::string_view text) { return text.find('\xCC') != std::string::npos; }
 
+// Every accented Latin letter as one and the same byte, whichever way it is spelt.
+std::string with_accents_alike(std::string_view text) {
+  std::string result;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const bool combines = text[i] == '\xCC' && !result.empty();
+    if (combines) result.pop_back();
+    const bool accented = combines || text[i] == '\xC3' || text[i] == '\xC4' || text[i] == '\xC5';
+    result += accented ? '\xC3' : text[i];
+    if (accented) ++i;
+  }
+  return result;
+}
+
 // In UTF-8 the C1 controls, U+0080 to U+009F, are the byte C2 and then their code.
 std::string escaped(std::string_view text) {
   std::string result;
@@ -104,7 +117,7 @@ std::optional<std::string_view> closest(std::string_view word, Words known) {
     // One slip in three letters, and one more after a right start.
     const bool starts_alike = word.size() > 2 && candidate.starts_with(word.substr(0, 2));
     const std::size_t allowed = std::min(word.size() / 3, kMostSlips) + (starts_alike ? 1 : 0);
-    const std::size_t slips = remoteness(word, candidate);
+    const std::size_t slips = remoteness(with_accents_alike(word), with_accents_alike(candidate));
     if (slips > allowed || slips >= least) continue;
     best = candidate;
     least = slips;

@@ -53,6 +53,8 @@ TEST(Refusals, SuggestOnlyWhatIsClose) {
                          {"[[kick]];body='jelly' #!", "none is close (known: world, bob)"},
                          {"[[kick]];body='BOB' #!", "did you mean 'bob'?"},
                          {"pos=1 #!", "did you mean 'position'?"}});
+  const std::vector<std::string_view> composed{"b\u00E9b\u00E9"};
+  EXPECT_EQ(closest("be\u0301be\u0301", composed), composed[0]);
   const std::vector<std::string_view> many(25, "bob");
   EXPECT_EQ(suggestion("jelly", many), "none of the 25 that are known is close");
 }

@@ -2,4 +2,5 @@ executable('fault_judge', 'judge/main.cpp', 'judge/record.cpp', 'judge/trajector
   override_options: ['optimization=1'],
   dependencies: cases_dep)
 
-test('fault catalogue', find_program('tests/catalogue_test.sh'))
+test('fault planter', import('python').find_installation(), args: ['-B', files('planter/planter_test.py')],
+  timeout: 120)

@@ -1,9 +1,8 @@
 // fault_judge FOLDER save|all|exact automatic|portable THREADS [GLOB...]
 //
-// Runs the built-in suite on `fixed` for validation/assurance/faults/run.sh, and prints a line for
-// each check: its status, id, measured value, bound, unit, and `reference` or `theory` for what it
-// is held to, between tabs. With `save`, each case adds a line `words`, its id, and the words of
-// its scenes.
+// Runs the built-in suite on `fixed` for the fault planter, and prints a line for each check: its
+// status, id, measured value, bound, unit, and `reference` or `theory` for what it is held to,
+// between tabs. With `save`, each case adds a line `words`, its id, and the words of its scenes.
 
 #include <fmt/format.h>
 

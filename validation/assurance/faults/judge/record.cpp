@@ -38,10 +38,8 @@ bool is_unchanged(const Solver& solver) {
 
 Trajectory record_or_reuse(const Solver& solver, const Scene& scene, std::int64_t stride) {
   if (&solver == &kFloatSolver) {
-    std::fputs(
-        "the suite now runs float, so validation/assurance/faults/try.sh must recompile "
-        "in_float.cpp\n",
-        stderr);
+    std::fputs("the suite now runs float, so the fault planter must compile in_float.cpp\n",
+               stderr);
     std::abort();
   }
   if (run_reuse == Reuse::save) note_words(to_toml(scene));

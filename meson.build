@@ -69,5 +69,5 @@ if harness
   subdir('validation/assurance/faults')
   subdir('validation/assurance/fuzz')
   subdir('examples')
-  subdir('tools/manual')
+  subdir('tools')
 endif

@@ -19,12 +19,6 @@ matching '\.py$' | xargs -r -n 1 mypy --strict --no-error-summary --cache-dir "$
 if [[ -n $(matching '^examples/rapier/') ]]; then
   examples/rapier/node_modules/.bin/tsc --checkJs --project examples/rapier || status=1
 fi
-# Without the tuning that only GCC knows.
-mkdir -p "$build/lint"
-sed -E "s/ '?(-mmove-max|-mstore-max|-mtune-ctrl|--param)=[^ ]*| -f(no-ipa-modref|sched[^ ]*)//g" "$build/compile_commands.json" \
-  >"$build/lint/compile_commands.json"
-# clang-tidy counts the warnings that it hides in system headers, even when told to be quiet.
-matching '\.(c|cpp)$' | xargs -r -n 1 -P "$(nproc)" clang-tidy -p "$build/lint" --quiet \
-  --extra-arg=-Wno-unknown-warning-option 2>&1 |
-  { grep -v ' generated\.$' || true; } || status=1
+mapfile -t sources < <(matching '\.(c|cpp)$')
+python3 -B tools/tidy.py "$build" "${sources[@]}" || status=1
 exit "$status"

@@ -2,7 +2,7 @@
 # The Debian packages that each task of ./run needs, and how they are installed. Sourced by ./run.
 
 build_packages=(
-  g++ meson ninja-build pkg-config libtbb-dev
+  g++ meson ninja-build python3 pkg-config libtbb-dev
   libboost-dev libmpfr-dev libgmp-dev libeigen3-dev
   libcli11-dev libfmt-dev libtomlplusplus-dev nlohmann-json3-dev
   libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev

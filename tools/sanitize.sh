@@ -14,9 +14,9 @@ tests() { meson test -C "$build" --no-rebuild --print-errorlogs --timeout-multip
 hooke() { "$build/validation/cli/hooke" "$@" --out "$build/$1" | tail -n 1; }
 
 if [[ $2 == address ]]; then
-  tests lib snapshots paths formats reports
+  tests lib snapshots paths formats 'fuzz seeds and findings'
   [[ $3 == whole ]] || exit 0
-  tests validation resume sturdiness properties
+  tests reports validation resume sturdiness properties
   hooke validate
 else
   tests paths --test-args='--gtest_filter=*Threads*'

@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# test.sh BUILD [MESON TEST ARGUMENTS]: runs the built tests, and ends with a count of them.
+# test.sh BUILD [MESON TEST ARGUMENTS]: runs the tests, and ends with a count of them.
 set -euo pipefail
 
 build=$1
 log=$build/meson-logs/testlog.junit.xml
 rm -f "$log"
 status=0
-meson test -C "$build" --no-rebuild --print-errorlogs "${@:2}" || status=1
+meson test -C "$build" --print-errorlogs "${@:2}" || status=1
 
 count() { { grep -so "$1" "$log" || true; } | wc -l; }
 total=$(count '<testcase ')

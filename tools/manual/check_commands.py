@@ -22,13 +22,14 @@ from pages import read_page
 
 # Too slow to run here, or this test's own caller. Each has the line of .ci/run that runs it.
 RUN_BY_CI = {
-    "./run test": "./run test ",
+    "./run test": "stage tests",
     "./run install ~/.local": "stage ./run install ",
     "./run determinism": "stage ./run determinism",
     "./run faults": "stage ./run faults --quick ",
 }
 CUT_DOWN = {
     "./run bench": "./run bench --benchmark_filter=arithmetic/add --benchmark_repetitions=2",
+    "./run release-check": "./run release-check --list",
 }
 PROGRAMS = {"./run", "hooke", "cp", "head", "mkdir", "sed"}
 LANGUAGES_OF_FILES = {"toml", "yaml"}
@@ -125,7 +126,8 @@ class Checkout:
             "HOME": str(scratch),
             "HOOKE_NO_INSTALL": "1",
         }
-        self.tasks = set(re.findall(r"^  (\w+)\)$", (root / "run").read_text("utf-8"), re.M))
+        self.tasks = set(re.findall(r"^  ([\w-]+)\)$", (root / "run").read_text("utf-8"), re.M))
+        self.tasks.add("dev")
 
     def run(self, command: Command) -> str | None:
         """Returns what it printed, or None if it is not run here."""

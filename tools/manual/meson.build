@@ -1,6 +1,3 @@
-# Meson's own Python, which is the one that sees the system's packages. -B keeps the checkout clean.
-python = import('python').find_installation()
-
 test('manual links', python, args: ['-B', files('check_links.py'), meson.project_source_root()])
 test('manual checks', python, args: ['-B', files('checks_test.py'), meson.project_build_root()],
   depends: hooke_program, timeout: 120)

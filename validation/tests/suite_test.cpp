@@ -1,4 +1,5 @@
-// Every check of the built-in suite, as a test of its own.
+// Every check of the built-in suite, as a test of its own. If HOOKE_SUITE_RESULTS names the
+// results.json of a run of the suite, that is judged and the suite is not run again.
 
 #include <gmock/gmock.h>
 
@@ -10,9 +11,11 @@
 #include <thread>
 
 #include "cases/suite.hpp"
+#include "formats/text_file.hpp"
 #include "formats/toml/read_scene.hpp"
 #include "formats/toml/write_scene.hpp"
 #include "html.hpp"
+#include "json.hpp"
 #include "verdicts/scene_job.hpp"
 
 namespace validation {
@@ -121,6 +124,9 @@ void add_tests(const reports::Results& results) {
 int main(int count, char** words) {
   using namespace validation;
   testing::InitGoogleTest(&count, words);
-  add_tests(run_jobs(suite_jobs(kFixedSolver, false), {}, std::thread::hardware_concurrency()));
+  const char* saved = std::getenv("HOOKE_SUITE_RESULTS");
+  add_tests(saved != nullptr ? reports::from_json(read_file(saved))
+                             : run_jobs(suite_jobs(kFixedSolver, false), {},
+                                        std::thread::hardware_concurrency()));
   return RUN_ALL_TESTS();
 }

@@ -20,16 +20,13 @@ trap 'jobs -p | xargs -r kill 2>/dev/null || true' EXIT
 # Where emscripten's modules are, which a Node that is not Debian's does not know.
 export NODE_PATH=${NODE_PATH:+$NODE_PATH:}/usr/share/nodejs
 
-# As one translation unit, the library has the standard headers read only once.
-options=(-Dharness=false -Dunity=on -Dunity_size=1000)
-
 # build FILE FOLDER: Meson reads a machine file's options only once, so a changed one starts anew.
 build() {
   local kind=native
   ! grep -q '^\[host_machine\]' "$1" || kind=cross
   if [[ ! -f $2/build.ninja ]] || ! cmp -s "$1" "$2/target.ini"; then
     rm -rf "$2"
-    meson setup "--$kind-file" "$1" "$2" "$here/../../.." "${options[@]}" && cp "$1" "$2/target.ini" || return
+    meson setup "--$kind-file" "$1" "$2" "$here/../../.." -Dharness=false && cp "$1" "$2/target.ini" || return
   fi
   meson compile -C "$2" -j "$(nproc)" validation/assurance/determinism/player
 }

@@ -1,0 +1,7 @@
+# Meson's own Python, which is the one that sees the system's packages. -B keeps the checkout clean.
+python = import('python').find_installation()
+
+test('layers', python, args: ['-B', files('layers_test.py')])
+test('clang-tidy findings', python, args: ['-B', files('tidy_test.py')], timeout: 120)
+
+subdir('manual')

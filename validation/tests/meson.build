@@ -60,3 +60,7 @@ property_tests = executable('property_tests', 'properties_test.cpp',
   dependencies: [checks_dep, gtest_dep, cpp.find_library('rapidcheck')])
 test('properties', property_tests, protocol: 'gtest', env: {'RC_PARAMS': 'seed=1 max_success=50'},
   timeout: 300)
+
+if not meson.is_subproject()
+  subdir('released')
+endif

@@ -81,4 +81,13 @@ void deliver_frames(const Scene& scene, FrameSink& sink, const std::function<voi
   }
 }
 
+void Solver::run(const Scene& scene, FrameSink& sink) const {
+  if (const std::optional<FeatureUse> use = first_use_beyond(scene, features)) {
+    throw Unsupported(fmt::format("{} a scene with {}",
+                                  refusal.empty() ? name + " cannot run" : refusal,
+                                  words_for(use->feature)));
+  }
+  solve(scene, sink);
+}
+
 }  // namespace validation

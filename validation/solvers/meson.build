@@ -11,10 +11,16 @@ solvers_lib = static_library('solvers',
   'reference.cpp',
   'reference_model.cpp',
   'reference_step.cpp',
-  'solver.cpp',
   'trajectory.cpp',
+  override_options: quick_build,
+  dependencies: [formats_dep, hooke_dep, reference_dep])
+own_solvers_dep = declare_dependency(link_with: solvers_lib, dependencies: [formats_dep, hooke_dep, reference_dep])
+
+# The engines are apart because the benchmarks must not link them: those load another build of Bullet,
+# which has the same symbols.
+all_solvers_lib = static_library('all_solvers', 'solver.cpp',
   cpp_args: engine_flags,
   objects: engines_lib.extract_all_objects(recursive: false),
   override_options: quick_build,
-  dependencies: [formats_dep, hooke_dep, reference_dep, engine_deps])
-solvers_dep = declare_dependency(link_with: solvers_lib, dependencies: [formats_dep, hooke_dep, reference_dep])
+  dependencies: [own_solvers_dep, engine_deps])
+solvers_dep = declare_dependency(link_with: all_solvers_lib, dependencies: own_solvers_dep)

@@ -34,15 +34,6 @@ const Solver& kept(Solver solver) {
 
 }  // namespace
 
-void Solver::run(const Scene& scene, FrameSink& sink) const {
-  if (const std::optional<FeatureUse> use = first_use_beyond(scene, features)) {
-    throw Unsupported(fmt::format("{} a scene with {}",
-                                  refusal.empty() ? name + " cannot run" : refusal,
-                                  words_for(use->feature)));
-  }
-  solve(scene, sink);
-}
-
 std::span<const Solver* const> all_solvers() {
   // clang-format off
   static constexpr const Solver* kSolvers[] = {

@@ -116,25 +116,27 @@ std::string parting(const Case& old, const Case& now) {
   return "; the motion of its first run is the same";
 }
 
-std::optional<Change> change_between(const Case& old, const Case& now) {
+std::optional<Change> change_between(const Case& old, const Case& now, bool same_bits) {
   const auto both_differ = [](const std::string& a, const std::string& b) {
     return !a.empty() && !b.empty() && a != b;
   };
-  if (both_differ(old.scene_hash, now.scene_hash))
-    return Change{now.id,
-                  Shift::changed,
-                  old.scene_hash,
-                  now.scene_hash,
-                  "",
-                  "scene hash: the scene is not the same"};
-  if (both_differ(old.state_hash, now.state_hash))
-    return Change{now.id,
-                  Shift::changed,
-                  old.state_hash,
-                  now.state_hash,
-                  "",
-                  "state hash: the same scene ends in other bits" + parting(old, now)};
-  return std::nullopt;
+  const auto hashes = [&](Shift shift, std::string Case::*hash, std::string note) {
+    return Change{now.id, shift, old.*hash, now.*hash, "", std::move(note)};
+  };
+  const bool other_scene = both_differ(old.scene_hash, now.scene_hash);
+  const bool other_bits = both_differ(old.state_hash, now.state_hash);
+  if (same_bits && !old.state_hash.empty() && now.state_hash.empty())
+    return hashes(Shift::vanished, &Case::state_hash, "state hash: there is none to compare");
+  const Shift shift = same_bits && other_bits ? Shift::worse : Shift::changed;
+  if (other_scene) {
+    return hashes(shift, &Case::scene_hash,
+                  shift == Shift::worse
+                      ? "scene hash: the scene is not the same, nor is its state hash"
+                      : "scene hash: the scene is not the same");
+  }
+  if (!other_bits) return std::nullopt;
+  return hashes(shift, &Case::state_hash,
+                "state hash: the same scene ends in other bits" + parting(old, now));
 }
 
 // By id as a file holds it, since one side has been through a file and the other may not have.
@@ -145,19 +147,130 @@ std::map<std::string, const T*> by_id(const std::vector<T>& items) {
   return all;
 }
 
+/// Tells a regression from what only looks like one, by the checks around it.
+class Context {
+ public:
+  Context(const Results& baseline, const Results& now, double slack)
+      : old_(by_id(baseline.checks)),
+        now_(by_id(now.checks)),
+        slack_(slack),
+        is_other_revision_(baseline.made.solver_revision != now.made.solver_revision &&
+                           as_utf8(baseline.made.solver) == as_utf8(now.made.solver)) {}
+
+  /// The change of a check that the baseline has, with a milder shift if it is no regression.
+  [[nodiscard]] Change reviewed(Change change) const {
+    if (change.shift != Shift::worse && change.shift != Shift::vanished) return change;
+    const auto [old, now] = both(change.id);
+    const bool is_gone = now == nullptr || now->status == Status::unsupported;
+    if (!is_gone && (now->status == Status::fail || change.shift == Shift::vanished)) return change;
+    const auto soften = [&](Shift shift, const char* why) {
+      change.shift = shift;
+      remark(change, why);
+    };
+    if (is_gone) {
+      if (is_too_accurate_for_an_order(*old))
+        soften(Shift::better, "the error is now too small to have an order");
+      else if (now == nullptr && now_runs_to_its_end(*old))
+        soften(Shift::better, "the case now runs to its end");
+    } else if (has_shrunk(error_behind(*old))) {
+      soften(Shift::changed, "the error whose order this is has shrunk");
+    } else if (is_rounding_noise(*old, *now)) {
+      soften(Shift::changed, "this is rounding noise");
+    }
+    return change;
+  }
+
+ private:
+  /// Either is null if its side lacks the check.
+  struct Both {
+    const Check* old = nullptr;
+    const Check* now = nullptr;
+
+    [[nodiscard]] bool have_figures() const {
+      return old != nullptr && now != nullptr && !old->measured.empty() && !now->measured.empty() &&
+             as_utf8(old->unit) == as_utf8(now->unit);
+    }
+  };
+
+  [[nodiscard]] Both both(const std::string& id) const {
+    const auto in = [key = as_utf8(id)](const std::map<std::string, const Check*>& checks) {
+      const auto found = checks.find(key);
+      return found == checks.end() ? nullptr : found->second;
+    };
+    return {in(old_), in(now_)};
+  }
+
+  [[nodiscard]] Both beside(const Check& check, const char* name) const {
+    return both(fmt::format("{}/{}", case_of(check), name));
+  }
+
+  /// `NAME-error` for `NAME-order`, and a scene's `discretisation` for its `order`.
+  [[nodiscard]] Both error_behind(const Check& order) const {
+    if (order.id.ends_with("/order")) return beside(order, "discretisation");
+    if (!order.id.ends_with("-order")) return {};
+    return both(order.id.substr(0, order.id.rfind('-')) + "-error");
+  }
+
+  [[nodiscard]] bool has_shrunk(const Both& error) const {
+    return error.have_figures() && shift_between(*error.old, *error.now, slack_) == Shift::better;
+  }
+
+  // An order is also lost when coarse runs blow up, or the error stops shrinking. `NAME-error`
+  // tells these apart: it has a bound to pass only once it has reached its floor.
+  [[nodiscard]] bool is_too_accurate_for_an_order(const Check& order) const {
+    const Both error = error_behind(order);
+    if (order.id.ends_with("/order")) return has_shrunk(error);
+    return error.have_figures() && error.now->status == Status::pass &&
+           !exceeds(error.now->measured, error.old->measured, slack_);
+  }
+
+  // These two checks exist only to say that a case stopped.
+  [[nodiscard]] bool now_runs_to_its_end(const Check& old) const {
+    if (old.status != Status::fail || !(old.id.ends_with("/run") || old.id.ends_with("/completes")))
+      return false;
+    const std::string prefix = as_utf8(fmt::format("{}/", case_of(old)));
+    const auto first = now_.lower_bound(prefix);
+    return first != now_.end() && first->first.starts_with(prefix) &&
+           beside(old, "rest").now == nullptr;
+  }
+
+  [[nodiscard]] bool is_rounding_noise(const Check& old, const Check& now) const {
+    if (now.kind == Kind::rounding) {
+      // An error at its floor is of whichever run got there first, under any revision.
+      return (is_other_revision_ || now.id.ends_with("-error")) && old.status == Status::pass &&
+             now.status == Status::pass && size_of(now.measured) <= size_of(old.bound);
+    }
+    // Any other distance can move by as much as rounding moved the two runs.
+    const Both rounding = beside(now, "rounding");
+    return is_other_revision_ && rounding.have_figures() && now.unit == rounding.now->unit &&
+           rounding.old->status == Status::pass && rounding.now->status == Status::pass &&
+           size_of(now.measured) - size_of(old.measured) <=
+               size_of(rounding.old->measured) + size_of(rounding.now->measured);
+  }
+
+  std::map<std::string, const Check*> old_;
+  std::map<std::string, const Check*> now_;
+  double slack_;
+  bool is_other_revision_;
+};
+
 void compare_checks(const Results& baseline, const Results& now, Comparison& comparison) {
+  const Context context(baseline, now, comparison.slack);
   std::map<std::string, const Check*> unmatched = by_id(baseline.checks);
   for (const Check& check : now.checks) {
     const auto old = unmatched.extract(as_utf8(check.id));
     if (check.kind == Kind::timing) continue;
-    comparison.compared += old ? 1 : 0;
-    const std::optional<Change> change =
-        old ? change_between(*old.mapped(), check, comparison.slack) : appeared(check);
-    if (change) comparison.changes.push_back(*change);
+    if (!old) {
+      comparison.changes.push_back(appeared(check));
+      continue;
+    }
+    ++comparison.compared;
+    if (const std::optional<Change> change = change_between(*old.mapped(), check, comparison.slack))
+      comparison.changes.push_back(context.reviewed(*change));
   }
   for (const Check& old : baseline.checks) {
     if (old.kind != Kind::timing && unmatched.contains(as_utf8(old.id)))
-      comparison.changes.push_back(vanished(old, "it is no longer there"));
+      comparison.changes.push_back(context.reviewed(vanished(old, "it is no longer there")));
   }
 }
 
@@ -182,7 +295,8 @@ std::vector<std::string> unlike_settings(const Provenance& old, const Provenance
 
 }  // namespace
 
-Comparison compare(const Results& baseline, const Results& now, double slack, std::string name) {
+Comparison compare(const Results& baseline, const Results& now, double slack, std::string name,
+                   bool same_bits) {
   Comparison comparison{.baseline = std::move(name),
                         .slack = slack,
                         .notes = unlike_settings(baseline.made, now.made)};
@@ -191,7 +305,7 @@ Comparison compare(const Results& baseline, const Results& now, double slack, st
   for (const Case& entry : now.cases) {
     const auto old = old_cases.find(as_utf8(entry.id));
     if (old == old_cases.end()) continue;
-    if (const std::optional<Change> change = change_between(*old->second, entry))
+    if (const std::optional<Change> change = change_between(*old->second, entry, same_bits))
       comparison.changes.push_back(*change);
   }
   std::stable_sort(comparison.changes.begin(), comparison.changes.end(),

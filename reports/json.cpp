@@ -85,8 +85,11 @@ std::string to_baseline(const Results& results) {
   Results kept = results;
   std::erase_if(kept.checks, [](const Check& check) { return check.kind == Kind::timing; });
   Json file = only(written(kept), {"solver", "solver_revision", "thorough", "checks", "cases"});
-  for (Json& check : file["checks"])
-    check = only(check, {"id", "status", "measured", "bound", "unit"});
+  for (Json& check : file["checks"]) {
+    if (check["kind"] != written(Kind::rounding))
+      check["kind"] = nullptr;  // the gate needs no other
+    check = only(check, {"id", "status", "kind", "measured", "bound", "unit"});
+  }
   for (Json& entry : file["cases"])
     entry = only(entry, {"id", "scene_hash", "state_hash", "trail"});
   return laid_out(file);

@@ -78,6 +78,94 @@ TEST(Gate, VanishingFailsAndAppearingDoesNot) {
   EXPECT_FALSE(against(two, one).holds());
 }
 
+Check named(const std::string& name, const std::string& measured, Status status = Status::pass,
+            Kind kind = Kind::discretisation) {
+  Check check = figure(measured, status);
+  check.id = "f/c/" + name;
+  check.kind = kind;
+  return check;
+}
+
+bool gate_holds(const std::vector<Check>& old, const std::vector<Check>& now) {
+  return against(results_of(old), results_of(now)).holds();
+}
+
+TEST(Gate, AnOrderMayGoOnlyWithAnErrorThatReachesItsFloor) {
+  const std::vector<Check> old{named("x-order", "0.01"), named("x-error", "4e-9", Status::info)};
+  const Check no_order = named("x-order", "", Status::unsupported);
+  EXPECT_TRUE(gate_holds(old, {named("x-error", "1e-9")}));
+  EXPECT_TRUE(gate_holds(old, {named("x-error", "4e-9")}));
+  EXPECT_TRUE(gate_holds(old, {no_order, named("x-error", "1e-9")}));
+  EXPECT_FALSE(gate_holds(old, {named("x-error", "5e-9")}));
+  EXPECT_FALSE(gate_holds(old, {no_order, named("x-error", "1e-9", Status::info)}));
+  EXPECT_FALSE(gate_holds(old, {named("x-error", "", Status::unsupported)}));
+  EXPECT_FALSE(
+      gate_holds({old[0], named("y-error", "4e-9", Status::info)}, {named("y-error", "0")}));
+}
+
+TEST(Gate, AnOrderMayMoveWhileItsErrorShrinks) {
+  for (const auto& [order, error] :
+       {std::pair("x-order", "x-error"), {"order", "discretisation"}}) {
+    const std::vector<Check> old{named(order, "0"), named(error, "4", Status::info)};
+    const Check smaller = named(error, "1", Status::info);
+    EXPECT_TRUE(gate_holds(old, {named(order, "0.02"), smaller}));
+    EXPECT_FALSE(gate_holds(old, {named(order, "0.02"), old[1]}));
+    EXPECT_FALSE(gate_holds(old, {named(order, "0.9", Status::fail), smaller}));
+  }
+  const std::vector<Check> scene{named("order", "0"), named("discretisation", "4", Status::info)};
+  const Check no_order = named("order", "", Status::unsupported);
+  EXPECT_TRUE(gate_holds(scene, {no_order, named("discretisation", "0", Status::info)}));
+  EXPECT_FALSE(gate_holds(scene, {no_order, scene[1]}));
+}
+
+TEST(Gate, ASolverThatNoLongerStopsIsBetter) {
+  const Check stopped = named("run", "1", Status::fail);
+  EXPECT_TRUE(gate_holds({stopped}, {named("a", "1")}));
+  EXPECT_FALSE(gate_holds({stopped}, {passing("f/other/a", "1")}));
+  EXPECT_FALSE(gate_holds({stopped}, {named("run", "", Status::unsupported)}));
+  EXPECT_FALSE(gate_holds({named("completes", "1", Status::fail)},
+                          {named("rest", "", Status::unsupported)}));
+  EXPECT_FALSE(gate_holds({named("expect-1", "1", Status::fail)}, {named("a", "1")}));
+}
+
+TEST(Gate, RoundingNoiseIsAllowedBetweenRevisions) {
+  const auto rounding = [](const char* name, const char* measured, const char* bound) {
+    Check check = named(name, measured, Status::pass, Kind::rounding);
+    check.bound = bound;
+    return check;
+  };
+  const Results old = results_of({rounding("rounding", "1e-18", "1e-14"), named("sag", "1e-19")});
+  const auto holds_with = [&](const Check& check, const char* sag, unsigned revision = 2) {
+    Results now = results_of({check, named("sag", sag)});
+    now.made.solver_revision = revision;
+    return against(old, from_json(to_baseline(now))).holds();
+  };
+  const Check noisier = rounding("rounding", "3e-18", "1e-14");
+  EXPECT_TRUE(holds_with(noisier, "4e-18"));
+  EXPECT_FALSE(holds_with(noisier, "5e-18"));
+  EXPECT_FALSE(holds_with(noisier, "1e-19", 1));
+  EXPECT_FALSE(holds_with(rounding("rounding", "2e-14", "1e-10"), "1e-19"));
+
+  const Check at_floor = rounding("x-error", "1e-15", "1e-13");
+  EXPECT_TRUE(gate_holds({at_floor}, {rounding("x-error", "5e-15", "2e-14")}));
+  EXPECT_FALSE(gate_holds({at_floor}, {rounding("x-error", "1e-6", "1e-5")}));
+}
+
+TEST(Gate, SameBitsFailsOnAnyOtherStateHash) {
+  Results old = results_of({figure("1")});
+  old.cases = {{.id = "f/c", .scene_hash = "a", .state_hash = "b"}};
+  const auto holds_with = [&](const char* scene, const char* state) {
+    Results now = old;
+    now.cases = {{.id = "f/c", .scene_hash = scene, .state_hash = state}};
+    return compare(old, now, kDefaultSlack, "", /*same_bits=*/true).holds();
+  };
+  EXPECT_TRUE(holds_with("a", "b"));
+  EXPECT_TRUE(holds_with("edited", "b"));
+  EXPECT_FALSE(holds_with("a", "c"));
+  EXPECT_FALSE(holds_with("edited", "c"));
+  EXPECT_FALSE(holds_with("a", ""));
+}
+
 TEST(Gate, TimingsNeverCount) {
   Results quick = results_of({figure("1"), passing("f/c/cost", "1")});
   quick.checks[1].kind = Kind::timing;

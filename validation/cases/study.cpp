@@ -39,11 +39,13 @@ Bound order_tolerance(const Convergence& convergence, const std::vector<Level>& 
                           convergence.builds_up ? built_up : "ω h", epsilon(fine).general(2))};
 }
 
-// The exact solution may take seconds, so this asks first whether it will be of any use.
-void require_support(const Solver& solver, Scene scene) {
-  scene.solver.duration = scene.solver.dt;
+// The exact solution may take seconds, so this asks first whether it will be of any use. No other
+// run of an engine gets into the case's state hash, so its run here is whole.
+void require_support(const Solver& solver, Scene scene, Hash& states) {
+  if (!solver.is_engine) scene.solver.duration = scene.solver.dt;
   try {
-    (void)record(solver, scene);
+    const Trajectory run = record(solver, scene, scene.solver.frames());
+    if (solver.is_engine) states.add(run.frames.back());
   } catch (const ProgramFailure&) {
     throw;
   } catch (const SolverFailure&) {
@@ -93,7 +95,7 @@ Run Study::run_alone(const Scene& scene, std::int64_t stride) {
 void Study::tends_to_exact(const Claim& claim, const Scene& scene) {
   require_substeps();
   remember(scene);
-  require_support(solver_, scene);
+  require_support(solver_, scene, states_);
   cite("The exact solution of the force law.");
   judge_refinement(*this, claim, solver_, record(kQuickExactSolver, scene));
 }

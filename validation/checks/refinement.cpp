@@ -231,7 +231,7 @@ void judge_refinement(Findings& findings, const Claim& claim, const Solver& solv
   plot_levels(findings, claim, found.levels);
   const Claim error_claim{claim.name + "-error", claim.sentence};
   const bool may_be_timing = found.timing.value > 0 && found.order() < kLeastOrder;
-  const Bound floor = may_be_timing ? found.floor + found.timing + found.error_due() : found.floor;
+  const Bound floor = may_be_timing ? found.timing + found.floor + found.error_due() : found.floor;
   if (found.error() <= floor.value) {
     report_arrival(findings, error_claim, found, floor, motion_size(exact));
     return;

@@ -167,6 +167,41 @@ TEST_F(Gate, AWorseFigureFailsThoughEveryCheckPasses) {
   EXPECT_THAT(read("history.html"), HasSubstr("scene/s/discretisation"));
 }
 
+// Verlet's method on a falling stone, whose position also gains `$1` h² a substep.
+constexpr const char* kFallingStone = R"sh(awk -v fault="$1" '
+function field(name) { match($0, "\"" name "\":[0-9.e-]+"); return substr($0, RSTART + length(name) + 3) + 0 }
+{
+  dt = field("dt"); n = field("substeps"); frames = field("frames"); h = dt / n
+  print "t,stone.x,stone.y,stone.z,stone.vx,stone.vy,stone.vz"
+  for (f = 0; f <= frames; f++) {
+    printf "%.17g,%.17g,0,0,%.17g,0,0\n", f * dt, x, v
+    for (i = 0; i < n; i++) { x += h * v + h * h * (0.5 + fault); v += h }
+  }
+}')sh";
+
+TEST_F(Gate, AnEngineThatGetsMoreAccurateHoldsAndOneThatGetsLessDoesNot) {
+  write("stone.sh", kFallingStone);
+  write("s.toml", R"(solver = { duration = 0.5, gravity = [1, 0, 0] }
+                     body = [{ name = "stone", mass = 1 }])");
+  const auto validate = [&](const std::string& fault, const std::string& flags) {
+    return hooke("validate s.toml --solver 'exec:sh stone.sh " + fault + "' " + flags);
+  };
+  ASSERT_EQ(validate("64", "--save-baseline rough.json").status, 0);
+  EXPECT_EQ(validate("16", "--baseline rough.json --save-baseline finer.json").status, 0);
+  const Outcome exact = validate("0", "--baseline finer.json --save-baseline exact.json");
+  EXPECT_EQ(exact.status, 0) << exact.out;
+  EXPECT_THAT(exact.out, HasSubstr("better   scene/s/convergence-order"));
+  EXPECT_EQ(validate("4", "--baseline finer.json").status, 0);
+  EXPECT_EQ(validate("4", "--baseline exact.json").status, 1);
+
+  EXPECT_EQ(validate("64", "--baseline rough.json --same-bits").status, 0);
+  const Outcome other_bits = validate("16", "--baseline rough.json --same-bits");
+  EXPECT_EQ(other_bits.status, 1);
+  EXPECT_THAT(other_bits.out, HasSubstr("the same scene ends in other bits"));
+  EXPECT_EQ(hooke("diff rough.json exact.json").status, 0);
+  EXPECT_EQ(hooke("diff rough.json exact.json --same-bits").status, 1);
+}
+
 TEST_F(Gate, AFilterNarrowsTheBaselineButAMissingSceneHasVanished) {
   write("a.toml", kReportedSpring);
   write("b.toml", kReportedSpring);
@@ -196,7 +231,10 @@ TEST_F(Gate, TheRunIsAsThoroughAsItsBaseline) {
 
 TEST_F(Gate, BadInputIsRefusedBeforeAnythingRuns) {
   write("future.json", R"({"format": 7})");
+  write("bare.json", R"({"format": 1, "checks": [{"id": "f/c/a", "status": "unsupported"}]})");
   const std::pair<const char*, const char*> refusals[] = {
+      {"validate --same-bits", "--same-bits needs --baseline"},
+      {"validate --baseline bare.json --same-bits", "bare.json: it has no state hash"},
       {"validate --baseline future.json", "future.json: results format 7 is newer"},
       {"diff absent.json future.json", "absent.json: cannot be read"},
       {"diff future.json future.json --slack=-1", "--slack: '-1'"},

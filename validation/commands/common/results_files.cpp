@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
@@ -14,18 +15,33 @@
 
 namespace validation {
 
-void Slack::declare(Flags& flags) {
-  flags.add({"--slack", "X", "How much a figure may grow, as 0.05 or 5% (default 1%)"}, given);
+void GateFlags::declare(Flags& flags) {
+  flags.add({"--slack", "X", "How much a figure may grow, as 0.05 or 5% (default 1%)"},
+            given_slack);
+  flags.add({"--same-bits", "", "Fail too if a run ends in other bits than in the baseline"},
+            same_bits);
 }
 
-double Slack::value() const {
-  if (!given) return reports::kDefaultSlack;
-  const bool is_percent = given->ends_with('%');
-  const char* end = given->data() + given->size() - (is_percent ? 1 : 0);
-  double slack = -1;
-  if (std::from_chars(given->data(), end, slack).ptr != end || !std::isfinite(slack) || slack < 0)
-    throw InputError(fmt::format("--slack: '{}' is not a share such as 0.05 or 5%", *given));
-  return is_percent ? slack / 100 : slack;
+double GateFlags::slack() const {
+  if (!given_slack) return reports::kDefaultSlack;
+  const std::string& text = *given_slack;
+  const bool is_percent = text.ends_with('%');
+  const char* end = text.data() + text.size() - (is_percent ? 1 : 0);
+  double share = -1;
+  if (std::from_chars(text.data(), end, share).ptr != end || !std::isfinite(share) || share < 0)
+    throw InputError(fmt::format("--slack: '{}' is not a share such as 0.05 or 5%", text));
+  return is_percent ? share / 100 : share;
+}
+
+void GateFlags::require_hashes(const reports::Results& baseline, const std::string& file) const {
+  const auto lacks_one = [](const reports::Case& entry) { return entry.state_hash.empty(); };
+  if (same_bits && std::ranges::all_of(baseline.cases, lacks_one))
+    throw error_at(file, 0, "it has no state hash, so --same-bits has nothing to compare");
+}
+
+reports::Comparison GateFlags::compare(const reports::Results& baseline,
+                                       const reports::Results& now, std::string file) const {
+  return reports::compare(baseline, now, slack(), std::move(file), same_bits);
 }
 
 std::filesystem::path results_file(const std::filesystem::path& path) {

@@ -12,13 +12,19 @@
 
 namespace validation {
 
-/// `--slack`.
-struct Slack {
-  std::optional<std::string> given;
+/// `--slack` and `--same-bits`.
+struct GateFlags {
+  std::optional<std::string> given_slack;
+  bool same_bits = false;
 
   void declare(Flags& flags);
+  [[nodiscard]] bool any() const { return given_slack || same_bits; }
   /// @throws InputError
-  [[nodiscard]] double value() const;
+  [[nodiscard]] double slack() const;
+  /// @throws InputError if `--same-bits` would have no state hash to compare.
+  void require_hashes(const reports::Results& baseline, const std::string& file) const;
+  [[nodiscard]] reports::Comparison compare(const reports::Results& baseline,
+                                            const reports::Results& now, std::string file) const;
 };
 
 /// The file itself, or the results.json of a folder.

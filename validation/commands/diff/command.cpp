@@ -5,7 +5,6 @@
 #include "commands/diff/divergence.hpp"
 #include "commands/diff/trajectory_reader.hpp"
 #include "commands/simulate/snapshot_file.hpp"
-#include "gate.hpp"
 #include "numbers/limits.hpp"
 #include "terminal.hpp"
 
@@ -15,7 +14,7 @@ namespace {
 struct DiffFlags {
   std::string old_file;
   std::string new_file;
-  Slack slack;
+  GateFlags gate;
   Filter filter;
 };
 
@@ -45,27 +44,27 @@ Content shared_content(const InputStream& first, const InputStream& second) {
   return a.value_or(b.value_or(Content::results));
 }
 
-ExitStatus diff_results(const DiffFlags& options, double slack, InputStream first,
-                        InputStream second) {
+ExitStatus diff_results(const DiffFlags& options, InputStream first, InputStream second) {
   const auto read = [](InputStream& input) {
     return parse_results(input.rest(limits::kFileBytes), input.file());
   };
   const reports::Results baseline = as_baseline(read(first), options.old_file, options.filter);
+  options.gate.require_hashes(baseline, options.old_file);
   const reports::Results now = selected(read(second), options.filter);
-  const reports::Comparison comparison = reports::compare(baseline, now, slack, options.old_file);
+  const reports::Comparison comparison = options.gate.compare(baseline, now, options.old_file);
   print(reports::to_terminal(comparison, {.colour = wants_colour()}));
   return comparison.holds() ? kAllHeld : kCheckFailed;
 }
 
 ExitStatus diff(const DiffFlags& options) {
-  const double slack = options.slack.value();
+  (void)options.gate.slack();  // refuses a bad one before anything is read
   InputStream first(results_file(options.old_file).string());
   InputStream second(results_file(options.new_file).string());
   const Content content = shared_content(first, second);
   if (content == Content::results)
-    return diff_results(options, slack, std::move(first), std::move(second));
+    return diff_results(options, std::move(first), std::move(second));
 
-  if (options.slack.given || !options.filter.globs.empty())
+  if (options.gate.given_slack || !options.filter.globs.empty())
     throw InputError("--slack and --filter are for results; two runs are compared to the last bit");
   const auto compare = content == Content::snapshot ? compare_snapshots : compare_trajectories;
   const Divergence divergence = compare(std::move(first), std::move(second));
@@ -81,7 +80,7 @@ Action declare_diff(Flags& flags) {
             options->old_file);
   flags.add({.name = "NEW", .help = "The one to hold against it", .required = true},
             options->new_file);
-  options->slack.declare(flags);
+  options->gate.declare(flags);
   flags.add({"--filter", "GLOB", "Compare only the checks that match; may be repeated"},
             options->filter.globs);
   return [options](const std::string& /*command_line*/) { return diff(*options); };

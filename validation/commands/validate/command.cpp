@@ -9,7 +9,6 @@
 #include "commands/common/provenance.hpp"
 #include "commands/common/results_files.hpp"
 #include "escape.hpp"
-#include "gate.hpp"
 #include "json.hpp"
 #include "output_file.hpp"
 #include "report_files.hpp"
@@ -30,7 +29,7 @@ struct ValidateFlags {
   std::string out = "hooke-report";
   std::optional<std::string> baseline;
   std::optional<std::string> save_baseline;
-  Slack slack;
+  GateFlags gate;
   JobCount jobs;
   bool list = false;
   bool thorough = false;
@@ -76,10 +75,13 @@ reports::Results run_with_progress(const std::vector<Job>& jobs, const Filter& f
 /// Reads the baseline, if there is one, and takes on its thoroughness.
 std::optional<reports::Results> adopt_baseline(ValidateFlags& options) {
   if (!options.baseline) {
-    if (options.slack.given) throw InputError("--slack needs --baseline");
+    if (options.gate.any())
+      throw InputError(
+          fmt::format("{} needs --baseline", options.gate.same_bits ? "--same-bits" : "--slack"));
     return std::nullopt;
   }
   reports::Results baseline = read_baseline(*options.baseline, options.filter);
+  options.gate.require_hashes(baseline, *options.baseline);
   if (options.thorough && !baseline.made.thorough) {
     throw error_at(*options.baseline, 0,
                    "it was made without --thorough, which changes the figures; leave --thorough "
@@ -142,7 +144,7 @@ void write_files(const reports::Results& results, const ValidateFlags& options) 
 }
 
 ExitStatus validate(ValidateFlags options, const std::string& command_line) {
-  const double slack = options.slack.value();
+  (void)options.gate.slack();  // refuses a bad one before anything runs
   const std::optional<reports::Results> baseline = adopt_baseline(options);
   const Solver& solver = find_solver(options.solver, options.time_limit.seconds());
   const std::vector<Job> jobs = jobs_for(options, solver);
@@ -168,7 +170,7 @@ ExitStatus validate(ValidateFlags options, const std::string& command_line) {
   results.made.thorough = options.thorough;
   add_reruns(options, jobs, results);
   results.promises = promises_held_by(results.checks);
-  if (baseline) results.gate = reports::compare(*baseline, results, slack, *options.baseline);
+  if (baseline) results.gate = options.gate.compare(*baseline, results, *options.baseline);
 
   write_files(results, options);
   print(reports::to_terminal(results, {.colour = wants_colour(),
@@ -196,7 +198,7 @@ Action declare_validate(Flags& flags) {
   flags.add({"--baseline", "FILE",
              "Fail too if a figure is worse than in these results, or has vanished"},
             options->baseline);
-  options->slack.declare(flags);
+  options->gate.declare(flags);
   flags.add(
       {"--save-baseline", "FILE", "If all holds, write a small baseline to keep in a repository"},
       options->save_baseline);

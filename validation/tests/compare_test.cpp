@@ -8,7 +8,7 @@
 
 #include "cases/theory.hpp"
 #include "commands/compare/frontier.hpp"
-#include "commands/compare/scoreboard.hpp"
+#include "commands/compare/solver_comparison.hpp"
 #include "formats/toml/write_scene.hpp"
 #include "tests/program.hpp"
 
@@ -78,55 +78,55 @@ TEST_F(Compare, ChoosesBuiltInScenesByName) {
   EXPECT_EQ(hooke("compare --built-in chain --built-in chain").status, 2);
 }
 
-TEST(Yardstick, ABlowUpOnASceneThatIsMeantToBeStiffIsNoFailure) {
-  const Yardstick yardstick(Oscillator{.stiffness = "1e7"}.scene({.duration = "0.25"}), true);
-  const Entrant entrant = find_entrants({"fixed:explicit"}, kDefaultTimeLimit).at(0);
-  Measurement found = measure(entrant, yardstick);
-  measure_cost(entrant, yardstick, found);
+TEST(SceneOracle, ABlowUpOnASceneThatIsMeantToBeStiffIsNoFailure) {
+  const SceneOracle oracle(Oscillator{.stiffness = "1e7"}.scene({.duration = "0.25"}), true);
+  const SolverChoice choice = find_solver_choices({"fixed:explicit"}, kDefaultTimeLimit).at(0);
+  Measurement found = measure(choice, oracle);
+  measure_cost(choice, oracle, found);
   EXPECT_EQ(found.outcome, Measurement::Outcome::unstable);
   EXPECT_GT(found.seconds_a_substep, 0);  // so its finer runs are on the plot
 }
 
-const Solver kRival{.name = "rival", .is_engine = true};
-const std::vector<Entrant> kRivals{{.name = "ours", .solver = &kFixedSolver},
-                                   {.name = "rival", .solver = &kRival}};
+const Solver kEngine{.name = "rival", .is_engine = true};
+const std::vector<SolverChoice> kEngines{{.name = "ours", .solver = &kFixedSolver},
+                                         {.name = "rival", .solver = &kEngine}};
 
-TEST(Duels, AreLostToLessErrorAtNoMoreCost) {
+TEST(EqualCost, HookeLosesToLessErrorAtNoMoreCost) {
   const std::vector<Measurement> found{
       {.seconds_a_substep = 2, .work = {{1, 0.1}, {4, 1e-3}, {16, 1e-9}}},
       {.seconds_a_substep = 1,
        .work = {{1, 0.5}, {2, 0.2}, {3, 7}, {7, 0.01}, {8, 0.01}, {32, 1e-12}}}};
-  const std::vector<Duel> duels = duels_of(kRivals, found, 1, 1e-8);
-  EXPECT_EQ(verdict_on(duels, kRivals),
+  const std::vector<EqualCostPair> pairs = pairs_of(kEngines, found, 1, 1e-8);
+  EXPECT_EQ(verdict_on(pairs, kEngines),
             "2 of the engines' 5 points beat Hooke's at their cost; by substeps: rival at 1, 7");
-  EXPECT_THAT(verdict_on(duels_of(kRivals, found, 1, 0), kRivals), testing::EndsWith("1, 7, 32"));
-  EXPECT_THAT(verdict_on(std::span(duels).last(2), kRivals),
+  EXPECT_THAT(verdict_on(pairs_of(kEngines, found, 1, 0), kEngines), testing::EndsWith("1, 7, 32"));
+  EXPECT_THAT(verdict_on(std::span(pairs).last(2), kEngines),
               testing::StartsWith("none of the engines' 2"));
-  EXPECT_THAT(table_of(duels, kRivals).rows.at(2),
+  EXPECT_THAT(table_of(pairs, kEngines).rows.at(2),
               ElementsAre("rival", "7", "7000000.0", "1.00e-02", "ours", "1", "2000000.0",
                           "1.00e-01", "the engine"));
 }
 
 // Backward Euler errs by 17.81 mm at 8 substeps, and by more at 7.
-TEST(Duels, AreFoughtAtEqualCost) {
-  const Yardstick yardstick(standard_spring(0).scene(), false);
+TEST(EqualCost, HookeIsRunAtTheEnginesCost) {
+  const SceneOracle oracle(standard_spring(0).scene(), false);
   for (const double cost : {7.9, 8.1}) {
     std::vector<Measurement> found{{.seconds_a_substep = 1, .work = {{1, 0.079}}},
                                    {.seconds_a_substep = cost, .work = {{1, 0.018}}}};
-    const Duel duel = hold_duels(kRivals, found, yardstick).at(0);
-    EXPECT_EQ(duel.ours.value().substeps, static_cast<int>(cost));
-    EXPECT_EQ(duel.is_lost, cost < 8);
+    const EqualCostPair pair = pair_at_equal_cost(kEngines, found, oracle).at(0);
+    EXPECT_EQ(pair.ours.value().substeps, static_cast<int>(cost));
+    EXPECT_EQ(pair.is_lost, cost < 8);
   }
 }
 
-TEST(Scoreboard, TheFirstOrderPlotHasOnlyThoseSolversInTheirColours) {
-  const auto legends = [](double our_order, double rivals_order) {
-    Scoreboard board{kRivals, {{.scene = standard_spring(0).scene()}}};
-    for (const double order : {our_order, rivals_order}) {
-      board.heats[0].measurements.push_back(
+TEST(SolverComparison, TheFirstOrderPlotHasOnlyThoseSolversInTheirColours) {
+  const auto legends = [](double our_order, double engines_order) {
+    SolverComparison comparison{kEngines, {{.scene = standard_spring(0).scene()}}};
+    for (const double order : {our_order, engines_order}) {
+      comparison.scenes[0].measurements.push_back(
           {.order = order, .seconds_a_substep = 1, .work = {{1, 0.1}}});
     }
-    const reports::Results results = board.results();
+    const reports::Results results = comparison.results();
     std::vector<std::string> all;
     for (const reports::Plot& plot : results.cases.at(0).plots) {
       std::string& legend = all.emplace_back();
@@ -180,8 +180,59 @@ TEST_F(Compare, MovesEveryKindOfThingFarAway) {
   const Outcome outcome = hooke("compare soft.toml --solver fixed");
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_THAT(outcome.err, HasSubstr("no exact solution"));
-  EXPECT_THAT(column("error_m"), ElementsAre(""));
   EXPECT_EQ(figure("far_error_m"), 0);
+}
+
+// Rows have no exact solver. This one is the standard spring, which backward Euler misses by 17.81
+// mm.
+constexpr const char* kSpringRow = R"(
+    solver = { duration = 2 }
+    body = [{ name = "bob", mass = 1, position = [0.1, 0, 0] }]
+    [[row]]
+    body_a = "world"
+    body_b = "bob"
+    linear = [1, 0, 0]
+    model = "force_spring"
+    stiffness = )";
+
+TEST_F(Compare, EstimatesAnErrorFromAFinerRunAndSaysSo) {
+  write("row.toml", std::string(kSpringRow) + "100");
+  const Outcome outcome = hooke("compare row.toml --solver fixed --solver double");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(column("error_m"), ElementsAre(testing::Ne(""), testing::Ne("")));
+  EXPECT_NEAR(figure("error_uncertainty_m"), 17.81e-3 - figure("error_m"), 0.05e-3);
+  EXPECT_LT(figure("error_uncertainty_m"), 1e-3);
+  EXPECT_THAT(outcome.out, HasSubstr("est. 1.7"));
+  EXPECT_THAT(outcome.err, HasSubstr("\nWARN: "));
+}
+
+TEST_F(Compare, NeverPassesHavingMeasuredNothing) {
+  write("dead.toml", std::string(kSpringRow) + "1e12");  // it rings, but every run is dead at once
+  const Outcome dead = hooke("compare dead.toml --solver fixed");
+  EXPECT_THAT(column("error_m"), ElementsAre(""));
+  EXPECT_THAT(dead.err, testing::AllOf(HasSubstr("No error was measured"), HasSubstr("\nWARN: ")));
+
+  write("row.toml", std::string(kSpringRow) + "100");
+  EXPECT_THAT(hooke("compare spring.toml --solver double:rk4").err, HasSubstr("\nPASS: "));
+  EXPECT_THAT(hooke("compare spring.toml row.toml --solver double:rk4").err, HasSubstr("\nWARN: "));
+  EXPECT_THAT(read("hooke-report/results.json"), HasSubstr("no solver ran the scene"));
+}
+
+TEST_F(Compare, ListsNoRunUnderTwoNames) {
+  write("row.toml", std::string(kSpringRow) + "100");
+  const Outcome outcome = hooke(
+      "compare row.toml spring.toml --solver double --solver double:xpbd --solver double:explicit");
+  EXPECT_THAT(column("solver"), ElementsAre("double", "double", "double:explicit"));
+  EXPECT_THAT(outcome.err,
+              HasSubstr("row: double:explicit is left out, as it is the very run of double"));
+  EXPECT_THAT(read("hooke-report/junit.xml"), testing::Not(HasSubstr("xpbd-error")));
+}
+
+TEST_F(Compare, EntersEachMethodOnceWhateverTheScenesOwn) {
+  write("own.toml", to_toml(standard_spring(0).scene({.duration = "0.1", .method = Method::rk4})));
+  (void)hooke("compare own.toml");
+  EXPECT_THAT(column("solver"), testing::Contains("fixed:xpbd"));
+  EXPECT_THAT(column("solver"), testing::Not(testing::Contains("fixed:rk4")));
 }
 
 TEST_F(Compare, WritesAReportWhoseChecksHoldNoTimes) {

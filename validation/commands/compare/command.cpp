@@ -7,10 +7,11 @@
 #include "commands/common/execution_flags.hpp"
 #include "commands/common/progress_line.hpp"
 #include "commands/common/provenance.hpp"
-#include "commands/compare/scoreboard.hpp"
+#include "commands/compare/solver_comparison.hpp"
 #include "escape.hpp"
 #include "output_file.hpp"
 #include "report_files.hpp"
+#include "scene/methods.hpp"
 #include "scene/names.hpp"
 #include "terminal.hpp"
 #include "wording.hpp"
@@ -48,53 +49,78 @@ std::vector<CommonScene> built_in_scenes(const std::vector<std::string>& names) 
   return chosen;
 }
 
-std::vector<Heat> heats_for(const CompareFlags& options) {
-  std::vector<Heat> heats;
+std::vector<ComparedScene> scenes_for(const CompareFlags& options) {
+  std::vector<ComparedScene> scenes;
   for (Scene& scene : load_scenes(options.scenes, options.overrides)) {
     const std::string description = fmt::format("The scene in {}.", scene.solver.source.file);
-    heats.push_back({std::move(scene), description});
+    scenes.push_back({std::move(scene), description});
   }
-  if (!heats.empty() && options.built_in.empty()) return heats;
+  if (!scenes.empty() && options.built_in.empty()) return scenes;
   for (CommonScene& common : built_in_scenes(options.built_in)) {
-    const auto has_its_name = [&](const Heat& heat) {
-      return heat.scene.name == common.scene.name;
+    const auto has_its_name = [&](const ComparedScene& entry) {
+      return entry.scene.name == common.scene.name;
     };
-    if (std::ranges::any_of(heats, has_its_name))
+    if (std::ranges::any_of(scenes, has_its_name))
       throw InputError(
           fmt::format("--built-in: two scenes are called {}", in_quotes(common.scene.name)));
     options.overrides.apply(common.scene);
-    heats.push_back({std::move(common.scene), std::move(common.description), common.is_stiff});
+    scenes.push_back({std::move(common.scene), std::move(common.description), common.is_stiff});
   }
-  return heats;
+  return scenes;
 }
 
-void compare_with_progress(Scoreboard& board, unsigned threads) {
+// `fixed` alone already runs a method that every scene has.
+std::vector<Method> methods_to_add(const CompareFlags& options,
+                                   const std::vector<ComparedScene>& scenes) {
+  std::vector<Method> methods;
+  for (const Method method : kAllMethods) {
+    const auto has_another = [&](const ComparedScene& entry) {
+      return entry.scene.solver.method != method;
+    };
+    if (!options.overrides.method && std::ranges::any_of(scenes, has_another))
+      methods.push_back(method);
+  }
+  return methods;
+}
+
+void compare_with_progress(SolverComparison& comparison, unsigned threads) {
   const ProgressLine line;
-  board.run(threads, std::cref(line));
+  comparison.run(threads, std::cref(line));
+}
+
+std::string_view reason_for(reports::Verdict verdict) {
+  if (verdict == reports::Verdict::fail) return "a solver failed, or none could run a scene";
+  return verdict == reports::Verdict::warn ? "some errors are only estimates, or were not measured"
+                                           : "the errors were measured against exact solutions";
 }
 
 ExitStatus compare(const CompareFlags& options, const std::string& command_line) {
+  std::vector<ComparedScene> scenes = scenes_for(options);
   const std::vector<std::string> names =
-      options.solvers.empty() ? default_entrants(!options.overrides.method) : options.solvers;
-  Scoreboard board{find_entrants(names, options.time_limit.seconds()), heats_for(options)};
+      options.solvers.empty() ? default_solver_choices(methods_to_add(options, scenes))
+                              : options.solvers;
+  SolverComparison comparison{find_solver_choices(names, options.time_limit.seconds()),
+                              std::move(scenes)};
   const std::filesystem::path folder = options.out;
   reports::prepare_folder(folder);
-  for (const Entrant& entrant : board.entrants) announce(*entrant.solver);
-  compare_with_progress(board, options.jobs.value());
+  for (const SolverChoice& choice : comparison.choices) announce(*choice.solver);
+  compare_with_progress(comparison, options.jobs.value());
 
-  reports::Results results = board.results();
+  reports::Results results = comparison.results();
   results.made = provenance();
   results.made.path = path_in_use();
   results.made.command = command_line;
   for (const std::string& name : names)
     results.made.solver += (results.made.solver.empty() ? "" : ", ") + name;
-  reports::write_reports(results, folder, {{"compare.csv", board.csv()}});
+  reports::write_reports(results, folder, {{"compare.csv", comparison.csv()}});
 
-  print(options.csv ? board.csv() : reports::to_terminal(board.table()));
-  for (const std::string& remark : board.remarks())
+  print(options.csv ? comparison.csv() : reports::to_terminal(comparison.table()));
+  for (const std::string& remark : comparison.remarks())
     fmt::print(stderr, "hooke: {}\n", reports::one_line(remark));
   fmt::print(stderr, "hooke: wrote {} and {}\n", (folder / "report.html").string(),
              (folder / "compare.csv").string());
+  const reports::Verdict verdict = reports::verdict_of(results);
+  fmt::print(stderr, "{}: {}\n", reports::word_of(verdict), reason_for(verdict));
   return reports::holds(results) ? kAllHeld : kCheckFailed;
 }
 

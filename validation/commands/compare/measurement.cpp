@@ -1,11 +1,15 @@
 #include "commands/compare/measurement.hpp"
 
+#include <fmt/format.h>
+
 #include <set>
 
+#include "analysis/hash.hpp"
 #include "checks/refinement.hpp"
 #include "checks/run.hpp"
 #include "commands/compare/stress.hpp"
 #include "commands/compare/timing.hpp"
+#include "scene/methods.hpp"
 
 namespace validation {
 namespace {
@@ -36,41 +40,67 @@ bool is_one_mode(const Samples& x, const Mode& mode, const Precise& interval) {
   return residuals.size() > 4 && largest_size(residuals) < 1e-9 * (highest(x) - lowest(x));
 }
 
-void find_ringing(const Run& exact, Yardstick& yardstick) {
-  const Precise interval = exact.dt() * yardstick.stride;
+void find_ringing(const Run& exact, SceneOracle& oracle) {
+  const Precise interval = exact.dt() * oracle.stride;
   const Column* widest = widest_coordinate(exact);
-  if (widest == nullptr || fastest_spring_rate(yardstick.scene) * interval >= Precise::pi()) return;
-  const Samples samples = even_samples(exact, widest->name, yardstick.stride);
+  if (widest == nullptr || fastest_spring_rate(oracle.scene) * interval >= Precise::pi()) return;
+  const Samples samples = even_samples(exact, widest->name, oracle.stride);
   const Mode mode = fit_mode(samples, interval);
   // Near critical damping a fit cannot tell frequency from damping.
   if (!(mode.damping_ratio() < 0.9) || !is_one_mode(samples, mode, interval)) return;
-  yardstick.ringing_column = widest->name;
-  yardstick.ringing = mode;
+  oracle.ringing_column = widest->name;
+  oracle.ringing = mode;
 }
 
-void measure_ringing(const Run& run, const Yardstick& yardstick, Measurement& found) {
-  if (yardstick.ringing_column.empty()) return;
-  const Mode mode = fit_mode(even_samples(run, yardstick.ringing_column, yardstick.stride),
-                             run.dt() * yardstick.stride);
+void measure_ringing(const Run& run, const SceneOracle& oracle, Measurement& found) {
+  if (oracle.ringing_column.empty()) return;
+  const Mode mode =
+      fit_mode(even_samples(run, oracle.ringing_column, oracle.stride), run.dt() * oracle.stride);
   if (!mode.damping_ratio().is_finite()) return;
-  found.added_damping = (mode.damping_ratio() - yardstick.ringing.damping_ratio()).to_double();
+  found.added_damping = (mode.damping_ratio() - oracle.ringing.damping_ratio()).to_double();
   found.frequency_shift =
-      (natural_frequency(mode) / natural_frequency(yardstick.ringing) - 1).to_double();
+      (natural_frequency(mode) / natural_frequency(oracle.ringing) - 1).to_double();
 }
 
-void measure_energy(const Run& run, const Yardstick& yardstick, Measurement& found) {
-  if (yardstick.most_kinetic_energy == 0) return;
+void measure_energy(const Run& run, const SceneOracle& oracle, Measurement& found) {
+  if (oracle.most_kinetic_energy == 0) return;
   Precise worst;
   for (std::size_t i = 0; i < run.frames.size(); ++i) {
-    const Precise drift = run.mechanics().energy(run.frames[i]) - yardstick.energy[i];
+    const Precise drift = run.mechanics().energy(run.frames[i]) - oracle.energy[i];
     if (abs(drift) > abs(worst)) worst = drift;
   }
-  found.energy_drift = (worst / yardstick.most_kinetic_energy).to_double();
+  found.energy_drift = (worst / oracle.most_kinetic_energy).to_double();
 }
 
-// The order is that of the finest pair of runs whose errors stand clear of rounding.
-void measure_work(const Solver& solver, const Scene& scene, const Trajectory& exact,
+// Runs that agree may all be wrong alike, so the gaps between them must be seen to shrink.
+void find_finer_run(SceneOracle& oracle) {
+  constexpr double kLeastOrder = 0.5;
+  const Scene& scene = oracle.scene;
+  const int finest = 32 * scene.solver.substeps;
+  const auto give_up = [&](std::string_view what) {
+    oracle.why_no_finer = fmt::format("runs at {} to {} substeps {}", finest / 4, finest, what);
+  };
+  std::vector<Run> runs;
+  for (const int substeps : {finest / 4, finest / 2, finest}) {
+    std::optional<Run> run = attempt(kFixedSolver, with_substeps(scene, substeps), oracle.stride);
+    if (!run) return give_up("overflow");
+    runs.push_back(std::move(*run));
+  }
+  const Level coarse{runs[0].h(), largest(gaps(runs[0], runs[1])).size};
+  const Level fine{runs[1].h(), largest(gaps(runs[1], runs[2])).size};
+  if (fine.error <= 2 * runs[2].position_rounding().value)
+    return give_up("agree to rounding, which does not show that they are right");
+  const Precise order = observed_order(coarse, fine);
+  if (!(order >= kLeastOrder)) return give_up("do not converge");
+  const Precise left = fine.error / (pow(2, min(order, order_of(scene.solver.method))) - 1);
+  oracle.finer = FinerRun{static_cast<const Trajectory&>(runs[2]), left.to_double()};
+}
+
+// The order is that of the finest pair of runs whose errors stand clear of rounding, and of ten
+// times an estimate's uncertainty, which then moves it by less than 0.1.
+void measure_work(const Solver& solver, const Scene& scene, const Trajectory& best,
                   std::int64_t stride, Measurement& found) {
+  const double uncertainty = found.error_uncertainty.value_or(0);
   std::set<int> study;
   for (int eighths = 1; eighths <= 64; eighths *= 2)
     study.insert(std::max(1, scene.solver.substeps * eighths / 8));
@@ -81,30 +111,36 @@ void measure_work(const Solver& solver, const Scene& scene, const Trajectory& ex
       coarser.reset();
       continue;
     }
-    const Level level{run->h(), largest(gaps(*run, exact)).size};
+    const Level level{run->h(), largest(gaps(*run, best)).size};
     found.work.push_back({substeps, level.error.to_double()});
-    const bool is_clear = level.error > error_floor(*run, exact).value;
+    const bool is_clear = level.error > error_floor(*run, best).value + 10 * uncertainty;
     if (is_clear && coarser) found.order = observed_order(*coarser, level).to_double();
     coarser = is_clear ? std::optional(level) : std::nullopt;
   }
 }
 
 // A blow-up at the scene's own substeps is reported after the figures that show the way out of it.
-void measure_all(const Solver& solver, const Scene& scene, const Yardstick& yardstick,
+void measure_all(const Solver& solver, const Scene& scene, const SceneOracle& oracle,
                  Measurement& found) {
-  const std::int64_t stride = yardstick.stride;
-  const std::optional<Trajectory>& exact = yardstick.exact;
+  const std::int64_t stride = oracle.stride;
+  const std::optional<Trajectory>& exact = oracle.exact;
+  const std::optional<FinerRun>& finer = oracle.finer;
+  const Trajectory* best = exact ? &*exact : finer ? &finer->run : nullptr;
+  if (finer) found.error_uncertainty = finer->uncertainty;
+  if (best != nullptr) measure_work(solver, scene, *best, stride, found);
   if (exact) {
-    measure_work(solver, scene, *exact, stride, found);
     found.unstable_stiffness =
-        unstable_stiffness(solver, scene, yardstick.most_kinetic_energy, stride);
+        unstable_stiffness(solver, scene, oracle.most_kinetic_energy, stride);
   }
   const Run run = run_of(solver, scene, stride);
   found.far_error = far_error(solver, run, stride);
+  Hash hash;
+  for (const Frame& frame : run.frames) hash.add(frame);
+  found.run_hash = hash.text();
+  if (best != nullptr) found.error = largest(gaps(run, *best)).size.to_double();
   if (!exact) return;
-  found.error = largest(gaps(run, *exact)).size.to_double();
-  measure_ringing(run, yardstick, found);
-  measure_energy(run, yardstick, found);
+  measure_ringing(run, oracle, found);
+  measure_energy(run, oracle, found);
 }
 
 void catching(Measurement& found, Outcome of_blow_up, const std::function<void()>& measure_some) {
@@ -127,7 +163,7 @@ void catching(Measurement& found, Outcome of_blow_up, const std::function<void()
 
 }  // namespace
 
-Yardstick::Yardstick(Scene measured, bool stiff)
+SceneOracle::SceneOracle(Scene measured, bool stiff)
     : scene(std::move(measured)), is_stiff(stiff), stride(affordable_stride(scene)) {
   try {
     const Run run = run_of(kQuickExactSolver, scene, stride);
@@ -139,24 +175,29 @@ Yardstick::Yardstick(Scene measured, bool stiff)
     exact = static_cast<const Trajectory&>(run);
   } catch (const Unsupported& reason) {
     why_no_exact = reason.what();
+    find_finer_run(*this);
   }
 }
 
-Measurement measure(const Entrant& entrant, const Yardstick& yardstick) {
+Measurement measure(const SolverChoice& choice, const SceneOracle& oracle) {
   Measurement found;
-  catching(found, yardstick.is_stiff ? Outcome::unstable : Outcome::failed, [&] {
-    measure_all(*entrant.solver, entrant.prepare(yardstick.scene), yardstick, found);
-  });
+  catching(found, oracle.is_stiff ? Outcome::unstable : Outcome::failed,
+           [&] { measure_all(*choice.solver, choice.prepare(oracle.scene), oracle, found); });
   return found;
 }
 
-void measure_cost(const Entrant& entrant, const Yardstick& yardstick, Measurement& measurement) {
+bool are_alike(const Measurement& a, const Measurement& b) {
+  return !a.run_hash.empty() && a.run_hash == b.run_hash && a.work == b.work &&
+         a.unstable_stiffness == b.unstable_stiffness && a.far_error == b.far_error;
+}
+
+void measure_cost(const SolverChoice& choice, const SceneOracle& oracle, Measurement& measurement) {
   const bool ran = measurement.outcome == Outcome::measured;
   if (!ran && (measurement.outcome == Outcome::unsupported || measurement.work.empty())) return;
-  const int substeps = ran ? yardstick.scene.solver.substeps : measurement.work.back().substeps;
+  const int substeps = ran ? oracle.scene.solver.substeps : measurement.work.back().substeps;
   catching(measurement, Outcome::failed, [&] {
-    measurement.seconds_a_substep = seconds_a_substep(
-        *entrant.solver, with_substeps(entrant.prepare(yardstick.scene), substeps));
+    measurement.seconds_a_substep =
+        seconds_a_substep(*choice.solver, with_substeps(choice.prepare(oracle.scene), substeps));
   });
 }
 

@@ -9,7 +9,7 @@
 namespace validation {
 
 /// A solver in a comparison, with a method if it is not to take the scene's.
-struct Entrant {
+struct SolverChoice {
   std::string name;
   const Solver* solver = nullptr;
   std::optional<Method> method;
@@ -21,9 +21,10 @@ struct Entrant {
 };
 
 /// Each name is a solver's, or `SOLVER:METHOD`. @throws InputError
-std::vector<Entrant> find_entrants(const std::vector<std::string>& names, double time_limit);
+std::vector<SolverChoice> find_solver_choices(const std::vector<std::string>& names,
+                                              double time_limit);
 
-/// `fixed`, with each other method if asked; `float`; and every engine that is built in.
-std::vector<std::string> default_entrants(bool with_methods);
+/// `fixed`, and again with each of these methods; `float`; and every engine that is built in.
+std::vector<std::string> default_solver_choices(const std::vector<Method>& methods);
 
 }  // namespace validation

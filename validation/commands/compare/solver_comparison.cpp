@@ -1,0 +1,327 @@
+#include "commands/compare/solver_comparison.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "analysis/hash.hpp"
+#include "checks/run.hpp"
+#include "commands/compare/stress.hpp"
+#include "escape.hpp"
+#include "formats/toml/write_scene.hpp"
+
+namespace validation {
+namespace {
+
+using SceneOutcome = Measurement::Outcome;
+
+constexpr std::size_t kColours = 8;  // that a plot has, before they repeat
+
+std::string_view name_of(SceneOutcome outcome) {
+  constexpr std::array<std::string_view, 4> kNames{"measured", "unsupported", "failed", "unstable"};
+  return kNames.at(static_cast<std::size_t>(outcome));
+}
+
+std::string metres(double value) {
+  return std::isinf(value) ? "stops" : value == 0 ? "0" : fmt::format("{:.2e}", value);
+}
+
+std::string signed_share(double value) { return fmt::format("{:+.1e}", value); }
+
+std::string stiffness(double value) {
+  return std::isinf(value) ? fmt::format("> {:.0e}", kMostStiffness) : fmt::format("{:.1e}", value);
+}
+
+/// One column of figures, in the table, in the CSV and among the checks.
+struct Figure {
+  std::optional<double> Measurement::*value;
+  const char* head;
+  const char* csv_name;
+  std::string (*text)(double);
+  /// For a figure whose size is an error, larger being worse.
+  const char* check = nullptr;
+  const char* claim = "";
+  const char* unit = "";
+};
+
+constexpr Figure kFigures[] = {
+    {&Measurement::error, "error (m)", "error_m", metres, "error", "follows the force law", "m"},
+    {&Measurement::order, "order", "order", [](double p) { return fmt::format("{:.2f}", p); }},
+    {&Measurement::added_damping, "added ζ", "added_damping_ratio", signed_share, "added-damping",
+     "keeps the damping ratio"},
+    {&Measurement::frequency_shift, "Δf/f", "frequency_shift", signed_share, "frequency-shift",
+     "keeps the frequency"},
+    {&Measurement::energy_drift, "ΔE/E", "energy_drift", signed_share, "energy-drift",
+     "keeps the energy that the force law does"},
+    {&Measurement::unstable_stiffness, "unstable at (N/m)", "unstable_stiffness_n_per_m",
+     stiffness},
+    {&Measurement::far_error, "far out (m)", "far_error_m", metres, "far-error",
+     "moves alike far from the origin", "m"},
+    {&Measurement::seconds_a_substep, "µs/substep", "seconds_per_substep",
+     [](double seconds) { return fmt::format("{:.3g}", 1e6 * seconds); }},
+};
+
+reports::Table table_of(const std::vector<SolverChoice>& choices, const ComparedScene& entry) {
+  reports::Table table{.heads = {"solver"}};
+  for (const Figure& figure : kFigures) table.heads.emplace_back(figure.head);
+  for (std::size_t i = 0; i < choices.size(); ++i) {
+    const Measurement& found = entry.measurements[i];
+    if (found.same_as) continue;
+    std::vector<std::string>& row = table.rows.emplace_back(1, choices[i].name);
+    for (const Figure& figure : kFigures) {
+      const std::optional<double>& value = found.*figure.value;
+      row.push_back(value ? figure.text(*value) : "-");
+    }
+    if (found.error && found.error_uncertainty)
+      row[1] = fmt::format("est. {} ± {:.1e}", row[1], *found.error_uncertainty);
+    if (found.outcome != SceneOutcome::measured) row[1] = name_of(found.outcome);
+  }
+  return table;
+}
+
+void add_checks(const SolverChoice& choice, const Measurement& found, Findings& findings) {
+  const Claim runs{choice.id() + "-runs", choice.name + " runs the scene."};
+  if (found.outcome == SceneOutcome::unsupported || found.outcome == SceneOutcome::unstable) {
+    findings.unsupported(runs, found.reason);
+    return;
+  }
+  findings.holds(runs, found.outcome == SceneOutcome::measured, "a solver that stops has failed")
+      .detail = found.reason;
+  for (const Figure& figure : kFigures) {
+    const std::optional<double>& value = found.*figure.value;
+    if (figure.check == nullptr || !value || std::isinf(*value)) continue;
+    const bool is_far = figure.value == &Measurement::far_error;
+    const std::string against =
+        found.error_uncertainty
+            ? fmt::format("an estimate, from a finer run that is itself about {:.1e} m off",
+                          *found.error_uncertainty)
+            : "against the exact solution";
+    findings.info({fmt::format("{}-{}", choice.id(), figure.check),
+                   fmt::format("{} {}.", choice.name, figure.claim)},
+                  std::abs(*value),
+                  {.unit = figure.unit,
+                   .basis = is_far ? fmt::format("against its own run, {} km away along x and y",
+                                                 kFarKilometres)
+                                   : against,
+                   .kind = is_far ? Kind::rounding : Kind::discretisation});
+  }
+}
+
+void add_plots(const std::vector<SolverChoice>& choices, const ComparedScene& entry,
+               Findings& findings) {
+  std::vector<std::size_t> plotted;
+  for (std::size_t i = 0; i < choices.size(); ++i) {
+    if (!entry.measurements[i].work.empty() && !entry.measurements[i].same_as) plotted.push_back(i);
+  }
+  if (plotted.empty()) return;
+  // The higher orders come last, so that the rest keep their colours in a plot without them.
+  const auto higher_orders = std::stable_partition(
+      plotted.begin(), plotted.end(),
+      [&](std::size_t i) { return entry.measurements[i].order.value_or(1) <= 1.5; });
+
+  const char* error =
+      entry.measurements[plotted[0]].error_uncertainty ? "estimated error (m)" : "error (m)";
+  reports::Plot work{"Work and precision: lower and further left is better",
+                     "processor time for each simulated second (s)", error, true, true};
+  reports::Plot steps{"Error against substeps", "substeps", error, true, true};
+  const double dt = entry.scene.solver.dt.to_double();
+  for (const std::size_t i : plotted) {
+    const Measurement& found = entry.measurements[i];
+    const auto marker =
+        steps.series.size() < kColours ? reports::Marker::line : reports::Marker::dashes;
+    reports::Series by_cost{.label = choices[i].name, .marker = marker};
+    reports::Series by_count = by_cost;
+    for (const WorkPoint& point : found.work) {
+      by_count.points.push_back({static_cast<double>(point.substeps), point.error});
+      if (const std::optional<double>& seconds = found.seconds_a_substep)
+        by_cost.points.push_back({*seconds * point.substeps / dt, point.error});
+    }
+    work.series.push_back(std::move(by_cost));
+    steps.series.push_back(std::move(by_count));
+  }
+
+  findings.plot(work);
+  // A higher order spans so many decades that it flattens the rest.
+  if (higher_orders != plotted.begin() && higher_orders != plotted.end()) {
+    work.title = "The same, for first-order solvers only";
+    work.series.resize(static_cast<std::size_t>(higher_orders - plotted.begin()));
+    findings.plot(std::move(work));
+  }
+  findings.plot(std::move(steps));
+}
+
+void describe(const SceneOracle& oracle, ComparedScene& entry) {
+  if (oracle.exact) {
+    entry.source = "The exact solution of the force law.";
+  } else if (oracle.finer) {
+    const std::string run = fmt::format("a run of {} at {} substeps", kFixedSolver.name,
+                                        oracle.finer->run.scene->solver.substeps);
+    entry.source = fmt::format("Estimates, from {}.", run);
+    entry.caveat =
+        fmt::format("Each error is only an estimate, from {}, as {}.", run, oracle.why_no_exact);
+  } else {
+    entry.caveat = fmt::format("No error was measured, as {}, and {}.", oracle.why_no_exact,
+                               oracle.why_no_finer);
+  }
+}
+
+// A method may be the scene's own, or have no effect on it. Two solvers that agree to the bit are
+// still two runs, with two costs.
+void mark_repeats(const std::vector<SolverChoice>& choices, ComparedScene& entry) {
+  const auto method_of = [&](std::size_t i) {
+    return choices[i].method.value_or(entry.scene.solver.method);
+  };
+  for (std::size_t i = 0; i < choices.size(); ++i) {
+    Measurement& found = entry.measurements[i];
+    for (std::size_t earlier = 0; earlier < i && !found.same_as; ++earlier) {
+      if (choices[earlier].solver == choices[i].solver &&
+          (method_of(earlier) == method_of(i) || are_alike(entry.measurements[earlier], found)))
+        found.same_as = earlier;
+    }
+  }
+}
+
+std::string repeat_in_words(const std::vector<SolverChoice>& choices, std::size_t repeat,
+                            std::size_t first) {
+  return fmt::format("{} is left out, as it is the very run of {}", choices[repeat].name,
+                     choices[first].name);
+}
+
+}  // namespace
+
+void SolverComparison::run(unsigned threads, const Progress& progress) {
+  std::vector<std::unique_ptr<const SceneOracle>> oracles(scenes.size());
+  std::vector<Job> solving;
+  std::vector<Job> measuring;
+  std::vector<Job> timing;
+  std::vector<Job> pairing;
+  for (std::size_t h = 0; h < scenes.size(); ++h) {
+    const std::string& name = scenes[h].scene.name;
+    scenes[h].measurements.resize(choices.size());
+    solving.push_back({.id = name + ": exact", .run = [&, h](reports::Results&) {
+                         oracles[h] = std::make_unique<const SceneOracle>(scenes[h].scene,
+                                                                          scenes[h].is_stiff);
+                         describe(*oracles[h], scenes[h]);
+                       }});
+    pairing.push_back({.id = name + ": at equal cost", .run = [&, h](reports::Results&) {
+                         scenes[h].pairs =
+                             pair_at_equal_cost(choices, scenes[h].measurements, *oracles[h]);
+                       }});
+    for (std::size_t e = 0; e < choices.size(); ++e) {
+      const std::string id = name + ": " + choices[e].name;
+      measuring.push_back({.id = id, .run = [&, h, e](reports::Results&) {
+                             scenes[h].measurements[e] = measure(choices[e], *oracles[h]);
+                           }});
+      timing.push_back({.id = "timing " + id, .run = [&, h, e](reports::Results&) {
+                          Measurement& found = scenes[h].measurements[e];
+                          if (!found.same_as) measure_cost(choices[e], *oracles[h], found);
+                        }});
+    }
+  }
+  run_jobs(solving, {}, threads, progress);
+  run_jobs(measuring, {}, threads, progress);
+  for (ComparedScene& entry : scenes) mark_repeats(choices, entry);
+  run_jobs(timing, {}, 1, progress);
+  run_jobs(pairing, {}, threads, progress);
+}
+
+reports::Table SolverComparison::table() const {
+  reports::Table all;
+  for (const ComparedScene& entry : scenes) {
+    reports::Table part = table_of(choices, entry);
+    all.heads = std::move(part.heads);
+    for (std::vector<std::string>& row : part.rows) {
+      row.insert(row.begin(), entry.scene.name);
+      all.rows.push_back(std::move(row));
+    }
+  }
+  all.heads.insert(all.heads.begin(), "scene");
+  return all;
+}
+
+std::string SolverComparison::csv() const {
+  std::string text = "scene,solver,substeps,outcome";
+  for (const Figure& figure : kFigures) text += fmt::format(",{}", figure.csv_name);
+  text += ",reason,error_uncertainty_m\n";
+  for (const ComparedScene& entry : scenes) {
+    for (std::size_t i = 0; i < choices.size(); ++i) {
+      const Measurement& found = entry.measurements[i];
+      if (found.same_as) continue;
+      text += fmt::format("{},{},{},{}", reports::csv_cell(entry.scene.name),
+                          reports::csv_cell(choices[i].name), entry.scene.solver.substeps,
+                          name_of(found.outcome));
+      for (const Figure& figure : kFigures) {
+        const std::optional<double>& value = found.*figure.value;
+        text += value ? fmt::format(",{:.6g}", *value) : ",";
+      }
+      text += "," + reports::csv_cell(found.reason) + ",";
+      if (found.error && found.error_uncertainty)
+        text += fmt::format("{:.6g}", *found.error_uncertainty);
+      text += "\n";
+    }
+  }
+  return text;
+}
+
+std::vector<std::string> SolverComparison::remarks() const {
+  std::vector<std::string> lines;
+  for (const ComparedScene& entry : scenes) {
+    if (!entry.caveat.empty())
+      lines.push_back(fmt::format("{}: {}", entry.scene.name, entry.caveat));
+    for (std::size_t i = 0; i < choices.size(); ++i) {
+      const Measurement& found = entry.measurements[i];
+      if (found.same_as) {
+        lines.push_back(
+            fmt::format("{}: {}", entry.scene.name, repeat_in_words(choices, i, *found.same_as)));
+        continue;
+      }
+      if (found.outcome == SceneOutcome::measured) continue;
+      lines.push_back(fmt::format("{}, {}: {}: {}", entry.scene.name, choices[i].name,
+                                  name_of(found.outcome), found.reason));
+    }
+  }
+  for (const ComparedScene& entry : scenes) {
+    if (!entry.pairs.empty())
+      lines.push_back(fmt::format("{}: {}", entry.scene.name, verdict_on(entry.pairs, choices)));
+  }
+  return lines;
+}
+
+reports::Results SolverComparison::results() const {
+  reports::Results all;
+  for (const ComparedScene& entry : scenes) {
+    Findings findings("compare/" + entry.scene.name, entry.description);
+    const std::string toml = to_toml(entry.scene);
+    findings.description().scene = shown_in_report(toml);
+    findings.description().scene_hash = Hash().add(toml).text();
+    findings.description().tables.push_back(table_of(choices, entry));
+    findings.description().tables.back().title =
+        fmt::format("With substeps = {}", entry.scene.solver.substeps);
+    if (!entry.pairs.empty()) {
+      findings.description().tables.push_back(table_of(entry.pairs, choices));
+      findings.note(verdict_on(entry.pairs, choices));
+    }
+    findings.cite(entry.source);
+    const auto has_error = [](const Measurement& found) { return found.error.has_value(); };
+    if (!entry.source.empty() && std::ranges::none_of(entry.measurements, has_error))
+      findings.caveat("No error was measured, as no solver ran the scene.");
+    else if (!entry.caveat.empty())
+      findings.caveat(entry.caveat);
+    for (std::size_t i = 0; i < choices.size(); ++i) {
+      if (const std::optional<std::size_t>& first = entry.measurements[i].same_as) {
+        findings.note(repeat_in_words(choices, i, *first));
+        continue;
+      }
+      add_checks(choices[i], entry.measurements[i], findings);
+      const Solver& solver = *choices[i].solver;
+      if (solver.is_engine) findings.note(fmt::format("{}: {}", solver.name, solver.settings));
+    }
+    add_plots(choices, entry, findings);
+    findings.move_into(all);
+  }
+  return all;
+}
+
+}  // namespace validation

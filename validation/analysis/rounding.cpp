@@ -179,7 +179,9 @@ RoundingBound rounding_bound(const Trajectory& run, const Arithmetic& arithmetic
       .basis = fmt::format("{:.0f} substep{} of up to {:.0f} roundings, each of {:.1e} m and "
                            "{:.1e} m/s, all adding up for {:.4g} s, and the rounding of the inputs",
                            substeps, substeps == 1 ? "" : "s", roundings, position_error,
-                           velocity_error, duration)};
+                           velocity_error, duration),
+      .substep_position = roundings * position_error,
+      .substep_velocity = roundings * velocity_error + input_error};
 }
 
 }  // namespace validation

@@ -15,6 +15,9 @@ struct RoundingBound {
   /// equal and opposite impulses keep whatever the positions.
   Precise velocity_noise;
   std::string basis;
+  /// What the roundings of one substep alone can do, in m and m/s; the second with the inputs'.
+  Precise substep_position;
+  Precise substep_velocity;
 };
 
 /// For a solver with this arithmetic. The run gives the sizes and speeds that the scene reaches.

@@ -171,7 +171,7 @@ void sliding_particle(Study& study) {
   study.follows(
       {"slowing", "It slows at μ g, along its own line, and then stays still."}, run, "puck.vz",
       [&](const Frame& frame) { return Number("0.8") * max(speed - braking * frame.time, 0); },
-      run.velocity_rounding());
+      run.constraint_velocity_rounding());
   study.near(
       {"distance", "It stops after v²/(2 μ g)."}, norm(run.frames.back().particles[0][0].position),
       speed * speed / (2 * braking),
@@ -179,9 +179,9 @@ void sliding_particle(Study& study) {
           run.position_rounding());
   study.near({"force-sliding", "While it slides, the floor reports m g √(1 + μ²)."},
              run.at("floor.force", "0.2"), kMass * kGravity * sqrt(1 + friction * friction),
-             run.force_rounding(kMass));
+             run.constraint_force_rounding(kMass));
   study.near({"force-at-rest", "At rest, the floor reports its weight."}, run.last("floor.force"),
-             kMass * kGravity, run.force_rounding(kMass));
+             kMass * kGravity, run.constraint_force_rounding(kMass));
 }
 
 // A slab on a slope of 3 in 4, which falls towards +x.
@@ -229,7 +229,8 @@ void slides(Study& study) {
   }
 }
 
-// Particles slip a little as the load spreads, and damping has ended that by t = 1.6 s.
+// Particles slip a little as the load spreads, and damping has ended that by t = 1.6 s. It halves
+// velocities each frame, so the force feels the roundings of two frames' substeps.
 void sticks(Study& study) {
   for (int cells = 1; cells <= (study.thorough() ? 4 : 2); cells *= 2) {
     Scene scene = slope(cells, 8 * cells, Number("0.75") / Number("0.9"));
@@ -245,7 +246,8 @@ void sticks(Study& study) {
                   run.position_rounding());
     study.near({fmt::format("force-{}", cells), "The slope reports the slab's whole weight."},
                run.last("slope.force"), mechanics.total_mass() * kGravity,
-               run.force_rounding(mechanics.total_mass()));
+               run.constraint_force_rounding(mechanics.total_mass())
+                   .times(2 * scene.solver.substeps, "N"));
   }
 }
 

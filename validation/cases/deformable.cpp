@@ -107,9 +107,9 @@ void inelastic(Study& study) {
                                .mass_per_particle = 1});
   const Run run = study.run(scene);
   study.near({"ball", "The ball ends at (m₁v₁ + m₂v₂)/(m₁ + m₂)."}, run.last("ball.vx"),
-             Number("1.25"), run.velocity_rounding());
+             Number("1.25"), run.constraint_velocity_rounding());
   study.near({"particle", "So does the particle."}, run.last("dust.vx"), Number("1.25"),
-             run.velocity_rounding());
+             run.constraint_velocity_rounding());
 }
 
 void two_way(Study& study) {

@@ -162,11 +162,19 @@ Impact impact(Study& study, const Resolution& resolution) {
 }
 
 void bar_on_wall(Study& study) {
-  const char* const reason =
-      "the wave's front is a jump, which damping spreads over c √(h t), and h shrinks as the "
-      "square of the cell";
-  Refinement stay{{"stay", "It stays on the wall for 2L/c."}, {}, 1, reason};
-  Refinement rebound{{"rebound", "It leaves at the speed with which it came."}, {}, 1, reason};
+  // A wave on cells of size s runs slow by (k s)²/24, which in a time t spreads a jump over
+  // (s² c t)^⅓. The substep h shrinks as s².
+  const std::string front =
+      "the wave's front is a jump, which the mesh's dispersion spreads as the cell to the power ⅔, "
+      "and the substep's damping as the cell itself";
+  const Precise dispersion = Precise(2) / 3;
+  Refinement stay{{"stay", "It stays on the wall for 2L/c."},
+                  {},
+                  dispersion,
+                  front + ", while the substep's softening slows the wave as the cell's square",
+                  2};
+  Refinement rebound{
+      {"rebound", "It leaves at the speed with which it came."}, {}, dispersion, front, 1};
   for (int cells = 6; cells <= (study.thorough() ? 96 : 48); cells *= 2) {
     const Resolution resolution{cells, cells * 2 / 3};
     Impact found = impact(study, resolution);

@@ -57,8 +57,12 @@ void whirled(Study& study) {
   study.near({"error", "A rod of 1 m, whirled at a speed u, is √(1 + h²u²) m long."},
              norm(end.bodies[1].position), sqrt(1 + square(run.h() * speed)),
              run.position_rounding());
-  study.near({"speed", "The scheme slows it: 1/u² grows by (h/L)² each substep."},
-             norm(end.bodies[1].velocity), speed, run.velocity_rounding());
+  study.near(
+      {"speed", "The scheme slows it: 1/u² grows by (h/L)² each substep."},
+      norm(end.bodies[1].velocity), speed,
+      run.constraint_velocity_rounding() +
+          Bound{.value = 5 * run.position_rounding().value,
+                .basis = "u/L times the rounding of its position, by which its direction errs"});
 }
 
 void free_motor(Study& study) {
@@ -68,7 +72,7 @@ void free_motor(Study& study) {
       {"speed", "It has its speed from the first substep on, against gravity."}, run, "bob.x",
       [](const Frame& frame) { return 2 * frame.time; }, run.position_rounding());
   study.near({"force", "It reports the weight that it lifts."}, run.last("row.force"), 4 * kGravity,
-             run.force_rounding(4));
+             run.constraint_force_rounding(4));
 }
 
 void limited_motor(Study& study) {
@@ -78,16 +82,16 @@ void limited_motor(Study& study) {
     study.follows(
         {way, "It accelerates at F/m until it has its speed."}, run, "bob.vx",
         [&](const Frame& frame) { return sign * min(10 * frame.time / 4, 2); },
-        run.velocity_rounding());
+        run.velocity_rounding(0));
     study.near({way + "-force", "Until then it reports its limit."}, run.at("row.force", "0.5"),
-               10 * sign, run.force_rounding(4));
+               10 * sign, run.constraint_force_rounding(4));
   }
   const Run run =
       study.run(slider({.duration = 1, .gravity = {-kGravity, 0, 0}}, 4, 0, motor(2, 10)));
   study.follows(
       {"overloaded", "A weight above its limit falls at g − F/m."}, run, "bob.vx",
       [](const Frame& frame) { return (Number("2.5") - kGravity) * frame.time; },
-      run.velocity_rounding());
+      run.velocity_rounding(0));
 }
 
 // The load is minus the sum of the forces below along their axes, and acts at the anchor. One
@@ -149,7 +153,8 @@ void hints(Study& study) {
   study.at_most(
       {"forces", "So are the reported forces."},
       largest_difference(plain.frames.back().row_forces, hinted.frames.back().row_forces),
-      plain.force_rounding(1).times(2, "N") + unconverged.times(1 / square(plain.h()), "N"));
+      (plain.constraint_force_rounding(1) + plain.spring_force_rounding({1, 20, 1})).times(2, "N") +
+          unconverged.times(1 / square(plain.h()), "N"));
 
   Scene pressed = slider({.duration = "0.1", .iterations = 1}, 1, 0, {.min_force = 0});
   pressed.rows[0].hint = RowHint::inequality;
@@ -179,7 +184,7 @@ void redundant(Study& study) {
                   motion_size(run), run.position_rounding());
     study.near({name + "-force", "The two carry the weight once, and do not fight."},
                abs(run.last("row.force")) + abs(run.last("second.force")), 2 * kGravity,
-               run.force_rounding(2));
+               run.constraint_force_rounding(2));
   }
 }
 
@@ -189,11 +194,11 @@ void contradictory(Study& study) {
       {"plain", "Of two rows that contradict each other, the last has its way."}, plain, "bob.x",
       [](const Frame& frame) { return frame.index == 0 ? 0 : kError; }, plain.position_rounding());
   study.at_most({"speed", "Their fight leaves no speed."}, largest_size(plain.column("bob.vx")),
-                plain.velocity_rounding());
+                plain.constraint_velocity_rounding());
   const int iterations = plain.scene->solver.iterations;
   study.near({"force", "Their forces do not grow with time: m e/h² for each iteration."},
              plain.last("second.force"), iterations * 2 * kError / square(plain.h()),
-             plain.force_rounding(2).times(iterations, "N"));
+             plain.constraint_force_rounding(2).times(iterations, "N"));
   const Run hinted = study.run(twice_held(kError, RowHint::equality));
   study.at_most({"hinted", "As equalities, the second is dropped and the first holds."},
                 motion_size(hinted), hinted.position_rounding());

@@ -31,7 +31,7 @@ void one_spring(Study& study, Method method) {
              run.last("mount.force"),
              100 * (run.last("bob.x") - run.last("anchor.x")) +
                  4 * (run.last("bob.vx") - run.last("anchor.vx")),
-             run.force_rounding(driven.mass));
+             run.spring_law_rounding({driven.mass, driven.stiffness, driven.damping}));
 
   // A long run's rounding bound would hide a coefficient that had lost ten bits.
   const Oscillator quick{.mass = 3, .stiffness = 24000, .damping = 7, .offset = 1};
@@ -86,7 +86,8 @@ void breaks_on_time(Study& study, Method method) {
                run.frames.back().springs[0].break_time, substeps * run.h(),
                run.position_rounding().times(1, "s"));
     study.near({load + "-speed", "The body keeps the speed that it had then."}, run.last("bob.vx"),
-               recurrence(method, spring, run.h(), substeps).velocity, run.velocity_rounding());
+               recurrence(method, spring, run.h(), substeps).velocity,
+               run.velocity_rounding(spring.omega()));
     study.holds({load + "-after", "Afterwards it is marked broken, and has no force."},
                 run.last("mount.broken") == 1 && run.last("mount.force") == 0,
                 "exact: a broken spring is skipped");

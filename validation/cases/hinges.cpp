@@ -100,7 +100,7 @@ void wheel_motor(Study& study) {
       "hinge.angle", [&](const Frame& frame) { return wrapped(run.substeps_to(frame) * turn); },
       angle_rounding(run, kDoor));
   study.near({"bearing", "The hinge reports the wheel's weight."}, run.last("hinge.force"),
-             kGravity, run.force_rounding(1));
+             kGravity, run.constraint_force_rounding(1));
 }
 
 void door_motor(Study& study) {

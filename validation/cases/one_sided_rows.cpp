@@ -76,7 +76,7 @@ void landing(Study& study) {
   study.near({"rest", "With no restitution it stays on the floor."}, run.last("bob.x"), 0,
              run.position_rounding());
   study.near({"weight", "The floor reports its weight."}, run.last("row.force"),
-             kBallMass * kGravity, run.force_rounding(kBallMass));
+             kBallMass * kGravity, run.constraint_force_rounding(kBallMass));
 
   const Run buried = study.run(Drop{.height = "-0.1", .h = "1/60", .duration = "0.5"}.scene());
   study.near({"buried", "A body that starts below the floor is lifted to it, not thrown."},

@@ -111,7 +111,7 @@ void drag(Study& study) {
     study.near(
         {fmt::format("at-{}-hz", hertz), fmt::format("At {} Hz the terminal speed is F/c.", hertz)},
         run.last("bob.vx"), Number("80/3"),
-        run.velocity_rounding() +
+        run.velocity_rounding(0) +
             Bound{.value = 1e-34, .basis = "what is left of the start after c t/m = 90"});
   }
 }
@@ -129,7 +129,8 @@ void reported_force(Study& study) {
     const Run holding = study.run(scene);
     scene.springs[0].break_force = 19;
     study.near({fmt::format("force-at-{}", substeps), "2 kg at equilibrium report 19.62 N."},
-               holding.last("cord.force"), Number("19.62"), holding.force_rounding(2));
+               holding.last("cord.force"), Number("19.62"),
+               holding.spring_force_rounding({2, 1000, 10}));
     study.holds({fmt::format("break-at-{}", substeps),
                  "A break force of 19 N breaks, and one of 20 N holds."},
                 holding.last("cord.broken") == 0 && study.run(scene).at("cord.broken", "1/60") == 1,

@@ -21,7 +21,8 @@ Bound angle_rounding(const Run& run, std::size_t body) {
 }
 
 Bound spin_rounding(const Run& run, std::size_t body) {
-  return run.velocity_rounding().times(1 / turning_radius(run.scene->bodies[body]), "rad/s");
+  return run.constraint_velocity_rounding().times(1 / turning_radius(run.scene->bodies[body]),
+                                                  "rad/s");
 }
 
 }  // namespace validation

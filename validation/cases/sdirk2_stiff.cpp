@@ -34,13 +34,50 @@ void one_stiff_spring(Study& study) {
       viscous, study.run(viscous.scene(settings)));
 }
 
+// Alexander's method on one bob of unit mass, tied to the origin. The force is radial, so a stage,
+// Y = y + τ f(Y), is solved exactly along the direction of the predicted position.
+Trajectory by_exact_stages(const Scene& scene) {
+  const Spring& spring = scene.springs[0];
+  const Precise gamma = sdirk2_gamma();
+  const Precise tau = gamma * scene.solver.substep();
+  const Precise stiff = square(tau) * spring.stiffness;
+  const Precise pull = stiff * spring.rest_length;
+  const PreciseVector fall = tau * precise(scene.solver.gravity);
+  const auto stage = [&](const ParticleState& from) {
+    const PreciseVector predicted = from.position + tau * (from.velocity + fall);
+    const PreciseVector to = (1 + pull / norm(predicted)) / (1 + stiff) * predicted;
+    return ParticleState{to, (to - from.position) / tau};
+  };
+  const Precise reach = (1 - gamma) / gamma;
+  ParticleState bob{precise(scene.bodies[1].position), precise(scene.bodies[1].velocity)};
+  for (std::int64_t n = 0; n < scene.solver.frames() * scene.solver.substeps; ++n) {
+    const ParticleState first = stage(bob);
+    bob = stage({bob.position + reach * (first.position - bob.position),
+                 bob.velocity + reach * (first.velocity - bob.velocity)});
+  }
+  return {.frames = {{.bodies = {{}, {.position = bob.position}}}}};
+}
+
 void published_pendulum(Study& study) {
   const Scene scene = with_substeps(with_method(stiff_pendulum(), Method::sdirk2), 64);
   const Run run = study.run_both(scene, 60, 0).oracle;
-  study.near({"position", "At 64 substeps it ends 3e-7 m from the published position."},
-             stiff_pendulum_error(run), Number("3e-7"),
-             Bound{0.5e-7, "m", "half of the last digit of a figure found independently"} +
-                 Bound{.value = 1e-8, .basis = "the published answer's own accuracy"});
+  const Precise error = stiff_pendulum_error(run);
+  const Precise expected = stiff_pendulum_error(by_exact_stages(scene));
+  study.cite(
+      "For the size of the error, Alexander's method with each stage solved in closed form.");
+  study.near({"position", fmt::format("At 64 substeps it ends {} m from the published position.",
+                                      expected.general(2))},
+             error, expected, run.position_rounding());
+
+  // R(z) − exp z begins with (3γ² − 2γ³ − 1/6) z³, and the rod's force turns at up to 2√2 rad/s.
+  const Precise gamma = sdirk2_gamma();
+  const Precise omega = sqrt(Precise(8));
+  const Precise constant = square(gamma) * (3 - 2 * gamma) - Precise(1) / 6;
+  study.at_most({"published", "That is no more than the method's leading error."}, error,
+                Bound{constant * square(omega * run.h()) * omega * scene.solver.duration, "m",
+                      "0.0404 (ω h)² ω T of the rod's 1 m, with ω = 2√2 rad/s"} +
+                    Bound{.value = 1e-8, .basis = "the published answer's own accuracy"} +
+                    run.position_rounding());
 }
 
 // Ten links of 1 m, let go level. The last mass is 1e5 times each of the others.

@@ -134,7 +134,7 @@ void no_orbit(Study& study) {
        "The angular momentum about the anchor dies away, by 1 + (c h + k h²)/m each substep."},
       run.mechanics().angular_momentum(run.frames.back()).z,
       Number("0.1") * pow(kept, run.substeps_to(run.frames.back())),
-      run.velocity_rounding().times(2 * Number("0.1"), "kg·m²/s"));
+      run.velocity_rounding(sideways.omega()).times(2 * Number("0.1"), "kg·m²/s"));
 }
 
 }  // namespace

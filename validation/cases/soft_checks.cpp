@@ -1,27 +1,63 @@
 #include "cases/soft_checks.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace validation {
 namespace {
+
+// How far an order is outside those expected.
+Precise miss_of(const Precise& order, const Refinement& refinement) {
+  const Precise most = refinement.highest_order.value_or(refinement.order);
+  return order.is_finite() ? max(max(refinement.order - order, order - most), 0) : Precise::nan();
+}
+
+// The order of the coarsest pair of levels that fails, or else of the finest. With one expected
+// order the error is C sᵖ (1 + ε), where ε shrinks at least as s does: so a coarse pair may miss by
+// more than the bound, if its error shrinks and the next pair misses by at most half as much.
+Precise order_to_report(const Samples& orders, const Refinement& refinement, const Precise& bound) {
+  for (std::size_t i = 0; i + 1 < orders.size(); ++i) {
+    const Precise miss = miss_of(orders[i], refinement);
+    const bool settles = !refinement.highest_order && orders[i] > 0 &&
+                         miss_of(orders[i + 1], refinement) <= miss / 2;
+    if (!(miss <= bound) && !settles) return orders[i];
+  }
+  return orders.empty() ? Precise::nan() : orders.back();
+}
 
 // An order can be told only from errors well above what rounding may have put into them.
 void check_order(Study& study, const Refinement& refinement, const std::vector<Level>& levels,
                  Kind kind) {
   const bool in_mesh = kind == Kind::model;
-  const Claim claim{
-      refinement.claim.name + (in_mesh ? "-mesh-order" : "-substep-order"),
-      fmt::format("Its error shrinks at order {} in the {}.", refinement.order.general(2),
-                  in_mesh ? "size of a cell" : "substep")};
+  const Precise& least = refinement.order;
+  const Precise most = refinement.highest_order.value_or(least);
+  const std::string expected = least.general(2) + (most > least ? " to " + most.general(2) : "");
+  const Claim claim{refinement.claim.name + (in_mesh ? "-mesh-order" : "-substep-order"),
+                    fmt::format("Its error shrinks at order {} in the {}.", expected,
+                                in_mesh ? "size of a cell" : "substep")};
   if (study.solver().arithmetic.relative > 1e-12 &&
       levels.back().error < 10 * refinement.estimates.back().rounding.value) {
     study.unsupported(claim, "this solver's rounding may be as large as the error");
     return;
   }
-  study.order(
-      claim, levels, refinement.order,
-      {0.25, "", refinement.reason + "; it must be nearer to that than to ½ more or less", kind},
-      in_mesh ? "cell (m)" : "substep (s)", "relative error");
+  const Bound bound =
+      most > least
+          ? Bound{0, "", refinement.reason + "; a sum's order lies between its terms'", kind}
+          : Bound{0.25, "",
+                  refinement.reason +
+                      "; it must be nearer to that than to ½ more or less, and coarser levels that "
+                      "are not must halve their distance from it",
+                  kind};
+  Samples orders;
+  std::vector<std::string> printed;
+  for (std::size_t i = 1; i < levels.size(); ++i)
+    printed.push_back(orders.emplace_back(observed_order(levels[i - 1], levels[i])).fixed(2));
+  const Precise reported = order_to_report(orders, refinement, bound.value);
+  study.plot(convergence_plot(claim.sentence, levels, least, in_mesh ? "cell (m)" : "substep (s)",
+                              "relative error"));
+  reports::Check& check = study.at_most(claim, miss_of(reported, refinement), bound);
+  check.value = reported.general(10);
+  check.detail = fmt::format("order {} (expected {})", fmt::join(printed, ", "), expected);
 }
 
 }  // namespace

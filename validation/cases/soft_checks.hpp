@@ -52,9 +52,13 @@ struct Refinement {
   std::vector<Estimate> estimates;  ///< coarsest first
   Precise order;
   std::string reason;  ///< why the order is that
+  /// Where the error is a sum of terms of like sign, and none leads on every level: the order of
+  /// the highest. `order` is then that of the lowest.
+  std::optional<Precise> highest_order;
 };
 
-/// `NAME-mesh-order`, and `NAME` against the target at the finest level.
+/// `NAME-mesh-order`, between each level and the next, and `NAME` against the target at the finest
+/// level.
 void converges_in_mesh(Study& study, const Refinement& refinement, const Bound& goal);
 
 /// `NAME-substep-order`, from the changes between runs of one mesh whose substeps halve.

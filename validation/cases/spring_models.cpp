@@ -208,7 +208,7 @@ void three_ways(Study& study) {
                   largest(gaps(row, spring)), row.position_rounding().times(2, "m"));
     study.near({id_of(model) + "-force", "Its force is minus the joint's tension."},
                row.last("link.force"), -spring.last("link.force"),
-               row.force_rounding(1).times(2, "N"));
+               row.spring_force_rounding({0.75, 75, 2}).times(2, "N"));
   }
 }
 

@@ -24,7 +24,7 @@ void force_spring(Study& study) {
   study.near({"force", "It reports −k x − c v, with both at the substep's end."},
              run.last("row.force"),
              -spring.stiffness * run.last("bob.x") - spring.damping * run.last("bob.vx"),
-             run.force_rounding(spring.mass));
+             run.spring_law_rounding({spring.mass, spring.stiffness, spring.damping}));
 }
 
 void row_any_mass(Study& study) {

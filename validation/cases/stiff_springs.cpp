@@ -71,12 +71,52 @@ Scene hub_scene(const Number& stiffness, Method method) {
   return scene;
 }
 
+// The sweep of docs/reference/method.md along the line: after x += h v, each spring in turn gives
+// its ends the impulse p = −h k d/(1 + k h² w). A substep is linear, with an eigenvalue beyond 1.
+Precise gain_by_sweeps(const Scene& scene) {
+  const Precise h = scene.solver.substep();
+  std::vector<Motion> line;
+  for (const Body& body : scene.bodies) line.push_back({body.position.x, body.velocity.x});
+  const auto energy = [&] {
+    Precise sum;
+    for (std::size_t i = 0; i < line.size(); ++i)
+      sum += scene.bodies[i].mass * square(line[i].velocity) / 2;
+    return sum;
+  };
+  const auto push = [&](std::size_t body, const Precise& impulse) {
+    line[body].velocity += impulse / scene.bodies[body].mass;
+    line[body].position += h * impulse / scene.bodies[body].mass;
+  };
+  const Precise start = energy();
+  for (std::int64_t n = 0; n < scene.solver.frames() * scene.solver.substeps; ++n) {
+    for (Motion& body : line) body.position += h * body.velocity;
+    for (const Spring& spring : scene.springs) {
+      const Precise k = spring.stiffness;
+      const Precise w =
+          scene.bodies[spring.body_a].inverse_mass() + scene.bodies[spring.body_b].inverse_mass();
+      const Precise impulse = -h * k *
+                              (line[spring.body_b].position - line[spring.body_a].position) /
+                              (1 + k * h * h * w);
+      push(spring.body_a, -impulse);
+      push(spring.body_b, impulse);
+    }
+  }
+  return energy() / start;
+}
+
 void hub(Study& study) {
   const Scene scene = hub_scene("1e6", Method::xpbd);
-  const Samples gained = kinetic_energy(study.run(scene));
-  study.near({"gains", "Under xpbd at k = 1e6, its kinetic energy grows 26-fold in a second."},
-             gained.back() / gained.front(), 26,
-             {0.5, "", "half of the last digit of a figure found independently"});
+  const Run gaining = study.run(scene);
+  const Samples gained = kinetic_energy(gaining);
+  const Precise gain = gain_by_sweeps(scene);
+  Bound grown =
+      gaining.energy_rounding(gain * gained.front()).times(sqrt(gain) / gained.front(), "");
+  grown.basis += "; growing as the speeds do";
+  study.cite("For the gain, the sweep of docs/reference/method.md as a recurrence along a line.");
+  study.near(
+      {"gains", fmt::format("Under xpbd at k = 1e6, its kinetic energy grows {}-fold in a second.",
+                            gain.general(2))},
+      gained.back() / gained.front(), gain, grown);
 
   const std::vector<std::string> warnings = stability_warnings(scene);
   const auto is_quiet = [](const Scene& other) { return stability_warnings(other).empty(); };
@@ -122,7 +162,7 @@ void symmetric_alone(Study& study) {
   follows_backward_euler(study, {"with-length", "So it is with a rest length."}, spring, run);
   study.near({"force", "Its force is k x + c v, the damper's share included."},
              run.last("mount.force"), 100 * run.last("bob.x") + 4 * run.last("bob.vx"),
-             run.force_rounding(1));
+             run.spring_law_rounding({spring.mass, spring.stiffness, spring.damping}));
 }
 
 // The stretch is ±0.1 sin 10t, so the force reaches 5 N at t = π/60, at a speed of cos 30°.

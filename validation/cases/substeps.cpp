@@ -117,8 +117,10 @@ void hanging(Study& study) {
     const Bound unsettled{.value = 1e-33, .basis = "what is left of the start"};
     study.near({fmt::format("sag-at-{}", substeps), "It sags by m g/k."}, run.last("bob.x"),
                Number("-0.0981"), run.position_rounding() + unsettled);
-    study.near({fmt::format("force-at-{}", substeps), "It reports the force m g."},
-               run.last("mount.force"), Number("19.62"), run.force_rounding(2) + unsettled);
+    study.near(
+        {fmt::format("force-at-{}", substeps), "It reports the force m g."},
+        run.last("mount.force"), Number("19.62"),
+        run.spring_force_rounding({spring.mass, spring.stiffness, spring.damping}) + unsettled);
   }
 }
 
@@ -140,7 +142,7 @@ void frame_damping(Study& study) {
     const auto keeps = [&](const char* name, const char* sentence, const char* column,
                            const Number& share) {
       study.near({fmt::format("{}-at-{}", name, substeps), sentence}, run.last(column),
-                 pow(share, 30), run.velocity_rounding());
+                 pow(share, 30), run.velocity_rounding(0));
     };
     keeps("linear", "Each frame keeps the world's share of velocity times the body's.", "ball.vx",
           "0.855");

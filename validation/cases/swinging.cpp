@@ -162,10 +162,10 @@ void driven(Study& study) {
   const Frame& end = run.frames.back();
   study.at_most({"force", "A steady force and gravity give the velocity (g + f/m) t."},
                 norm(end.bodies[ball].velocity - PreciseVector{0, 1.5, -1}),
-                run.velocity_rounding());
+                run.velocity_rounding(0));
   study.at_most({"torque", "A steady torque gives a sphere the spin τ t/I."},
                 norm(end.bodies[ball].angular_velocity - PreciseVector{1.5, 0, -0.5}),
-                run.velocity_rounding().times(1 / turning_radius(scene.bodies[ball]), "rad/s"));
+                run.velocity_rounding(0).times(1 / turning_radius(scene.bodies[ball]), "rad/s"));
   study.at_most({"kinematic-path", "A kinematic body keeps its velocity, gravity or not."},
                 norm(end.bodies[wheel].position - PreciseVector{1, 0, 0}), run.position_rounding());
   study.near({"kinematic-turn", "It turns by 2 atan(ω h/2) each substep."},
@@ -190,7 +190,7 @@ void kicked(Study& study) {
              run.last("dot.x"), Number("0.5"), run.position_rounding());
   study.near({"spin", "An anchor in the body's frame gives it the spin r × J/I."},
              run.last("ball.wz"), Number("-1.5"),
-             run.velocity_rounding().times(1 / turning_radius(scene.bodies[ball]), "rad/s"));
+             run.velocity_rounding(0).times(1 / turning_radius(scene.bodies[ball]), "rad/s"));
 }
 
 }  // namespace

@@ -48,10 +48,32 @@ class Run : public Trajectory {
   /// Of a kinetic energy up to `energy`: m v δv + ½ m δv².
   [[nodiscard]] Bound energy_rounding(const Precise& energy) const;
 
+  // Those above allow the whole position error to become velocity in one substep. These are far
+  // tighter, for motion of which more is known. docs/reference/method.md derives them.
+
+  /// Where forces turn a displacement into velocity no faster than `rate`, in 1/s: a spring's ω, or
+  /// 0 if no force depends on position.
+  [[nodiscard]] Bound velocity_rounding(const Precise& rate) const;
+  /// Under hard rows or contacts that keep their directions, and are solved in every substep.
+  [[nodiscard]] Bound constraint_velocity_rounding() const;
+  [[nodiscard]] Bound constraint_force_rounding(const Precise& mass) const;
+
+  /// One spring along a line, with its effective mass.
+  struct LinearSpring {
+    Precise mass;
+    Precise stiffness;
+    Precise damping;
+  };
+  /// Of its force against k x + c v, with the run's own x and v.
+  [[nodiscard]] Bound spring_law_rounding(const LinearSpring& spring) const;
+  /// Of its force against that of a run without rounding.
+  [[nodiscard]] Bound spring_force_rounding(const LinearSpring& spring) const;
+
  private:
   [[nodiscard]] const RoundingBound& bound() const;
-  [[nodiscard]] Bound rounding(const Precise& value, std::string unit) const {
-    return {value, std::move(unit), "rounding: " + bound().basis, Kind::rounding};
+  [[nodiscard]] Bound rounding(const Precise& value, std::string unit,
+                               const std::string& how = "") const {
+    return {value, std::move(unit), "rounding: " + how + bound().basis, Kind::rounding};
   }
 
   Arithmetic arithmetic_;

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "cases/oscillator_checks.hpp"
+#include "cases/soft_checks.hpp"
 #include "cases/suite.hpp"
 #include "verdicts/scene_job.hpp"
 
@@ -17,6 +18,33 @@ const Claim kClaim{"claim", "A claim."};
 
 Status order_status(const std::vector<Level>& levels) {
   return Findings("a/b", "").order(kClaim, levels, 1, {.value = 0.1}, "", "").status;
+}
+
+/// Whether meshes whose errors shrink at these orders, from each to the next, pass for order 2.
+bool passes_mesh_order(const std::vector<double>& orders, std::optional<Precise> highest = {}) {
+  std::vector<Estimate> estimates{{.step = 1, .ratio = 2}};
+  for (const double order : orders) {
+    const Estimate last = estimates.back();
+    estimates.push_back(
+        {.step = last.step / 2, .ratio = 1 + (last.ratio - 1) / pow(2, Precise(order))});
+  }
+  Study study("a/b", "", kFixedSolver, false);
+  converges_in_mesh(study, {kClaim, estimates, 2, "", std::move(highest)}, target(100));
+  reports::Results results;
+  study.move_into(results);
+  return results.checks.at(0).status == Status::pass;
+}
+
+TEST(Judging, AMeshOrderIsJudgedOnEveryLevel) {
+  EXPECT_TRUE(passes_mesh_order({1.8, 1.9, 1.95}));
+  EXPECT_TRUE(passes_mesh_order({1.3123, 1.7872}));           // Hertz's, which settle
+  EXPECT_FALSE(passes_mesh_order({2.71, 2.37, 2.09, 1.77}));  // these only drift through 2
+  EXPECT_FALSE(passes_mesh_order({2, 2, 1.7}));
+  EXPECT_FALSE(passes_mesh_order({-1, 2, 2}));
+  EXPECT_FALSE(passes_mesh_order({}));
+  EXPECT_TRUE(passes_mesh_order({2.71, 2.37, 2.09}, 3));
+  EXPECT_FALSE(passes_mesh_order({3.1, 2.37, 2.09}, 3));
+  EXPECT_FALSE(passes_mesh_order({2.71, 2.37, 1.9}, 3));
 }
 
 /// The fixed solver, with springs stiffer by one part in 10⁹.

@@ -23,11 +23,21 @@ constexpr auto kPyramid = CellShape::pyramid;
 // clang-format off
 constexpr std::initializer_list<ElementType> kElementTypes{
     {15, 1},                                                         // point
-    {1, 2}, {8, 3}, {26, 4}, {27, 5}, {28, 6},                       // lines, to the fifth order
-    {2, 3}, {9, 6}, {20, 9}, {21, 10}, {22, 12}, {23, 15}, {24, 15}, {25, 21},  // triangles
-    {3, 4}, {16, 8}, {10, 9}, {36, 16}, {37, 25}, {38, 36},          // quadrangles
+    {1, 2}, {8, 3}, {26, 4}, {27, 5}, {28, 6},                       // lines, to the tenth order
+    {62, 7}, {63, 8}, {64, 9}, {65, 10}, {66, 11},
+    {2, 3}, {9, 6}, {21, 10}, {23, 15}, {25, 21},                    // triangles
+    {42, 28}, {43, 36}, {44, 45}, {45, 55}, {46, 66},
+    {20, 9}, {22, 12}, {24, 15},                                     // with nodes on edges alone
+    {52, 18}, {53, 21}, {54, 24}, {55, 27}, {56, 30},
+    {3, 4}, {10, 9}, {36, 16}, {37, 25}, {38, 36},                   // quadrangles
+    {16, 8}, {39, 12}, {40, 16}, {41, 20},
     {4, 4, kTetrahedron}, {11, 10, kTetrahedron}, {29, 20, kTetrahedron},
-    {30, 35, kTetrahedron}, {31, 56, kTetrahedron},
+    {30, 35, kTetrahedron}, {31, 56, kTetrahedron}, {71, 84, kTetrahedron},
+    {72, 120, kTetrahedron}, {73, 165, kTetrahedron}, {74, 220, kTetrahedron},
+    {75, 286, kTetrahedron},
+    {137, 16, kTetrahedron}, {32, 22, kTetrahedron}, {33, 28, kTetrahedron},  // on edges alone
+    {79, 34, kTetrahedron}, {80, 40, kTetrahedron}, {81, 46, kTetrahedron},
+    {82, 52, kTetrahedron}, {83, 58, kTetrahedron},
     {5, 8, kHexahedron}, {17, 20, kHexahedron}, {12, 27, kHexahedron},
     {92, 64, kHexahedron}, {93, 125, kHexahedron},
     {6, 6, kPrism}, {18, 15, kPrism}, {13, 18, kPrism},
@@ -62,7 +72,7 @@ class GmshReader {
         read_elements();
         has_elements = true;
       } else {
-        while (!in_.peek().empty() && !same_word(in_.peek(), end)) in_.word();
+        in_.skip_to(end);
       }
       in_.expect(end);
     }
@@ -143,7 +153,7 @@ class GmshReader {
       return type;
     }
     in_.refuse(
-        fmt::format("element type {} is not known; mesh with tetrahedra of order 1 to 5", code));
+        fmt::format("element type {} is not known; mesh with tetrahedra of order 1 to 10", code));
   }
 
   // Reads an element's nodes, which end its record.

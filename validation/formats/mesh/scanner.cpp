@@ -103,6 +103,15 @@ void Scanner::expect(std::string_view keyword) {
   if (!same_word(found, keyword)) refuse_word(found, keyword);
 }
 
+void Scanner::skip_to(std::string_view keyword) {
+  for (std::string_view next = peek(); !next.empty(); word(), next = peek()) {
+    const std::size_t data = is_binary() ? next.size() - std::min(next.size(), keyword.size()) : 0;
+    if (!same_word(next.substr(data), keyword)) continue;
+    offset_ += data;
+    return;
+  }
+}
+
 std::uint64_t Scanner::count(std::string_view what) {
   const std::string_view text = word();
   const char* const last = text.data() + text.size();

@@ -46,6 +46,8 @@ class Scanner {
   /// blanks, this is safe before binary data.
   [[nodiscard]] bool comes_next(std::string_view text) const;
   void expect(std::string_view keyword);
+  /// Passes all that comes before the keyword, which binary data may touch.
+  void skip_to(std::string_view keyword);
   /// A whole number that is text even in a binary file.
   std::uint64_t count(std::string_view what);
   /// Refuses a count of nodes or cells that is over limits::kMeshEntries.

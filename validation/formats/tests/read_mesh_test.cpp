@@ -205,6 +205,27 @@ TEST_F(ReadMesh, TakesParametricNodes) {
   EXPECT_EQ(read(with(with(kGmsh2, kTagged, nodes), "Nodes", "ParametricNodes")).mesh, kPair);
 }
 
+// An incomplete tetrahedron of order p has its corners, and p − 1 nodes on each of six edges.
+TEST_F(ReadMesh, TakesTetrahedraWithNodesOnTheirEdgesAlone) {
+  int order = 3;
+  for (const int type : {137, 32, 33, 79, 80, 81, 82, 83}) {
+    std::string element = fmt::format("2 {} 2 0 1 10 20 30 40", type);
+    for (int node = 0; node < 6 * (order - 1); ++node) element += " 45";
+    EXPECT_EQ(read(with(kGmsh2, "2 4 2 0 1 10 20 30 40", element)).mesh, kPair) << type;
+    ++order;
+  }
+}
+
+TEST_F(ReadMesh, BinaryDataMayTouchItsEndMarker) {
+  const Mesh mesh = read_mesh(HOOKE_SOURCE_ROOT "/validation/tests/recorded/element-data.msh").mesh;
+  EXPECT_EQ(mesh.tetrahedra.size(), 88U);
+  EXPECT_NEAR(volume_of(mesh).to_double(), 6, 1e-14);
+  const std::string data = "$NodeData\n" + Packer().points(8, 0, 6) + "$EndNodeData\n";
+  for (const std::string& sample : {binary_gmsh2({false}), binary_gmsh41({true}, 8)})
+    EXPECT_EQ(read(with(with(sample, "\n$End", "$End"), "$Elements", data + "$Elements")).mesh,
+              kPair);
+}
+
 TEST_F(ReadMesh, KeepsDecimalsExact) {
   EXPECT_EQ(read(with(kGmsh2, "5E-1", "0.1000000000000000000000001")).mesh.nodes[3].z,
             Number("0.1") + Number("1e-25"));

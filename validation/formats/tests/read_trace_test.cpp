@@ -73,6 +73,34 @@ TEST(ReadTrace, EveryFormOfOneTableReadsAlike) {
       "t,x\n1,2\n0.5,-0.25\n0,1.5\n",
       "t,x\n0,1.5\n0.25,\n0.5,-0.25\n0.5,-0.25\n0.75,n/a\n,7\n1,2\n1,8\n",
       "t,x,v\n0,1.5,1\n0.5,-0.25,2\n1,2,4\n1.5,0.1",
+      // pandas
+      "0,1\n0.0,1.5\n0.5,-0.25\n1.0,2.0\n",
+      ",0,1\n0,0.0,1.5\n1,0.5,-0.25\n2,1.0,2.0\n",
+      ",0\n0.0,1.5\n0.5,-0.25\n1.0,2.0\n",
+      "t,x\n0 days 00:00:00,1.5\n0 days 00:00:00.500000,-0.25\n0 days 00:00:01,2.0\n",
+      "Run A,\n0,1,\n0.0,1.5,\n0.5,-0.25,\n1.0,2.0,\n",
+      // MATLAB
+      "Time,Data\n0 sec,1.5\n0.5 sec,-0.25\n1 sec,2\n",
+      "Time,Data\n00:00:00.000,1.5\n00:00:00.500,-0.25\n00:00:01.000,2\n",
+      "t;x\n0 ms;1,5 m\n500ms;-250 mm\n1 s;2 m\n",
+      // Unity and Godot
+      "time,position\n0,(0.0, 1.50, 0.0)\n0.5,(0.0, -0.25, 0.0)\n1,(0.0, 2.00, 0.0)\n",
+      "time,x,y,z\n0,(0.0, 1.50, 0.0)\n0.5,(0.0, -0.25, 0.0)\n1,(0.0, 2.00, 0.0)\n",
+      "t;p (mm)\n0;(0,0, 1500,0)\n0,5;(0,0, -250,0)\n1;(0,0, 2000,0)\n",
+      "t,p,v\n0,\"(0, 1.5)\",\"(0, 1)\"\n0.25,,\"(0, 9)\"\n0.5,\"(0, -0.25)\",\"(0, 3)\"\n1,\"(0, "
+      "2)\",\"(0, 2)\"\n",
+      "0 (0, 1.5, 0)\n0.5 (0, -0.25, 0)\n1 (0, 2, 0)\n",
+      "t p\n0 Vector2(0, 1.5)\n0.5 Vector2(0, -0.25)\n1 Vector2(0, 2)\n",
+      "t\tp\n0\t<0, 1.5>\n0.5\t<0, -0.25>\n1\t<0, 2>\n",
+      // NumPy
+      "0.0 [1.5]\n0.5 [-0.25]\n1.0 [2.]\n",
+      "0.0 [0.  1.5]\n0.5 [ 0.   -0.25]\n1.0 [0. 2.]\n",
+      "t,x\n[0.0, 1.5]\n[0.5, -0.25]\n[1.0, 2.0]\n",
+      "(0.0, array([1.5]))\n(0.5, array([-0.25]))\n(1.0, array([2.]))\n",
+      "[np.float64(0.0), np.float64(1.5)]\n[np.float64(0.5), np.float64(-0.25)]\n[1.0, "
+      "np.float64(2.0)]\n",
+      // ROS
+      "%time,x\n1700000000000000123,1.5\n1700000000500000123,-0.25\n1700000001000000123,2\n",
   };
   for (const std::string& form : forms) {
     SCOPED_TRACE(form);
@@ -91,6 +119,28 @@ TEST(ReadTrace, AWordIsAUnitOnlyWhereItCanBeNothingElse) {
   EXPECT_THAT(read("t,x/in" + rows).values, are({2.54, -5.08, 7.62}));
   for (const std::string header : {"t,x_min", "t,x_in"})
     EXPECT_THAT(read(header + rows).values, are({100, -200, 300})) << header;
+}
+
+TEST(ReadTrace, ASampleOfOneAtZeroIsNoHeader) {
+  EXPECT_THAT(read("0,1\n0.5,0.25\n1.0,-0.5\n").values, ElementsAre(1, 0.25, -0.5));
+}
+
+TEST(ReadTrace, TheUnitOfTheTimeCanBeGiven) {
+  const std::string table = "t,x\n0,1\n20000000,4\n40000000,3\n";
+  EXPECT_THAT(read(table, "", {.unit = "ns"}).times, are({0, 0.02, 0.04}));
+  EXPECT_THAT(read(table, "", {.unit = "s"}).times, are({0, 2e7, 4e7}));
+  EXPECT_THAT(refusal(table, "", {.unit = "m"}), HasSubstr("--time-unit: 'm' is none of"));
+  const Signal stamped = read("t,x\n1700000000000,1\n1700000000020,4\n1700000000040,3\n");
+  EXPECT_THAT(stamped.times, are({0, 0.02, 0.04}));
+  EXPECT_THAT(stamped.question, HasSubstr("is 't' in ms?"));
+}
+
+TEST(ReadTrace, WideTextIsDecodedOrRefusedByLine) {
+  std::string utf32 = "\xFF\xFE\0\0"s;
+  for (const char c : "t,x\n0,1\n0.5,3\n"s) utf32 += {c, '\0', '\0', '\0'};
+  EXPECT_THAT(read(utf32).values, ElementsAre(1, 3));
+  EXPECT_THAT(refusal(as_utf16("t,x\n0,1\n") + "\0\xD8x\0"s),
+              HasSubstr("a.csv:3: the UTF-16 text is broken"));
 }
 
 TEST(ReadTrace, RunsSideBySideEachTakeTheTimeOnTheirLeft) {
@@ -184,7 +234,11 @@ TEST(ReadTrace, WhatIsAmbiguousOrBrokenIsRefusedWithItsCause) {
       {"t,x\n0,1\n1,oops\n2,3\n3,1\n", "a.csv:3: 'oops' in column 'x' is not a number"},
       {"t,x\nabout 0,1\n1,2\n2,3\n3,1\n", "a.csv:2: 'about 0' in column 't'"},
       {"t,x\n0,1\n#REF!,2\n2,3\n3,1\n", "a.csv:3: '#REF!'"},
-      {"t,x\n0 s,1\n1 s,4\n2 s,3\n", "a.csv:2: '0 s' in column 't'"},
+      {"t,x\n0 s,1\n1 m,4\n2 s,3\n", "a.csv:3: '1 m' in column 't'"},
+      {"t,x\n0,1\n1,4 mm\n2,3\n3,1\n", "a.csv:3: '4 mm' in column 'x'"},
+      {"t,x\n0,(1.5)\n1,(2.5)\n2,(0.5)\n3,1\n4,2\n5,3\n6,1\n", "a.csv:2: '(1.5)' in column 'x'"},
+      {"t,p\n0,(0, 1, 0)\n1,(0, 2)\n2,(0, 5, 0)\n3,(0, 3, 0)\n", "a.csv:3: ' 0 2' in column 'p.y'"},
+      {"t,x\n0,1\n20000000,4\n40000000,3\n", "a.csv: is 't' in seconds?"},
       {"t,x\n0,0,1,5\n0,5,2,5\n1,0,3,5\n", "a.csv:1: the header has 2 names and the rows have 4"},
       {"t,x\n0,1\n1,2,5\n2,3\n3,1\n", "a.csv:3: the row has 3 cells"},
       {"t x v\n0 1 2\n1 2\n2 3 4\n3 1 1\n", "a.csv:3: the row has 2 cells"},

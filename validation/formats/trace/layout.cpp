@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 
+#include "formats/trace/entries.hpp"
 #include "formats/trace/titles.hpp"
 #include "scene/source.hpp"
 
@@ -40,17 +41,26 @@ Count count_of(const Texts& cells) {
   return count;
 }
 
-std::vector<Cells> sample_rows(Lines lines, char delimiter) {
+// The same for a row, where a vector or a number with a unit counts as a number.
+Count count_of_entries(const Cells& cells) {
+  Count count;
+  for (const std::string_view cell : cells)
+    count.add(cell.starts_with(kComponent) ? Cell{.kind = Cell::Kind::number}
+                                           : read_entry(cell).cell);
+  return count;
+}
+
+std::vector<Cells> sample_rows(Lines lines, const Layout& layout) {
   constexpr std::size_t kEnough = 500;
   std::vector<Cells> rows;
   for (std::size_t i = 0; i < lines.size(); i += lines.size() / kEnough + 1) {
-    if (!lines[i].is_comment) rows.push_back(split(lines[i].text, delimiter));
+    if (!lines[i].is_comment) layout.split_row(lines[i].text, rows.emplace_back());
   }
   return rows;
 }
 
 bool has_one_width(Lines lines, char delimiter) {
-  const std::vector<Cells> rows = sample_rows(lines, delimiter);
+  const std::vector<Cells> rows = sample_rows(lines, {.delimiter = delimiter});
   return std::all_of(rows.begin(), rows.end(),
                      [&](const Cells& row) { return row.size() == rows.front().size(); });
 }
@@ -61,9 +71,9 @@ char find_delimiter(Lines lines) {
   double best_score = 0;
   for (const char delimiter : {'\t', ';', '|', ',', kSpaces}) {
     double score = 0;
-    const std::vector<Cells> rows = sample_rows(lines, delimiter);
+    const std::vector<Cells> rows = sample_rows(lines, {.delimiter = delimiter});
     for (const Cells& row : rows) {
-      const Count count = count_of(row);
+      const Count count = count_of_entries(row);
       // Spaces also part the numbers in a title, which must not outweigh another delimiter.
       const int fewest = delimiter == kSpaces && best_score > 0 ? count.texts + 1 : 1;
       if (row.size() > 1 && count.numbers >= fewest)
@@ -78,17 +88,39 @@ char find_delimiter(Lines lines) {
   return tabs_align ? kSpaces : best;
 }
 
-std::vector<ColumnLayout> find_columns(Lines lines, char delimiter) {
+// By the row with the median count of components, so that no odd row sets the table's width.
+std::vector<std::size_t> find_components(Lines lines, char delimiter) {
+  std::vector<std::pair<std::size_t, std::vector<std::size_t>>> shapes;
+  for (const Cells& row : sample_rows(lines, {.delimiter = delimiter})) {
+    if (count_of_entries(row).numbers == 0) continue;
+    auto& [total, components] = shapes.emplace_back();
+    for (const std::string_view cell : row) {
+      const bool is_vector = cell.starts_with(kComponent);
+      components.push_back(is_vector ? std::count(cell.begin(), cell.end(), kComponent) : 1);
+      total += components.back() - 1;
+    }
+  }
+  std::sort(shapes.begin(), shapes.end());
+  if (shapes.empty() || shapes[(shapes.size() - 1) / 2].first == 0) return {};
+  return shapes[(shapes.size() - 1) / 2].second;
+}
+
+std::vector<ColumnLayout> find_columns(Lines lines, const Layout& layout) {
   std::vector<Count> counts;
+  std::map<std::size_t, Cells> units;
   std::map<std::size_t, int> rows_of_width;
   int points = 0;
-  for (const Cells& row : sample_rows(lines, delimiter)) {
-    const Count in_row = count_of(row);
+  for (const Cells& row : sample_rows(lines, layout)) {
+    const Count in_row = count_of_entries(row);
     if (in_row.numbers == 0) continue;
     ++rows_of_width[row.size()];
     points += in_row.points;
     counts.resize(std::max(counts.size(), row.size()));
-    for (std::size_t i = 0; i < row.size(); ++i) counts[i].add(read_cell(row[i]));
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const Entry entry = read_entry(row[i]);
+      counts[i].add(entry.cell);
+      if (!entry.unit.empty()) units[i].push_back(entry.unit);
+    }
   }
   // A width that few rows have belongs to a title, or to a broken row.
   int most = 0;
@@ -102,12 +134,15 @@ std::vector<ColumnLayout> find_columns(Lines lines, char delimiter) {
   std::vector<ColumnLayout> columns;
   for (const Count& count : counts) {
     const int evidence = count.points != 0 ? count.points : points;
-    const char* ambiguous = evidence != 0                            ? ""
-                            : count.hundreds > 0 && delimiter != ',' ? ",."
-                                                                     : ",";
+    const char* ambiguous = evidence != 0                                   ? ""
+                            : count.hundreds > 0 && layout.delimiter != ',' ? ",."
+                                                                            : ",";
+    const Cells& own_units = units[columns.size()];
+    const bool has_units = 2 * std::ssize(own_units) > count.numbers;
     columns.push_back({.decimal_mark = evidence < 0 ? ',' : '.',
                        .holds_numbers = count.numbers > count.texts,
-                       .ambiguous_marks = ambiguous});
+                       .ambiguous_marks = ambiguous,
+                       .cell_unit = std::string(has_units ? own_units.front() : "")});
   }
   return columns;
 }
@@ -116,9 +151,12 @@ std::vector<ColumnLayout> find_columns(Lines lines, char delimiter) {
 Count count_in_table(const Line& line, const Layout& layout) {
   Count count;
   if (line.is_comment) return count;
-  const Cells cells = split(line.text, layout.delimiter);
+  Cells cells;
+  layout.split_row(line.text, cells);
   for (std::size_t i = 0; i < std::min(cells.size(), layout.columns.size()); ++i) {
-    if (layout.columns[i].holds_numbers) count.add(read_cell(cells[i]));
+    const ColumnLayout& column = layout.columns[i];
+    if (column.holds_numbers)
+      count.add(column.cell_unit.empty() ? read_cell(cells[i]) : read_entry(cells[i]).cell);
   }
   return count;
 }
@@ -143,13 +181,35 @@ Titles spaced_titles(std::string_view line, std::size_t width) {
   return cells.size() == width ? Titles(cells.begin(), cells.end()) : titles;
 }
 
-Titles titles_in(const Line& line, const Layout& layout) {
-  const Cells cells = split(line.text, layout.delimiter);
-  if (layout.delimiter != kSpaces && (cells.size() > 1 || !line.is_comment))
+Titles written_titles(const Line& line, char delimiter, std::size_t width) {
+  const Cells cells = split(line.text, delimiter);
+  if (delimiter != kSpaces && (cells.size() > 1 || !line.is_comment))
     return {cells.begin(), cells.end()};
   const Cells by_commas = split(line.text, ',');
-  if (by_commas.size() == layout.columns.size()) return {by_commas.begin(), by_commas.end()};
-  return spaced_titles(line.text, layout.columns.size());
+  if (by_commas.size() == width) return {by_commas.begin(), by_commas.end()};
+  return spaced_titles(line.text, width);
+}
+
+// `position (mm)` over a vector gives `position.x (mm)` and so on. A unit stands for each
+// component.
+std::string component_title(const std::string& title, std::size_t index, std::size_t count) {
+  if (count == 1 || title.empty() || unbracketed(title) != title || to_si(title)) return title;
+  const auto [name, unit] = read_title(title);
+  return name + (count <= 3 ? std::string{'.', "xyz"[index]} : fmt::format("[{}]", index)) +
+         (unit.empty() ? "" : " (" + unit + ")");
+}
+
+Titles titles_in(const Line& line, const Layout& layout) {
+  Titles titles = written_titles(line, layout.delimiter, layout.columns.size());
+  if (layout.components.empty() || titles.size() == layout.columns.size()) return titles;
+  const Titles of_cells = written_titles(line, layout.delimiter, layout.components.size());
+  if (of_cells.size() != layout.components.size()) return titles;
+  titles.clear();
+  for (std::size_t i = 0; i < of_cells.size(); ++i) {
+    for (std::size_t j = 0; j < layout.components[i]; ++j)
+      titles.push_back(component_title(of_cells[i], j, layout.components[i]));
+  }
+  return titles;
 }
 
 bool has_time(const Titles& titles) {
@@ -242,11 +302,60 @@ std::optional<Header> find_header(Lines lines, const Layout& layout, const std::
   return nearest;
 }
 
+// pandas numbers the columns that have no names from 0, after a blank over its index. Such a line
+// could also be a sample at t = 0; but not if the next is no later, or if it lies far from all
+// others.
+bool numbers_the_columns(Lines lines, const Layout& layout) {
+  Cells cells = split(lines.front().text, layout.delimiter);
+  const bool is_as_wide = cells.size() == layout.columns.size();
+  while (cells.size() > 1 && cells.back().empty()) cells.pop_back();
+  const std::size_t first = cells.front().empty() ? 1 : 0;
+  if (cells.size() < 2 || !is_as_wide || lines.size() < 3) return false;
+  for (std::size_t i = first; i < cells.size(); ++i) {
+    if (cells[i] != std::to_string(i - first)) return false;
+  }
+  if (first == 1) return true;
+  std::vector<Cells> rows = sample_rows(lines.subspan(1), layout);
+  std::erase_if(rows, [](const Cells& row) { return row.size() < 2; });
+  if (rows.empty()) return false;
+  const auto value = [&](const Cells& row, std::size_t i) {
+    return read_entry(row[i], layout.columns[i].decimal_mark).cell.value;
+  };
+  if (value(rows.front(), 0) <= 0) return true;
+  double low = value(rows.front(), 1);
+  double high = low;
+  for (const Cells& row : rows) {
+    low = std::min(low, value(row, 1));
+    high = std::max(high, value(row, 1));
+  }
+  constexpr std::size_t kEnoughToTell = 12;
+  return rows.size() >= kEnoughToTell && std::max(low - 1, 1 - high) > 2 * (high - low);
+}
+
 }  // namespace
+
+void Layout::split_row(std::string_view line, Cells& cells) const {
+  split(line, delimiter, cells);
+  if (components.empty()) return;
+  const Cells written = std::move(cells);
+  cells.clear();
+  for (std::size_t i = 0; i < written.size(); ++i) {
+    const std::size_t count = written.size() == components.size() ? components[i] : 0;
+    Cells parts{written[i]};
+    if (written[i].starts_with(kComponent)) parts = split(written[i].substr(1), kComponent);
+    // A blank stands for each component. So does a cell with too few or too many, as text.
+    if (count != 0 && parts.size() != count)
+      parts.assign(count,
+                   read_cell(written[i]).kind == Cell::Kind::number ? "a lone number" : written[i]);
+    cells.insert(cells.end(), parts.begin(), parts.end());
+  }
+}
 
 Layout find_layout(Lines lines, const std::string& file) {
   Layout layout{.delimiter = find_delimiter(lines)};
-  layout.columns = find_columns(lines, layout.delimiter);
+  layout.components = find_components(lines, layout.delimiter);
+  if (layout.components.size() == 1) layout.delimiter = kSpaces;  // each row is one vector
+  layout.columns = find_columns(lines, layout);
   layout.first_row = find_first_row(lines, layout);
   if (layout.first_row == lines.size()) {
     throw error_at(file, 0,
@@ -254,6 +363,14 @@ Layout find_layout(Lines lines, const std::string& file) {
                    "its cells parted by commas, semicolons, tabs or spaces");
   }
   const std::optional<Header> header = find_header(lines, layout, file);
+  if ((!header || !has_time(header->titles)) &&
+      numbers_the_columns(lines.subspan(layout.first_row), layout)) {
+    const Cells numbers = split(lines[layout.first_row++].text, layout.delimiter);
+    for (std::size_t i = 0; i < numbers.size(); ++i)
+      layout.columns[i].title = i == 0 && numbers[i].empty() ? "index" : numbers[i];
+    layout.has_numbered_header = true;
+    return layout;
+  }
   if (!header) return layout;
 
   layout.columns.resize(std::max(layout.columns.size(), header->titles.size()));

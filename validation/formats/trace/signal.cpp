@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <limits>
 
 #include "formats/csv/cells.hpp"
 #include "formats/trace/even_times.hpp"
@@ -70,14 +71,20 @@ bool is_time(const TraceColumn& column) {
 
 // With no column named as time, the first that moves is, unless it only numbers the rows.
 std::size_t unnamed_time(const Trace& trace) {
-  const Indices moving = columns_where(trace, moves);
+  Indices moving = columns_where(trace, moves);
+  // Beside columns that pandas has numbered, its index may be the rows' numbers or the time.
+  const bool has_pandas_index = trace.columns.size() > 1 && trace.columns[0].title == "index" &&
+                                trace.columns[1].title == "0";
+  if (has_pandas_index && trace.columns.size() > 2 && counts_rows(trace.columns[0]))
+    std::erase(moving, 0);
   const std::size_t first = moving.empty() ? 0 : moving.front();
   const TraceColumn& column = trace.columns[first];
   const std::string cure = "; choose one with --time, or give the time between rows with --dt";
   if (trace.columns.size() < 2 || !always(column, std::less_equal()))
     throw unclear(trace, "no column is named as time, and the first does not rise" + cure);
   const bool timed = to_si(column.unit).value_or(Conversion{}).si_unit == "s";
-  if (!timed && (names_counter(title_of(column)) || (moves(column) && counts_rows(column))))
+  const bool named_as_counter = !has_pandas_index && names_counter(title_of(column));
+  if (!timed && (named_as_counter || (moves(column) && counts_rows(column))))
     throw unclear(trace, "no column is named as time, and the first counts the rows" + cure);
   return first;
 }
@@ -115,14 +122,19 @@ class SignalReader {
     time_ = &trace.columns[time_column_for(trace, column, timing)];
     if (time_ == &column_)
       throw unclear(trace, in_quotes(column_.title) + " is the time; choose another with --column");
-    const std::optional<Conversion> unit = to_si(time_->unit.empty() ? time_->name : time_->unit);
+    const std::optional<Conversion> unit =
+        to_si(timing.unit.value_or(time_->unit.empty() ? time_->name : time_->unit));
     if (unit && unit->si_unit == "s") {
       seconds_ = unit->factor;
+    } else if (timing.unit) {
+      throw InputError("--time-unit: " + in_quotes(*timing.unit) +
+                       " is none of s, ms, us, ns and min");
     } else if (!time_->unit.empty()) {
       throw unclear(trace, fmt::format("the unit of {} is none of s, ms, us, ns and min; choose "
-                                       "another column with --time, or give --dt",
+                                       "another column with --time, or give --time-unit or --dt",
                                        in_quotes(time_->title)));
     }
+    if (time_->unit.empty()) read_clock(unit && unit->si_unit == "s");
   }
 
   Signal read() && {
@@ -136,8 +148,40 @@ class SignalReader {
   }
 
  private:
+  // A time without a unit is in seconds, unless it looks like the count of some clock.
+  void read_clock(bool has_unit) {
+    std::vector<double> times = time_->values;
+    std::erase_if(times, [](double time) { return !std::isfinite(time); });
+    if (times.size() < 2) return;
+    const auto [first, last] = std::minmax_element(times.begin(), times.end());
+    const double step = (*last - *first) / static_cast<double>(times.size() - 1);
+    const std::string title = in_quotes(time_->title);
+    const std::string cure = "give its unit with --time-unit s, ms, us or ns";
+    for (const auto& [unit, factor] :
+         {std::pair("ms", 1e-3), std::pair("us", 1e-6), std::pair("ns", 1e-9)}) {
+      const bool is_unix_time = *first * factor >= 1e9 && *last * factor < 4e9;  // 2001 to 2096
+      if (!is_unix_time || (has_unit ? factor != seconds_ : step * factor >= 0.5)) continue;
+      seconds_ = factor;
+      origin_ = *first;
+      note(fmt::format("{} was taken as Unix time in {}, and is counted from its first row", title,
+                       unit));
+      // Fewer digits could also be the nanoseconds since a machine was started.
+      if (!has_unit && factor > 1e-9)
+        signal_.question = fmt::format("is {} in {}? To be sure, {}", title, unit, cure);
+      return;
+    }
+    if (has_unit || step < 1) return;
+    const std::string question =
+        fmt::format("is {} in seconds? Its rows would be {:.6g} s apart; {}", title, step, cure);
+    constexpr double kOverADay = 1e5;
+    const auto is_count = [](double time) { return time == std::floor(time) && time < 0x1p64; };
+    if (step >= kOverADay && std::all_of(times.begin(), times.end(), is_count))
+      throw error_at(trace_.file, 0, question);
+    signal_.question = question;
+  }
+
   [[nodiscard]] double time_at(std::size_t row) const {
-    return time_ != nullptr ? time_->values[row] * seconds_
+    return time_ != nullptr ? (time_->values[row] - origin_) * seconds_
                             : static_cast<double>(row) * *timing_.row_interval;
   }
 
@@ -242,8 +286,9 @@ class SignalReader {
       signal_.times.push_back(time_at(row));
       signal_.values.push_back(column_.values[row] * unit_.factor);
       signal_.rounding.push_back(column_.precision.rounding(column_.values[row]) * unit_.factor);
-      if (time_ != nullptr)
-        time_rounding.push_back(time_->precision.rounding(time_->values[row]) * seconds_);
+      if (time_ == nullptr) continue;
+      const double reading = origin_ * std::numeric_limits<double>::epsilon();
+      time_rounding.push_back((time_->precision.rounding(time_->values[row]) + reading) * seconds_);
     }
     signal_.interval =
         time_ != nullptr ? restore_even_times(signal_.times, time_rounding) : *timing_.row_interval;
@@ -259,6 +304,7 @@ class SignalReader {
   const Conversion unit_ = to_si(column_.unit).value_or(Conversion{column_.unit});
   const TraceColumn* time_ = nullptr;  // none if the rows are a given interval apart
   double seconds_ = 1;                 // in the time's unit
+  double origin_ = 0;                  // the time, as written, that counts as zero
   Signal signal_;
 };
 

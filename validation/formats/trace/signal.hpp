@@ -21,6 +21,7 @@ struct Signal {
   double interval = 0;           ///< between frames, some of which may be missing; 0 if uneven
   std::vector<std::size_t> not_finite_lines;  ///< where a NaN or an infinity was left out
   std::vector<std::string> notes;
+  std::string question;  ///< about the unit of the time, if that had to be guessed
 
   [[nodiscard]] std::size_t size() const { return times.size(); }
   [[nodiscard]] double span() const { return times.back() - times.front(); }
@@ -35,6 +36,7 @@ struct Timing {
   std::optional<double> row_interval;  ///< in place of a column
   std::optional<double> from;
   std::optional<double> to;
+  std::optional<std::string> unit;  ///< of the column, whatever its title says
 };
 
 /// The index of the column with this title, this name, or this number from 1.

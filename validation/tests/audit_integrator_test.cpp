@@ -16,7 +16,10 @@ const char* const kStepping[] = {"backward-euler",
                                  "implicit-damping",
                                  "trapezoid",
                                  "sdirk2",
-                                 "rk4"};
+                                 "rk4",
+                                 "heun",
+                                 "verlet",
+                                 "central-difference"};
 
 Audit audit_of(const std::string& csv, double stiffness = 100, double damping = 0) {
   return audit_trace(parse_trace(csv, "made.csv"),
@@ -31,11 +34,13 @@ std::string named(const Audit& audit) {
 
 // Whether the integrator is among those that the audit cannot rule out.
 bool allows(const Audit& audit, std::string_view integrator, int substeps) {
-  for (const Match& match : audit.identification->matches) {
-    if (integrator_name(match.scheme.integrator) == integrator)
-      return match.fewest_substeps <= substeps && substeps <= match.most_substeps;
-  }
-  return false;
+  const auto is_it = [&](const Match& match) {
+    return integrator_name(match.scheme.integrator) == integrator &&
+           match.fewest_substeps <= substeps && substeps <= match.most_substeps;
+  };
+  const Identification& found = *audit.identification;
+  return std::any_of(found.matches.begin(), found.matches.end(), is_it) ||
+         std::any_of(found.from_other_starts.begin(), found.from_other_starts.end(), is_it);
 }
 
 TEST(Identify, NamesEveryIntegratorWhateverTheStartAndTheDamping) {
@@ -49,6 +54,18 @@ TEST(Identify, NamesEveryIntegratorWhateverTheStartAndTheDamping) {
       }
     }
   }
+}
+
+// All three have one recurrence without damping, and differ only in what the first velocity means.
+TEST(Identify, TellsVerletFromSymplecticEulerOnlyByAStartFromRest) {
+  EXPECT_EQ(named(audit_of(csv_of(even_times(121), SteppedSpring<>{"verlet", 2}))), "verlet 2");
+  EXPECT_EQ(
+      named(audit_of(csv_of(even_times(121), SteppedSpring<>{"leapfrog", 2, 100, 2}), 100, 2)),
+      "leapfrog 2");
+  const Audit moving =
+      audit_of(csv_of(even_times(121), SteppedSpring<>{"verlet", 2, 100, 0, 0, 0.1, 1}));
+  EXPECT_TRUE(allows(moving, "verlet", 2));
+  EXPECT_TRUE(allows(moving, "symplectic-euler", 2));
 }
 
 TEST(Identify, CountsThousandsOfSubsteps) {
@@ -126,10 +143,9 @@ TEST(Identify, MeasuresTheIntegratorsErrorAsTheClosedFormDoes) {
   }
 }
 
-TEST(Identify, LeavesOtherIntegratorsAndOtherSpringsUnknown) {
+TEST(Identify, LeavesOtherSpringsUnknown) {
   const Values times = even_times(121);
   for (const char* format : {"{}", "{:.7g}"}) {
-    EXPECT_EQ(named(audit_of(csv_of(times, SteppedSpring<>{"heun", 1}, format))), "unknown");
     EXPECT_EQ(named(audit_of(csv_of(times, SteppedSpring<>{"backward-euler", 8, 100.1}, format))),
               "unknown");
     // Backward Euler at about 83 substeps adds this damping too, but shifts the frequency.

@@ -80,6 +80,7 @@ TEST_F(AuditCommand, NoiseGetsNoNumbers) {
     EXPECT_TRUE(found.at(key).is_null()) << key;
   EXPECT_EQ(found["integrator"], "unknown");
   EXPECT_THAT(hooke("audit a.csv").out, HasSubstr("does not fit"));
+  EXPECT_THAT(hooke("audit a.csv").out, HasSubstr("FAIL: solver not judged"));
 }
 
 TEST_F(AuditCommand, ANanFailsATraceThatIsOtherwiseRight) {
@@ -124,8 +125,54 @@ TEST_F(AuditCommand, DoesNotInterpolateAcrossABreak) {
 TEST_F(AuditCommand, WarnsOfATraceThatStopsEarly) {
   write_scene("position = [1, 0, 0]", "stiffness = 100");
   write("a.csv", csv_of(even_times(61), [](double t) { return std::cos(10 * t); }));
-  EXPECT_THAT(hooke("audit a.csv --scene scene.toml").out,
-              HasSubstr("ends at 1 s, and the scene lasts 2 s"));
+  const Outcome outcome = hooke("audit a.csv --scene scene.toml");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.out, HasSubstr("ends at 1 s, and the scene lasts 2 s"));
+  EXPECT_THAT(outcome.out, HasSubstr("\nWARN: "));
+  EXPECT_EQ(hooke("audit a.csv --scene scene.toml --strict").status, 1);
+}
+
+const std::string kRecorded = "\"$HOOKE_SOURCE\"/validation/tests/recorded/";
+
+TEST_F(AuditCommand, NamesHeunsMethodOnACriticallyDampedSpring) {
+  const json found = findings(kRecorded + "heun.csv --mass 1 --stiffness 100 --damping 20", 0);
+  EXPECT_EQ(found["integrator"], "heun");
+  EXPECT_EQ(found["substeps_range"], json::array({2, 2}));
+}
+
+TEST_F(AuditCommand, GivesBothWhereTheDigitsCannotTellABugFromAnIntegrator) {
+  const std::string trace =
+      kRecorded + "extra-damping.csv --mass 1 --stiffness 773.3 --damping 1.11";
+  const json found = findings(trace, 1);
+  EXPECT_EQ(found["certain"], false);
+  const auto planted = std::find_if(found["faults"].begin(), found["faults"].end(), [](auto& each) {
+    return each["fault"] == "damping" && each["integrator"] == "rk4";
+  });
+  ASSERT_NE(planted, found["faults"].end());
+  EXPECT_NEAR(number((*planted)["value"]), 1.27 * 1.11,
+              2 * std::sqrt(773.3) * number(found["damping_ratio_uncertainty"]));
+  EXPECT_THAT(hooke("audit " + trace).out,
+              testing::AllOf(HasSubstr("backward-euler at"),
+                             testing::ContainsRegex("2[78]% too much"), HasSubstr("rk4 at")));
+}
+
+TEST_F(AuditCommand, ReadsWhatOtherProgramsWrite) {
+  for (const std::string file : {"nanoseconds.csv", "numbered-header.csv", "vector-cells.csv",
+                                 "vector-cells.txt", "bracketed.txt", "unit-cells.csv"}) {
+    const json found =
+        findings(kRecorded + file + " --mass 1 --stiffness 100 --damping 2 --tolerance 20%", 0);
+    EXPECT_EQ(found["integrator"], file == "unit-cells.csv" ? "exact" : "symplectic-euler") << file;
+    EXPECT_EQ(found["substeps"], file == "unit-cells.csv" ? json() : json(1)) << file;
+    EXPECT_EQ(found["from"], 0) << file;
+  }
+}
+
+TEST_F(AuditCommand, AsksAboutATimeThatMayBeInMilliseconds) {
+  write("a.csv", csv_of(even_times(100, 20), [](double t) { return std::cos(t / 100); }));
+  EXPECT_THAT(hooke("audit a.csv").out,
+              testing::AllOf(HasSubstr("is 't' in seconds?"), HasSubstr("\nWARN: ")));
+  const json found = findings("a.csv --time-unit ms --strict", 0);
+  EXPECT_NEAR(number(found["frequency_hz"]), 10 / (2 * M_PI), 1e-9);
 }
 
 TEST_F(AuditCommand, BadUsageIsRefusedAndWritesNothing) {

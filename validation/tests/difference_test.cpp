@@ -98,6 +98,64 @@ TEST_F(Difference, RefusesWhatItCannotCompareByPlaceAndCause) {
   EXPECT_THAT(hooke("diff a.csv a.csv --slack 5%").err, HasSubstr("--slack and --filter are for"));
 }
 
+class WithinTolerance : public Difference {
+ protected:
+  /// The last line, whose word must go with the exit status.
+  [[nodiscard]] std::string verdict(const std::string& other, const std::string& flags,
+                                    const std::string& run = kSwing) const {
+    write("a.csv", run);
+    write("b.csv", other);
+    const Outcome outcome = hooke("diff a.csv b.csv --tolerance " + flags);
+    const std::string last =
+        outcome.out.substr(outcome.out.rfind('\n', outcome.out.size() - 2) + 1);
+    EXPECT_EQ(outcome.status, last.starts_with("PASS") ? 0 : 1) << outcome.out << outcome.err;
+    return last;
+  }
+
+  // It moves by 1 m about its mean, far from the origin.
+  inline static const std::string kSwing = "t,bob.x,bob.y\n0,1001,0\n0.25,1000,0\n0.5,999,0\n";
+};
+
+TEST_F(WithinTolerance, IsAbsolutePlusAShareOfTheMotion) {
+  const std::string other = "t,bob.x,bob.y\n0,1001,0\n0.25,1000,0.1\n0.5,999,0\n";
+  for (const char* flags : {"0.1", "10%", "5% --tolerance 0.05", "0 --filter '*.x'"})
+    EXPECT_THAT(verdict(other, flags), testing::StartsWith("PASS")) << flags;
+  for (const char* flags : {"0.0999", "9.9%", "5% --tolerance 0.049"})
+    EXPECT_EQ(verdict(other, flags),
+              "FAIL: beyond the tolerance, in 1 of 2 columns over 3 frames\n");
+  EXPECT_THAT(hooke("diff a.csv b.csv --tolerance 1%").out,
+              HasSubstr("'bob': y is 0.1 apart in frame 1 (t = 0.25 s), where 0.01 is allowed"));
+}
+
+TEST_F(WithinTolerance, NoToleranceExcusesWhatIsMissingOrNoNumber) {
+  const std::string nan = "t,bob.x,bob.y\n0,1001,0\n0.25,1000,0\n0.5,nan,0\n";
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {nan, "is not a finite number in frame 2"},
+      {"t,bob.x,bob.y\n0,1001,-inf\n", "is not a finite number in frame 0"},
+      {"t,bob.x\n0,1001\n0.25,1000\n0.5,999\n", "has the column 'bob.y'"},
+      {kSwing + "0.75,1000,0\n", "ends after 3 frames"},
+      {"t,bob.x,bob.y\n0,1001,0\n0.26,1000,0\n0.52,999,0\n", "at other times"}};
+  for (const auto& [other, words] : cases) {
+    EXPECT_THAT(verdict(other, "1e9"), AllOf(HasSubstr("FAIL"), HasSubstr(words)));
+    EXPECT_THAT(verdict(kSwing, "1e9", other), AllOf(HasSubstr("FAIL"), HasSubstr(words)));
+  }
+  EXPECT_THAT(verdict(nan, "1e9", nan), HasSubstr("FAIL"));
+  EXPECT_EQ(hooke("diff a.csv a.csv --tolerance 1 --filter none").status, 2);
+}
+
+TEST_F(WithinTolerance, ARunThatBlowsUpWidensNoBound) {
+  const std::string wild = "t,bob.x,bob.y\n0,1001,0\n0.25,1000,0\n0.5,1e9,0\n";
+  EXPECT_THAT(verdict(wild, "200%"), HasSubstr("FAIL"));
+  EXPECT_THAT(verdict(kSwing, "200%", wild), HasSubstr("FAIL"));
+}
+
+TEST_F(WithinTolerance, RoundedTimesAndAQuaternionsSignAreNoDifference) {
+  const std::string header = "t,b.qw,b.qx,b.qy,b.qz\n0,1,0,0,0\n";
+  const std::string run = header + "0.0166666667,0.6,0.8,0,0\n";
+  EXPECT_THAT(verdict(header + "0.017,-0.6,-0.8,0,0\n", "0", run), HasSubstr("PASS"));
+  EXPECT_THAT(verdict(header + "0.017,0.6,-0.8,0,0\n", "1%", run), HasSubstr("FAIL"));
+}
+
 // The second run would take days, so the answer shows that it is not read to its end.
 TEST_F(Difference, StopsAtTheFirstDifferenceOfAPipe) {
   const std::string scene = "\n[[body]]\nname = 'bob'\nmass = 1\n";

@@ -151,6 +151,8 @@ TEST_F(Exec, TakesCommentsSpareColumnsAndWindowsText) {
   EXPECT_EQ(
       with(R"(echo '# mine'; sh euler.sh 1 | sed 's/^/x, /; s/$/\r/')", "simulate spring.toml").out,
       plain);
+  EXPECT_EQ(with(R"(sh euler.sh 1 | sed "s/^/%a # b,'c,/; s/$/,d'/")", "simulate spring.toml").out,
+            plain);
   EXPECT_EQ(with(R"(printf '\357\273\277'; sh euler.sh 1)", "simulate spring.toml").out, plain);
 }
 

@@ -6,6 +6,7 @@
 
 #include <cmath>
 #include <functional>
+#include <optional>
 #include <random>
 #include <string>
 #include <vector>
@@ -79,6 +80,7 @@ struct SteppedSpring {
   Real x = static_cast<Real>(0.1);
   Real v = 0;
   double time = 0;
+  std::optional<Real> kept_force;  ///< from the step before, for leapfrog
 
   double operator()(double until) {
     const auto h = static_cast<Real>((until - time) / substeps);
@@ -130,6 +132,15 @@ struct SteppedSpring {
     } else if (integrator == "heun") {
       x += h * (v + h * a / 2);
       v += h / 2 * (a + force(x0 + h * v0, v0 + h * a));
+    } else if (integrator == "verlet" || integrator == "leapfrog") {
+      v += h / 2 * kept_force.value_or(a);
+      x += h * v;
+      if (integrator == "leapfrog") kept_force = force(x, v);
+      v += h / 2 * force(x, v);
+    } else if (integrator == "central-difference") {
+      v += h / 2 * a;
+      x += h * v;
+      v += h / 2 * force(x, v) / (1 + h * c / 2);
     } else {
       runge_kutta(h);
     }

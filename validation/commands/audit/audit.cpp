@@ -87,7 +87,7 @@ void compare_with_scene(Audit& audit, const Trace& trace, const AuditRequest& re
   const double duration = scene.solver.duration.to_double();
   const double frame = std::max(audit.signal.mean_interval(), scene.solver.dt.to_double());
   if (!request.timing.to && end + 1.5 * frame < duration) {
-    audit.warnings.push_back(
+    audit.caveats.push_back(
         fmt::format("the trace ends at {:g} s, and the scene lasts {:g} s", end, duration));
   }
 }
@@ -126,6 +126,18 @@ const Match* Audit::match() const {
                                                             : nullptr;
 }
 
+const Scheme* Audit::with_other_stiffness() const {
+  if (!identification || match() != nullptr) return nullptr;
+  const std::vector<Suspect>& suspects = identification->suspects;
+  const bool only_stiffness = !suspects.empty() && suspects.back().fault == SpringFault::stiffness;
+  return only_stiffness ? &suspects.front().scheme : nullptr;
+}
+
+bool Audit::can_judge_solver() const {
+  if (has_scene || !signal.not_finite_lines.empty()) return true;
+  return identification ? identification->is_linear : fit.found.has_value();
+}
+
 Audit audit_trace(const Trace& trace, const AuditRequest& request) {
   Audit audit{.file = trace.file,
               .tolerance = request.tolerance,
@@ -150,9 +162,16 @@ Audit audit_trace(const Trace& trace, const AuditRequest& request) {
     }
   }
   gather_notes(audit, audit.signal);
+  // With the wrong unit of time, no integrator would reproduce the trace.
+  if (!audit.signal.question.empty() && audit.match() == nullptr)
+    audit.caveats.push_back(audit.signal.question);
   for (ColumnComparison& comparison : audit.comparisons) {
     judge(comparison, request.tolerance);
     gather_notes(audit, comparison.signal);
+    if (comparison.exact_uncertainty <= comparison.bound) continue;
+    audit.caveats.push_back(
+        fmt::format("the exact {} is itself known only to {:.2g}, which is over the tolerance",
+                    comparison.column, comparison.exact_uncertainty));
   }
   return audit;
 }

@@ -59,9 +59,14 @@ struct Audit {
   std::vector<ColumnComparison> comparisons;
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
+  std::vector<std::string> caveats;  ///< what could not be judged, which makes a pass a WARN
 
   /// The integrator that reproduces the signal with the intended spring, if one does.
   [[nodiscard]] const Match* match() const;
+  /// With no match: the scheme that reproduces it, if only another stiffness makes one do so.
+  [[nodiscard]] const Scheme* with_other_stiffness() const;
+  /// Without a scene, a motion that is no linear oscillator's may be right for its own system.
+  [[nodiscard]] bool can_judge_solver() const;
 };
 
 /// @throws InputError

@@ -34,6 +34,29 @@ Json json_of(const Match& match) {
            if_known(steps, Json::array({match.fewest_substeps, match.most_substeps}))}};
 }
 
+Json json_of(const Scheme& scheme) {
+  return json_of(Match{scheme, scheme.substeps, scheme.substeps});
+}
+
+Json json_of(std::span<const Match> matches) {
+  Json list = Json::array();
+  for (const Match& match : matches) {
+    Json entry = json_of(match);
+    entry["first_velocity"] = match.first_velocity;
+    entry["gap"] = match.gap;
+    list.push_back(entry);
+  }
+  return list;
+}
+
+Json json_of(const Suspect& suspect, double mass) {
+  constexpr std::array kNames{"stiffness", "damping", "drag", "frame-drag"};
+  Json entry = json_of(suspect.scheme);
+  entry["fault"] = kNames.at(static_cast<std::size_t>(suspect.fault));
+  entry["value"] = suspect.value(mass);
+  return entry;
+}
+
 void add_integrator(const Audit& audit, Json& json) {
   const Match* match = audit.match();
   const Identification none;
@@ -42,18 +65,21 @@ void add_integrator(const Audit& audit, Json& json) {
       match != nullptr
           ? json_of(*match)
           : Json{{"integrator", "unknown"}, {"substeps", nullptr}, {"substeps_range", nullptr}});
-  json["alternatives"] = Json::array();
-  for (std::size_t i = 1; i < found.matches.size(); ++i)
-    json["alternatives"].push_back(json_of(found.matches[i]));
+  json["alternatives"] = json_of(std::span(found.matches).subspan(match != nullptr ? 1 : 0));
   json["integrator_error"] = if_known(match != nullptr, found.integrator_error);
   json["unexplained"] = if_known(!found.unexplained.empty(), largest_magnitude(found.unexplained));
 
   const std::optional<ActingSpring> acting = acting_spring(audit);
   json["acting_stiffness"] = acting ? Json(acting->stiffness.value) : Json();
   json["added_damping_ratio"] = acting ? Json(acting->added_damping_ratio.value) : Json();
-  const std::optional<Scheme>& other = found.other_stiffness;
-  json["with_acting_stiffness"] =
-      other ? json_of(Match{*other, other->substeps, other->substeps}) : Json();
+  const Scheme* other = audit.with_other_stiffness();
+  json["with_acting_stiffness"] = other != nullptr ? json_of(*other) : Json();
+  json["certain"] = found.is_certain;
+  json["first_velocity"] = match != nullptr ? Json(match->first_velocity) : Json();
+  json["from_other_starts"] = json_of(found.from_other_starts);
+  json["faults"] = Json::array();
+  for (const Suspect& suspect : found.suspects)
+    json["faults"].push_back(json_of(suspect, audit.spring->mass));
 }
 
 Json json_of(const ColumnComparison& comparison) {
@@ -92,6 +118,9 @@ std::string json_of(const Audit& audit, bool holds) {
   json["verdict"] = verdict_of(audit);
   json["notes"] = audit.notes;
   json["warnings"] = audit.warnings;
+  for (const std::string& caveat : audit.caveats) json["warnings"].push_back(caveat);
+  json["caveats"] = audit.caveats;
+  json["judges_solver"] = audit.can_judge_solver();
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

@@ -90,7 +90,8 @@ void describe_integrator(const Audit& audit, Findings& findings) {
               found.integrator_error,
               {.unit = signal.unit,
                .basis = "its largest gap from the exact motion with the same start"})
-        .detail = integrator_name(match->scheme.integrator);
+        .detail = std::string(integrator_name(match->scheme.integrator)) +
+                  (found.is_certain ? "" : ", though the digits are too few to be sure");
   }
   findings.info(
       {"unexplained", "This much of the trace is neither the spring nor a known integrator."},
@@ -123,11 +124,6 @@ void check_comparison(const ColumnComparison& comparison, const AuditTolerance& 
                   signal.times.back());
   if (comparison.amplitude > 0 && largest_magnitude(signal.values) > 0)
     findings.plot(overlay(signal, comparison.gaps, "the exact motion"));
-  if (comparison.exact_uncertainty > comparison.bound) {
-    findings.warn(
-        fmt::format("the exact {} is itself known only to {:.2g}, which is over the tolerance",
-                    comparison.column, comparison.exact_uncertainty));
-  }
 }
 
 }  // namespace
@@ -149,6 +145,7 @@ reports::Results results_of(const Audit& audit) {
   for (const std::string& sentence : verdict_of(audit)) findings.note(sentence);
   for (const std::string& note : audit.notes) findings.note(note);
   for (const std::string& warning : audit.warnings) findings.warn(warning);
+  for (const std::string& caveat : audit.caveats) findings.caveat(caveat);
   reports::Results results;
   findings.move_into(results);
   return results;

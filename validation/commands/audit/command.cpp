@@ -7,6 +7,7 @@
 #include "commands/audit/audit_report.hpp"
 #include "commands/common/commands.hpp"
 #include "commands/common/provenance.hpp"
+#include "commands/common/tolerances.hpp"
 #include "escape.hpp"
 #include "report_files.hpp"
 #include "terminal.hpp"
@@ -24,10 +25,12 @@ struct AuditFlags {
   Text damping;
   std::vector<std::string> columns;
   Text time;
+  Text time_unit;
   Text dt;
   Text from;
   Text to;
   std::vector<std::string> tolerances;
+  bool strict = false;
   bool json = false;
   std::string out = "hooke-report";
 };
@@ -63,12 +66,8 @@ std::optional<IntendedSpring> spring_of(const AuditFlags& options) {
 
 AuditTolerance tolerance_of(const std::vector<std::string>& texts) {
   if (texts.empty()) return {.relative = 0.01};
-  AuditTolerance sum;
-  for (const std::string& text : texts) {
-    const Tolerance part = *parse_tolerance(text);
-    (part.of_motion_size ? sum.relative : sum.absolute) += part.value.to_double();
-  }
-  return sum;
+  const ToleranceSum sum = parse_tolerances(texts);
+  return {sum.absolute.to_double(), sum.relative.to_double()};
 }
 
 AuditRequest request_of(const AuditFlags& options) {
@@ -76,11 +75,14 @@ AuditRequest request_of(const AuditFlags& options) {
                        .timing = {.column = options.time,
                                   .row_interval = number_of("--dt", options.dt, Sign::positive),
                                   .from = number_of("--from", options.from, Sign::any),
-                                  .to = number_of("--to", options.to, Sign::any)},
+                                  .to = number_of("--to", options.to, Sign::any),
+                                  .unit = options.time_unit},
                        .spring = spring_of(options),
                        .tolerance = tolerance_of(options.tolerances)};
   const Timing& timing = request.timing;
   if (timing.column && timing.row_interval) throw InputError("give --time or --dt, but not both");
+  if (timing.unit && timing.row_interval)
+    throw InputError("give --time-unit or --dt, but not both");
   if (timing.from && timing.to && *timing.from >= *timing.to)
     throw InputError("--from must be before --to");
   if (!options.scene && options.columns.size() > 1)
@@ -108,13 +110,17 @@ ExitStatus audit(const AuditFlags& options, const std::string& command_line) {
   reports::Results results = results_of(found);
   results.made = provenance();
   results.made.command = command_line;
-  results.made.solver = "behind " + std::filesystem::path(options.trace).filename().string();
+  const std::string file = std::filesystem::path(options.trace).filename().string();
+  results.made.solver = found.can_judge_solver()
+                            ? "behind " + file
+                            : "not judged, as " + file + " shows no linear oscillator";
   results.cases.front().rerun = command_line;
 
   const std::filesystem::path folder = options.out;
   reports::write_reports(results, folder);
   fmt::print(stderr, "hooke: wrote {}\n", (folder / "report.html").string());
-  const bool holds = reports::tally(results.checks).holds();
+  const bool holds =
+      reports::tally(results.checks).holds() && (!options.strict || found.caveats.empty());
   print(options.json ? json_of(found, holds) : for_terminal(results));
   return holds ? kAllHeld : kCheckFailed;
 }
@@ -128,6 +134,7 @@ Action declare_audit(Flags& flags) {
              "and may be SCENE_COLUMN=TRACE_COLUMN"},
             options->columns);
   flags.add({"--time", "NAME", "The column of times"}, options->time);
+  flags.add({"--time-unit", "UNIT", "Their unit: s, ms, us, ns or min"}, options->time_unit);
   flags.add({"--dt", "SECONDS", "The time between rows, in place of a column"}, options->dt);
   flags.add({"--from", "SECONDS", "Leave out what is earlier"}, options->from);
   flags.add({"--to", "SECONDS", "Leave out what is later"}, options->to);
@@ -139,6 +146,7 @@ Action declare_audit(Flags& flags) {
              "The gap to accept: in SI units, or a share of the amplitude such as\n1%, the "
              "default. Given twice, the two add"},
             options->tolerances);
+  flags.add({"--strict", "", "Exit with 1 on WARN too"}, options->strict);
   flags.add({"--json", "", "Print the findings as JSON"}, options->json);
   flags.add({"--out", "DIR", "Where the reports go (default hooke-report)"}, options->out);
   return [options](const std::string& command_line) { return audit(*options, command_line); };

@@ -5,8 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "commands/audit/integrators.hpp"
-#include "commands/audit/oscillator_fit.hpp"
+#include "commands/audit/faults.hpp"
 
 namespace validation {
 
@@ -19,13 +18,25 @@ struct Match {
   Scheme scheme;  ///< with the substeps that do it best
   int fewest_substeps = 1;
   int most_substeps = 1;
+  double first_velocity = 0;
+  /// The most by which its runs leave the signal, with the best, the fewest and the most substeps.
+  double gap = 0;
+  double velocity_shift = 0;  ///< the most by which their first velocity is not the best match's
 };
 
 struct Identification {
-  /// The best first; the signal cannot tell the others from it. Empty if none reproduces it.
+  /// The best first; the signal cannot tell the others from it, though they start at its velocity.
+  /// Empty if none reproduces it.
   std::vector<Match> matches;
-  /// If none does: a scheme that does with the intended damping but another stiffness.
-  std::optional<Scheme> other_stiffness;
+  /// Those that need a first velocity of their own.
+  std::vector<Match> from_other_starts;
+  /// The best match is the exact motion, or is too near to the signal to be a coincidence.
+  bool is_certain = false;
+  bool needs_single_precision = false;
+  /// Sought unless the match is certain.
+  std::vector<Suspect> suspects;
+  /// False if the signal shows no oscillator, or one with a pattern that no linear scheme leaves.
+  bool is_linear = true;
 
   /// The signal less the intended spring's exact motion, from the start that the best match has,
   /// or with no match from the start that makes it least.

@@ -59,8 +59,18 @@ Change exponential(const Change& z) {
   return change;
 }
 
-Change substep_of(const Scheme& scheme, double interval) {
-  const Real h = static_cast<Real>(interval) / scheme.substeps;
+Change kick(const Change& z, Real share) { return {0, 0, share * z.vx, share * z.vv}; }
+
+// Half a kick and a drift, with which every form of Verlet's method begins, and then `closing`.
+Change verlet(const Change& z, const Change& closing) {
+  return followed_by(followed_by(kick(z, 0.5L), {.xv = z.xv}), closing);
+}
+
+Change slowed(const Change& change, Real exponent) {
+  return exponent == 0 ? change : followed_by(change, {.vv = std::expm1(-exponent)});
+}
+
+Change step_of(const Scheme& scheme, Real h) {
   const Change z{0, h, -h * scheme.spring.omega_squared, -2 * h * scheme.spring.decay};
   switch (scheme.integrator) {
     case Integrator::backward_euler:
@@ -77,10 +87,29 @@ Change substep_of(const Scheme& scheme, double interval) {
       return sdirk2(z);
     case Integrator::rk4:
       return rk4(z);
+    case Integrator::heun:
+      return z + 0.5L * z * z;
+    case Integrator::verlet:
+      return verlet(z, kick(z, 0.5L));
+    case Integrator::leapfrog:  // a whole kick, less the half with which the next step begins
+      return verlet(z, followed_by(kick(z, 1), kick(z, -1 / (2 + z.vv))));
+    case Integrator::central_difference:
+      return verlet(z, kick(z, 1 / (2 - z.vv)));
     case Integrator::exact:
       break;
   }
   return exponential(z);
+}
+
+Change substep_of(const Scheme& scheme, double interval) {
+  const Real h = static_cast<Real>(interval) / scheme.substeps;
+  Change change = slowed(step_of(scheme, h), scheme.drag * h);
+  // Engines slow the velocity before they move by it. Afterwards, it would be just another damping.
+  if (scheme.integrator == Integrator::symplectic_euler && scheme.drag != 0) {
+    change.xx = h * change.vx;
+    change.xv = h * (1 + change.vv);
+  }
+  return change;
 }
 
 // What a substep multiplies each of the two modes by.
@@ -91,18 +120,6 @@ std::array<Complex, 2> multipliers(const Change& change) {
 }
 
 }  // namespace
-
-std::string_view integrator_name(Integrator integrator) {
-  constexpr std::array<std::string_view, kIntegrators.size()> kNames{"exact",
-                                                                     "backward-euler",
-                                                                     "symplectic-euler",
-                                                                     "explicit-euler",
-                                                                     "implicit-damping",
-                                                                     "trapezoid",
-                                                                     "sdirk2",
-                                                                     "rk4"};
-  return kNames.at(static_cast<std::size_t>(integrator));
-}
 
 Change followed_by(const Change& first, const Change& second) {
   return first + second + second * first;
@@ -118,14 +135,15 @@ Change repeated(Change change, std::int64_t times) {
 }
 
 Change Scheme::over(double interval) const {
-  return repeated(substep_of(*this, interval), substeps);
+  return slowed(repeated(substep_of(*this, interval), substeps), frame_drag * interval);
 }
 
 std::optional<Rates> Scheme::acts_as(double interval) const {
-  if (integrator == Integrator::exact) return spring;
-  const auto [a, b] = multipliers(substep_of(*this, interval));
+  const bool by_frames = frame_drag != 0;
+  if (integrator == Integrator::exact && !by_frames && drag == 0) return spring;
+  const auto [a, b] = multipliers(by_frames ? over(interval) : substep_of(*this, interval));
   if (b.imag() == 0 && b.real() <= 0) return std::nullopt;
-  const Real h = static_cast<Real>(interval) / substeps;
+  const Real h = static_cast<Real>(interval) / (by_frames ? 1 : substeps);
   return Rates{static_cast<double>(-(std::log(a) + std::log(b)).real() / (2 * h)),
                static_cast<double>((std::log(a) * std::log(b)).real() / (h * h))};
 }

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <utility>
 
 #include "commands/audit/oscillator_search.hpp"
 
@@ -21,19 +22,30 @@ enum class Integrator {
   implicit_damping,
   trapezoid,
   sdirk2,
-  rk4
+  rk4,
+  heun,
+  verlet,
+  leapfrog,
+  central_difference
 };
 
-inline constexpr std::array kIntegrators{Integrator::exact,
-                                         Integrator::backward_euler,
-                                         Integrator::symplectic_euler,
-                                         Integrator::explicit_euler,
-                                         Integrator::implicit_damping,
-                                         Integrator::trapezoid,
-                                         Integrator::sdirk2,
-                                         Integrator::rk4};
+inline constexpr std::array<std::pair<Integrator, std::string_view>, 12> kIntegrators{
+    {{Integrator::exact, "exact"},
+     {Integrator::backward_euler, "backward-euler"},
+     {Integrator::symplectic_euler, "symplectic-euler"},
+     {Integrator::explicit_euler, "explicit-euler"},
+     {Integrator::implicit_damping, "implicit-damping"},
+     {Integrator::trapezoid, "trapezoid"},
+     {Integrator::sdirk2, "sdirk2"},
+     {Integrator::rk4, "rk4"},
+     {Integrator::heun, "heun"},
+     {Integrator::verlet, "verlet"},
+     {Integrator::leapfrog, "leapfrog"},
+     {Integrator::central_difference, "central-difference"}}};
 
-std::string_view integrator_name(Integrator integrator);
+inline std::string_view integrator_name(Integrator integrator) {
+  return kIntegrators.at(static_cast<std::size_t>(integrator)).second;
+}
 
 /// A linear map less the identity. Kept so, a very short step loses no digits.
 struct Change {
@@ -54,6 +66,9 @@ struct Scheme {
   Integrator integrator = Integrator::exact;
   int substeps = 1;
   Rates spring;
+  /// In 1/s: the velocity is multiplied by exp(−drag h) in each substep, or in each frame.
+  double drag = 0;
+  double frame_drag = 0;
 
   [[nodiscard]] Change over(double interval) const;
   /// The spring whose exact motion passes through every substep. There is none if a mode changes

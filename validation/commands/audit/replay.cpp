@@ -39,10 +39,15 @@ std::vector<Values> Replay::motions(const Scheme& scheme) const {
   return motions;
 }
 
-LinearFit Replay::fit(const Scheme& scheme, bool from_rest) const {
+LinearFit Replay::fit(const Scheme& scheme, FirstVelocity velocity) const {
   std::vector<Values> columns = motions(scheme);
-  if (from_rest) columns.pop_back();
-  return fit_linear(columns, values_);
+  if (!velocity) return fit_linear(columns, values_);
+  Values rest = values_;
+  for (std::size_t i = 0; i < rest.size(); ++i) rest[i] -= *velocity * columns[2][i];
+  columns.pop_back();
+  LinearFit found = fit_linear(columns, rest);
+  found.weights.push_back(*velocity);
+  return found;
 }
 
 Values Replay::residuals(const Scheme& scheme, const Values& weights) const {

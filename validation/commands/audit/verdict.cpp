@@ -5,11 +5,15 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <span>
 
 namespace validation {
 namespace {
 
 using Sentences = std::vector<std::string>;
+
+// Faults whose sizes differ by no greater share are spoken of as one.
+constexpr double kAlike = 0.05;
 
 int exponent_of(double x) { return static_cast<int>(std::floor(std::log10(std::abs(x)))); }
 
@@ -71,6 +75,46 @@ std::string fit_sentence(const Audit& audit) {
       length(root_mean_square(audit.fit.residuals), signal));
 }
 
+std::string speed(double value, const Signal& signal) {
+  return spoken(value, 3) + (signal.unit.empty() ? " per second" : " " + signal.unit + "/s");
+}
+
+std::string spoken(std::span<const Match> matches) {
+  std::string text;
+  for (const Match& match : matches) text += (text.empty() ? "" : ", ") + spoken(match);
+  return text;
+}
+
+double largest(std::span<const Match> matches, double Match::*figure) {
+  double most = 0;
+  for (const Match& match : matches) most = std::max(most, match.*figure);
+  return most;
+}
+
+void tell_alternatives(const Audit& audit, Sentences& sentences) {
+  const Identification& found = *audit.identification;
+  const Signal& signal = audit.signal;
+  if (const auto others = std::span(found.matches).subspan(1); !others.empty()) {
+    const bool all_seen = signal.interval > 0 || signal.size() <= kMostUnevenProbed;
+    sentences.push_back(
+        fmt::format("{} cannot tell that apart from {}",
+                    all_seen ? "the trace" : fmt::format("its first {} samples", kMostUnevenProbed),
+                    spoken(others)));
+    const double gap = std::max(largest(others, &Match::gap), largest_magnitude(found.unexplained));
+    sentences.push_back(fmt::format(
+        "run from the same start, {} within {} of the trace{}",
+        others.size() == 1 ? "that stays" : "each of those stays", length(gap, signal),
+        found.needs_single_precision ? ", which single precision's rounding can explain" : ""));
+  }
+  if (found.from_other_starts.empty()) return;
+  const double velocity = found.matches.front().first_velocity;
+  sentences.push_back(fmt::format(
+      "that is for a start {}; with a first velocity up to {} from that, it could also be {}",
+      velocity == 0 ? "from rest" : "at " + speed(velocity, signal),
+      speed(largest(found.from_other_starts, &Match::velocity_shift), signal),
+      spoken(found.from_other_starts)));
+}
+
 void tell_match(const Audit& audit, Sentences& sentences) {
   const Identification& found = *audit.identification;
   const Match& best = found.matches.front();
@@ -78,17 +122,12 @@ void tell_match(const Audit& audit, Sentences& sentences) {
   sentences.push_back(
       best.scheme.integrator == Integrator::exact
           ? "the trace is the intended spring's exact motion, to within " + rest
-          : fmt::format("{} reproduces the trace: its error is {}, and {} is left unexplained",
-                        spoken(best), length(found.integrator_error, audit.signal), rest));
-  std::string others;
-  for (std::size_t i = 1; i < found.matches.size(); ++i)
-    others += (i > 1 ? ", " : "") + spoken(found.matches[i]);
-  if (!others.empty()) {
-    const bool all_seen = audit.signal.interval > 0 || audit.signal.size() <= kMostUnevenProbed;
-    sentences.push_back(fmt::format(
-        "{} cannot tell that apart from {}",
-        all_seen ? "the trace" : fmt::format("its first {} samples", kMostUnevenProbed), others));
-  }
+          : fmt::format(
+                "{} reproduces the trace{}: its error is {}, and {} is left unexplained",
+                spoken(best),
+                found.is_certain ? "" : ", but the digits are too few to be sure of that name",
+                length(found.integrator_error, audit.signal), rest));
+  tell_alternatives(audit, sentences);
   if (!best.scheme.acts_as(audit.signal.mean_interval()) &&
       best.scheme.growth(audit.signal.mean_interval()) > 1) {
     sentences.push_back(fmt::format(
@@ -97,17 +136,95 @@ void tell_match(const Audit& audit, Sentences& sentences) {
   }
 }
 
-void tell_no_match(const Audit& audit, Sentences& sentences) {
-  const Identification& found = *audit.identification;
-  sentences.push_back(fmt::format(
-      "the integrator is unknown: none reproduces the trace with the intended spring, and {} is "
-      "left unexplained",
-      length(largest_magnitude(found.unexplained), audit.signal)));
-  const std::optional<Scheme>& other = found.other_stiffness;
-  if (!other || other->integrator == Integrator::exact) return;
-  sentences.push_back(fmt::format("{} would reproduce it with a stiffness of {} N/m",
-                                  spoken(Match{*other, other->substeps, other->substeps}),
-                                  spoken(other->spring.omega_squared * audit.spring->mass, 6)));
+std::string spoken(const Scheme& scheme) {
+  if (scheme.integrator == Integrator::exact) return "the exact motion";
+  return spoken(Match{scheme, scheme.substeps, scheme.substeps});
+}
+
+struct FaultWords {
+  std::string_view noun;
+  std::string_view unit;
+  double intended = 0;
+};
+
+FaultWords words_for(SpringFault fault, const IntendedSpring& spring) {
+  switch (fault) {
+    case SpringFault::stiffness:
+      return {"stiffness", "N/m", spring.stiffness};
+    case SpringFault::damping:
+      return {"damping", "N·s/m", spring.damping};
+    case SpringFault::drag:
+      return {"hidden drag, in each substep,", "/s"};
+    case SpringFault::frame_drag:
+      break;
+  }
+  return {"hidden drag, once a frame,", "/s"};
+}
+
+// Of suspects with one kind of fault, the best first.
+std::string fault_sentence(std::span<const Suspect> suspects, const IntendedSpring& spring) {
+  const auto [noun, unit, intended] = words_for(suspects.front().fault, spring);
+  const double value = suspects.front().value(spring.mass);
+  const double off = value - intended;
+  // Three digits of the difference.
+  const int digits = off == 0 || value == 0 ? 3 : std::clamp(exponent_of(value / off) + 3, 3, 12);
+  std::string text =
+      fmt::format("{} would reproduce it with a {} of {} {}", spoken(suspects.front().scheme), noun,
+                  spoken(value, digits), unit);
+  if (intended > 0 && std::abs(off) < 0.95 * intended) {
+    text += fmt::format(", {}% too {}", spoken(100 * std::abs(off) / intended, 2),
+                        off > 0 ? "much" : "little");
+  }
+  std::string alike;
+  Values others;
+  for (const Suspect& suspect : suspects.subspan(1)) {
+    if (std::abs(suspect.value(spring.mass) - value) <= kAlike * std::abs(off))
+      alike += (alike.empty() ? "; with about the same, so would " : ", ") + spoken(suspect.scheme);
+    else
+      others.push_back(suspect.value(spring.mass));
+  }
+  if (others.empty()) return text + alike;
+  const auto [low, high] = std::minmax_element(others.begin(), others.end());
+  const std::string from = spoken(*low, digits);
+  const std::string to = spoken(*high, digits);
+  return fmt::format("{}{}; {} would with {} {}", text, alike,
+                     others.size() == 1 ? "another integrator" : "other integrators",
+                     from == to ? from : from + " to " + to, unit);
+}
+
+void tell_suspects(const Audit& audit, Sentences& sentences) {
+  const std::vector<Suspect>& suspects = audit.identification->suspects;
+  double drag = 0;
+  for (auto first = suspects.begin(); first != suspects.end();) {
+    const auto last = std::find_if(first, suspects.end(),
+                                   [&](const Suspect& each) { return each.fault != first->fault; });
+    if (drag > 0 && std::abs(first->scheme.frame_drag - drag) <= kAlike * drag)
+      sentences.emplace_back("about the same drag, applied once a frame, would too");
+    else
+      sentences.push_back(fault_sentence({first, last}, *audit.spring));
+    drag = first->scheme.drag;
+    first = last;
+  }
+  if (audit.match() == nullptr) {
+    if (!suspects.empty()) sentences.emplace_back("so might an integrator that is not listed");
+  } else if (!audit.identification->is_certain) {
+    sentences.push_back(
+        fmt::format("{}; more digits or a longer step would tell",
+                    suspects.empty() ? "an integrator that is not listed could leave the same trace"
+                                     : "so this may be an innocent integrator, or a bug"));
+  }
+}
+
+std::string unjudged_sentence(const Audit& audit) {
+  const std::string cause =
+      audit.fit.found ? fmt::format(
+                            "the residual has a pattern of {} that no linear spring leaves, as a "
+                            "nonlinear force, friction or a second mode would",
+                            length(audit.fit.pattern, audit.signal))
+                      : "the trace shows no linear oscillator";
+  return cause +
+         ", so it says nothing against the solver; to judge that, describe the system in a "
+         "scene and give --scene";
 }
 
 void tell_spring(const Audit& audit, const ActingSpring& acting, Sentences& sentences) {
@@ -122,7 +239,7 @@ void tell_spring(const Audit& audit, const ActingSpring& acting, Sentences& sent
   }
 
   const Estimate& added = acting.added_damping_ratio;
-  const char* cause = audit.match() != nullptr ? "the integrator" : "the solver";
+  const char* cause = audit.identification->is_certain ? "the integrator" : "the solver";
   if (std::abs(added.value) <= std::max(added.uncertainty, 1e-9)) {
     sentences.emplace_back("damping acts as intended");
   } else {
@@ -162,9 +279,9 @@ std::optional<ActingSpring> acting_spring(const Audit& audit) {
     if (!rates) return std::nullopt;
     return ActingSpring{{mass * rates->omega_squared}, {damping_ratio_of(*rates) - intended}};
   }
-  if (!audit.fit.found) return std::nullopt;
+  if (!audit.fit.found || !audit.can_judge_solver()) return std::nullopt;
   const auto& [omega, zeta, equilibrium] = *audit.fit.found;
-  const std::optional<Scheme>& other = audit.identification->other_stiffness;
+  const Scheme* other = audit.with_other_stiffness();
   return ActingSpring{
       {mass * (other ? other->spring.omega_squared : omega.value * omega.value),
        2 * mass * omega.value * omega.uncertainty},
@@ -184,10 +301,17 @@ std::vector<std::string> verdict_of(const Audit& audit) {
   sentences.push_back(fit_sentence(audit));
   if (const std::optional<ActingSpring> acting = acting_spring(audit))
     tell_spring(audit, *acting, sentences);
-  if (audit.match() != nullptr)
+  if (audit.match() != nullptr) {
     tell_match(audit, sentences);
-  else if (audit.identification)
-    tell_no_match(audit, sentences);
+  } else if (!audit.can_judge_solver()) {
+    sentences.push_back(unjudged_sentence(audit));
+  } else if (audit.identification) {
+    sentences.push_back(fmt::format(
+        "the integrator is unknown: none reproduces the trace with the intended spring, and {} is "
+        "left unexplained",
+        length(largest_magnitude(audit.identification->unexplained), audit.signal)));
+  }
+  if (audit.identification) tell_suspects(audit, sentences);
   return sentences;
 }
 

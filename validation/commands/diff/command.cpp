@@ -16,6 +16,7 @@ struct DiffFlags {
   std::string new_file;
   GateFlags gate;
   Filter filter;
+  std::vector<std::string> tolerances;
 };
 
 enum class Content { results, trajectory, snapshot };
@@ -61,13 +62,24 @@ ExitStatus diff(const DiffFlags& options) {
   InputStream first(results_file(options.old_file).string());
   InputStream second(results_file(options.new_file).string());
   const Content content = shared_content(first, second);
+  const bool is_tolerant = !options.tolerances.empty();
+  if (is_tolerant && content != Content::trajectory)
+    throw InputError("--tolerance is for two trajectories; results take --slack");
+  if (is_tolerant && options.gate.same_bits)
+    throw InputError("give --tolerance or --same-bits, but not both");
   if (content == Content::results)
     return diff_results(options, std::move(first), std::move(second));
 
-  if (options.gate.given_slack || !options.filter.globs.empty())
-    throw InputError("--slack and --filter are for results; two runs are compared to the last bit");
+  if (options.gate.given_slack || (!is_tolerant && !options.filter.globs.empty())) {
+    throw InputError(
+        "--slack and --filter are for results; two runs are compared to the last bit, "
+        "or two trajectories within a --tolerance, whose columns --filter chooses");
+  }
   const auto compare = content == Content::snapshot ? compare_snapshots : compare_trajectories;
-  const Divergence divergence = compare(std::move(first), std::move(second));
+  const Divergence divergence =
+      is_tolerant ? compare_within(std::move(first), std::move(second),
+                                   parse_tolerances(options.tolerances), options.filter.globs)
+                  : compare(std::move(first), std::move(second));
   print(divergence.report);
   return divergence.found ? kCheckFailed : kAllHeld;
 }
@@ -81,8 +93,14 @@ Action declare_diff(Flags& flags) {
   flags.add({.name = "NEW", .help = "The one to hold against it", .required = true},
             options->new_file);
   options->gate.declare(flags);
-  flags.add({"--filter", "GLOB", "Compare only the checks that match; may be repeated"},
-            options->filter.globs);
+  flags.add(
+      {"--filter", "GLOB",
+       "Compare only the checks, or with --tolerance the columns, that\nmatch; may be repeated"},
+      options->filter.globs);
+  flags.add({"--tolerance", "X",
+             "The gap to accept between two trajectories: in SI units, or a share\nof the motion "
+             "such as 1%. Given twice, the two add"},
+            options->tolerances);
   return [options](const std::string& /*command_line*/) { return diff(*options); };
 }
 
@@ -91,7 +109,7 @@ Action declare_diff(Flags& flags) {
 constinit const Command kDiffCommand{
     "diff", "List what changed between two results, or name where two runs first differ",
     "hooke diff before/results.json after/results.json --slack 5%\n  hooke diff first.csv "
-    "second.csv",
+    "second.csv\n  hooke diff first.csv second.csv --tolerance 1%",
     declare_diff};
 
 }  // namespace validation

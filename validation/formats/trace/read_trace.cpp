@@ -164,7 +164,7 @@ Trace parse_trace(std::string bytes, const std::string& file) {
   while (text.ends_with('\0')) text.pop_back();
   if (text.find('\0') != std::string::npos)
     throw error_at(file, 0, "the file is not text; export the table as CSV");
-  for (int depth = 0; depth < 2; ++depth) {  // twice, for array([0, 1]) and [np.float64(0), …]
+  for (int depth = 0; depth < 3; ++depth) {  // (0, array([1])) is three deep
     std::optional<std::string> joined = with_vectors_joined(text);
     if (!joined) break;
     text = std::move(*joined);

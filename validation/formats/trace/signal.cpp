@@ -160,13 +160,15 @@ class SignalReader {
     for (const auto& [unit, factor] :
          {std::pair("ms", 1e-3), std::pair("us", 1e-6), std::pair("ns", 1e-9)}) {
       const bool is_unix_time = *first * factor >= 1e9 && *last * factor < 4e9;  // 2001 to 2096
-      if (!is_unix_time || (has_unit ? factor != seconds_ : step * factor >= 0.5)) continue;
+      // Fewer digits could also be the nanoseconds since a machine was started.
+      const bool is_guess = !has_unit && factor > 1e-9;
+      if (!is_unix_time || (has_unit && factor != seconds_) || (is_guess && step * factor >= 0.5))
+        continue;
       seconds_ = factor;
       origin_ = *first;
       note(fmt::format("{} was taken as Unix time in {}, and is counted from its first row", title,
                        unit));
-      // Fewer digits could also be the nanoseconds since a machine was started.
-      if (!has_unit && factor > 1e-9)
+      if (is_guess)
         signal_.question = fmt::format("is {} in {}? To be sure, {}", title, unit, cure);
       return;
     }

@@ -2,6 +2,7 @@ analysis_lib = static_library('analysis',
   'clamps.cpp',
   'columns.cpp',
   'comparison.cpp',
+  'conservation.cpp',
   'cost.cpp',
   'fits.cpp',
   'frame_gap.cpp',
@@ -14,14 +15,18 @@ analysis_lib = static_library('analysis',
   'sdirk2_limits.cpp',
   'soft_warnings.cpp',
   'springs.cpp',
+  'vibrations.cpp',
   'warnings.cpp',
   override_options: quick_build,
   dependencies: solvers_dep)
 
 # These loop over whole meshes, so they are optimised.
 mesh_analysis_lib = static_library('mesh_analysis',
+  'body_motions.cpp',
   'continuum.cpp',
+  'pass_through.cpp',
   'penetration.cpp',
   'strain.cpp',
+  kwargs: light_build,
   dependencies: [solvers_dep, eigen_dep])
 analysis_dep = declare_dependency(link_with: [analysis_lib, mesh_analysis_lib], dependencies: solvers_dep)

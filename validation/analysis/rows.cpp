@@ -82,6 +82,8 @@ struct Driven {
   bool angular = false;
   Precise own_w;    ///< the row's inverse mass, which scales the models that ignore mass
   Precise moved_w;  ///< that of what it moves, once a hinge's other rows hold
+  bool is_row = false;
+  std::size_t index = 0;
 };
 
 Driven driven_by(const Scene& scene, const Row& row, std::size_t index) {
@@ -91,7 +93,7 @@ Driven driven_by(const Scene& scene, const Row& row, std::size_t index) {
   if (norm(axis) == 0) axis = {1, 0, 0};  // a distance that starts at zero: any direction will do
   const Direction direction = angular ? ends.about(axis) : ends.along(axis);
   const Precise w = dot(direction, direction);
-  return {label("row", row.name, index), row.source, row.drive, angular, w, w};
+  return {label("row", row.name, index), row.source, row.drive, angular, w, w, true, index};
 }
 
 Driven driven_by(const Scene& scene, const Joint& hinge, const Drive& drive, std::size_t index) {
@@ -113,7 +115,7 @@ Driven driven_by(const Scene& scene, const Joint& hinge, const Drive& drive, std
     for (std::size_t earlier = 0; earlier < i; ++earlier) rows[i].remove(rows[earlier]);
   }
   return {label(preset.name, hinge.name, index), hinge.source, drive, true, own_w,
-          dot(rows.back(), rows.back())};
+          dot(rows.back(), rows.back()),         false,        index};
 }
 
 std::vector<Driven> all_driven(const Scene& scene) {
@@ -179,7 +181,8 @@ std::vector<DriveFigures> drive_figures(const Scene& scene) {
   std::vector<DriveFigures> all;
   for (const Driven& driven : all_driven(scene)) {
     if (const std::optional<ScalarSpring> spring = spring_of(driven, h))
-      all.push_back({driven.name, driven.angular, figures_of(*spring, h)});
+      all.push_back(
+          {driven.name, driven.angular, figures_of(*spring, h), driven.is_row, driven.index});
   }
   return all;
 }

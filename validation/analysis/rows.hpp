@@ -14,6 +14,8 @@ struct DriveFigures {
   std::string name;      ///< `row 'mount'`
   bool angular = false;  ///< then the effective mass is a moment, in kg·m²
   SpringFigures figures;
+  bool is_row = false;    ///< else a joint's drive
+  std::size_t index = 0;  ///< among the scene's rows, or its joints
 };
 
 /// Of every drive that is a spring and can move something.

@@ -120,10 +120,19 @@ void Study::keep_worst(RoundingComparison comparison) {
     if (std::find(notes.begin(), notes.end(), text) == notes.end()) note(text);
   }
   const auto rank = [](const WorstRounding& run) {
-    return std::pair(!(run.gap.size <= run.comparison.bound.value), run.gap.size);
+    return std::pair(!(run.gap.size <= run.bound.value), run.gap.size);
   };
-  WorstRounding candidate{largest(comparison.gaps), std::move(comparison)};
-  if (!worst_ || rank(*worst_) < rank(candidate)) worst_ = std::move(candidate);
+  least_coverage_ = std::min(least_coverage_, comparison.coverage());
+  const std::vector<Gap> by_frame(
+      comparison.gaps.begin() + static_cast<std::ptrdiff_t>(comparison.whole),
+      comparison.gaps.end());
+  for (WorstRounding candidate :
+       {WorstRounding{largest(comparison.gaps, comparison.whole), comparison.bound},
+        WorstRounding{largest(by_frame), comparison.frame_bound}}) {
+    if (worst_ && !(rank(*worst_) < rank(candidate))) continue;
+    candidate.comparison = comparison;
+    worst_ = std::move(candidate);
+  }
 }
 
 // `best` is the exact solution, or else a run at more substeps, from which the error is
@@ -219,11 +228,19 @@ void Study::finish() {
   for (const std::string& oracle : oracles_)
     cite("For rounding, the same scheme written independently and run " + oracle + ".");
   if (!worst_) return;
-  at_most({"rounding",
-           "In every run the solver stays within its rounding bound of the same scheme, written "
-           "independently."},
-          worst_->gap, against_oracle(worst_->comparison.bound));
-  const bool breaks_its_bound = !(worst_->gap.size <= worst_->comparison.bound.value);
+  const Claim claim{
+      "rounding",
+      "In every run the solver stays within its rounding bound of the same scheme, written "
+      "independently."};
+  const bool breaks_its_bound = !(worst_->gap.size <= worst_->bound.value);
+  const std::string coverage =
+      fmt::format("covers {}% of every run", std::floor(100 * least_coverage_));
+  if (!breaks_its_bound && least_coverage_ < RoundingComparison::kLeastCoverage) {
+    unsupported(claim, "the comparison only " + coverage);
+    return;
+  }
+  reports::Check& check = at_most(claim, worst_->gap, against_oracle(worst_->bound));
+  check.detail += (check.detail.empty() ? "" : "; ") + coverage;
   if (!has_errors_apart_ || breaks_its_bound)
     plot_error(*this, "rounding", worst_->comparison.gaps, "Rounding error, in the worst run");
 }

@@ -9,6 +9,7 @@
 #include "analysis/hash.hpp"
 #include "checks/figures.hpp"
 #include "checks/findings.hpp"
+#include "checks/rounding_comparison.hpp"
 #include "checks/run.hpp"
 
 namespace validation {
@@ -83,6 +84,7 @@ class Study : public Findings {
  private:
   struct WorstRounding {
     Gap gap;
+    Bound bound;
     RoundingComparison comparison;
   };
 
@@ -95,6 +97,7 @@ class Study : public Findings {
   const Solver& solver_;
   bool thorough_;
   std::optional<WorstRounding> worst_;
+  double least_coverage_ = 1;
   std::set<std::string> oracles_;
   CaseFigures figures_;
   bool has_errors_apart_ = false;

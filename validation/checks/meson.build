@@ -9,8 +9,11 @@ checks_lib = static_library('checks',
   'parallel.cpp',
   'picture.cpp',
   'refinement.cpp',
+  'rounding_comparison.cpp',
   'run.cpp',
   'sensitivity.cpp',
+  'substep_search.cpp',
+  'true_motion.cpp',
   override_options: quick_build,
   dependencies: checks_needs)
 checks_dep = declare_dependency(link_with: checks_lib, dependencies: checks_needs)

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "analysis/body_motions.hpp"
 #include "analysis/springs.hpp"
 #include "wording.hpp"
 
@@ -92,12 +95,37 @@ Bound steady_rounding(const Scene& scene, const Arithmetic& arithmetic, std::int
   }
 }
 
+// Spins count at the turning radius. A frame is left out if a kick is still waiting at its end.
+Precise velocity_error(const Run& run, const Trajectory& exact) {
+  const Settings& solver = run.scene->solver;
+  const BodyMotions bodies(*run.scene);
+  double error = 0;
+  for (std::size_t i = 0; i < exact.frames.size(); ++i) {
+    const Frame& frame = run.frames[i];
+    const auto waits = [&](const Kick& kick) {
+      return kick.time < frame.index * solver.dt && kick.substep(solver) >= run.substeps_to(frame);
+    };
+    if (std::any_of(run.scene->kicks.begin(), run.scene->kicks.end(), waits)) continue;
+    for (const double gap : bodies.gaps(frame, exact.frames[i], Quantity::velocity))
+      error = std::max(error, gap);
+  }
+  return error;
+}
+
 struct Refinement {
   std::vector<Level> levels;  ///< those since the last that blew up
   Bound floor;                ///< of the finest run, as are the next two
   Bound timing;
   int substeps = 0;
   std::string history;
+  Samples velocity_errors;  ///< of each level
+  /// The velocity that goes with an error of position: it comes and goes at the fastest rate in the
+  /// scene, and one substep's part of it may be divided by the substep.
+  Precise rate;
+
+  [[nodiscard]] bool is_at_floor() const {
+    return error() <= floor.value && velocity_errors.back() <= rate * floor.value;
+  }
 
   [[nodiscard]] const Precise& error() const { return levels.back().error; }
   [[nodiscard]] Precise order() const {
@@ -117,6 +145,9 @@ struct Refinement {
     levels.push_back({run.h(), largest(gaps(run, exact)).size});
     floor = error_floor(run, exact);
     timing = timing_allowance(run, exact);
+    velocity_errors.push_back(velocity_error(run, exact));
+    rate = max(fastest_spring_rate(*run.scene), 1 / run.dt()) +
+           1 / (run.h() * sqrt(run.substeps_to(run.frames.back())));
     tell(error().general(3) + " m");
   }
 
@@ -143,12 +174,13 @@ Refinement refine(const Solver& solver, const Trajectory& exact, std::int64_t st
         const Bound steady = steady_rounding(refined, solver.arithmetic, stride);
         if (steady.value > 0) found.floor = found.floor + steady;
       }
-      if (is_last || found.error() <= found.floor.value) return found;
+      if (is_last || found.is_at_floor()) return found;
     } catch (const ProgramFailure&) {
       throw;
     } catch (const SolverFailure&) {
       if (is_last) throw;
       found.levels.clear();
+      found.velocity_errors.clear();
       found.tell("a blow-up");
     }
   }
@@ -182,6 +214,24 @@ void report_order(Findings& findings, const Claim& claim, const Refinement& foun
       fmt::format("order {} (expected 1 or more), from {}", order.fixed(2), found.story());
 }
 
+void report_velocities(Findings& findings, const Claim& claim, const Refinement& found,
+                       bool resolved) {
+  const Samples& errors = found.velocity_errors;
+  Bound bound = (found.floor + found.timing).times(found.rate, "m/s");
+  bound.basis = "the velocity that goes with " + bound.basis;
+  bound.kind = Kind::discretisation;
+  if (errors.size() > 1) {
+    bound = bound + Bound{.value = errors[errors.size() - 2] / pow(kRatio, kLeastOrder),
+                          .basis = "what order ½ leaves of the error before"};
+  }
+  if (!(errors.back() <= bound.value) && !resolved) {
+    findings.unsupported(claim, "the motion is too fast for an order to show");
+    return;
+  }
+  findings.at_most(claim, errors.back(), bound).detail =
+      fmt::format("at {} substeps", found.substeps);
+}
+
 void plot_levels(Findings& findings, const Claim& claim, const std::vector<Level>& levels) {
   if (levels.size() < 2) return;
   Samples steps;
@@ -212,7 +262,8 @@ Bound error_floor(const Run& run, const Trajectory& exact) {
   double uncertainty = 0;
   for (const Frame& frame : exact.frames)
     uncertainty = std::max(uncertainty, frame.uncertainty.position);
-  return likely_rounding(run) +
+  // From the true motion, so that a run cannot widen its bound by going far or fast.
+  return likely_rounding(Run({run.scene, exact.frames}, run.arithmetic())) +
          Bound{.value = uncertainty, .basis = "the exact solution's own uncertainty"};
 }
 
@@ -229,6 +280,10 @@ void judge_refinement(Findings& findings, const Claim& claim, const Solver& solv
                       const Trajectory& exact, std::int64_t stride) {
   const Refinement found = refine(solver, exact, stride);
   plot_levels(findings, claim, found.levels);
+  const bool resolved = resolves(exact, found.substeps);
+  report_velocities(
+      findings, {claim.name + "-velocity", "Its velocities and spins tend to the exact ones too."},
+      found, resolved);
   const Claim error_claim{claim.name + "-error", claim.sentence};
   const bool may_be_timing = found.timing.value > 0 && found.order() < kLeastOrder;
   const Bound floor = may_be_timing ? found.timing + found.floor + found.error_due() : found.floor;
@@ -236,8 +291,7 @@ void judge_refinement(Findings& findings, const Claim& claim, const Solver& solv
     report_arrival(findings, error_claim, found, floor, motion_size(exact));
     return;
   }
-  report_order(findings, {claim.name + "-order", claim.sentence}, found,
-               resolves(exact, found.substeps));
+  report_order(findings, {claim.name + "-order", claim.sentence}, found, resolved);
   findings.info(error_claim, found.error(),
                 {.unit = "m",
                  .basis = fmt::format("what is left at {} substeps; its order is what is checked",

@@ -14,15 +14,16 @@ namespace validation {
 /// way. In single precision the bound itself soon exceeds the errors that are to be measured.
 Bound likely_rounding(const Run& run);
 
-/// An error against `exact` below this is rounding, or the exact solution's own.
+/// An error against `exact` below this is rounding, or the exact solution's own. It does not depend
+/// on what the run holds.
 Bound error_floor(const Run& run, const Trajectory& exact);
 
 /// The fastest rate, in 1/s, of any spring on its own.
 Precise fastest_spring_rate(const Scene& scene);
 
 /// Runs the scene of `exact` at its own substeps and at 4, 16, … times as many, and judges the
-/// errors: the checks `NAME-error` and, unless the error reaches its floor, `NAME-order`. Coarse
-/// runs may blow up. `exact` was kept at this stride.
+/// errors: the checks `NAME-error`, `NAME-velocity` and, unless the error reaches its floor,
+/// `NAME-order`. Coarse runs may blow up. `exact` was kept at this stride.
 /// @throws what the solver throws on the finest run, and any ProgramFailure.
 void judge_refinement(Findings& findings, const Claim& claim, const Solver& solver,
                       const Trajectory& exact, std::int64_t stride = 1);

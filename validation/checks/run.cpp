@@ -75,28 +75,4 @@ const Column* widest_coordinate(const Run& run) {
   return widest;
 }
 
-RoundingComparison compare_rounding(const Run& subject, const Run& oracle,
-                                    const Solver& oracle_solver) {
-  RoundingComparison comparison{.gaps = gaps(subject, oracle),
-                                .bound = subject.position_rounding()};
-  if (&oracle_solver != &kReferenceSolver) {
-    comparison.bound =
-        comparison.bound + Bound{.value = oracle.position_rounding().value,
-                                 .basis = fmt::format("the same for {}", oracle_solver.name)};
-    comparison.notes.push_back(
-        fmt::format("50 digits would take too long, so rounding is measured against {}, and "
-                    "includes that solver's own",
-                    oracle_solver.name));
-  }
-  const std::size_t count = frames_before_branching(subject, oracle);
-  if (count < comparison.gaps.size()) {
-    comparison.notes.push_back(
-        fmt::format("a contact, bounce or break falls on different substeps in the two solvers by "
-                    "t = {} s, so the rounding comparison ends there",
-                    comparison.gaps[count].time.general(6)));
-    comparison.gaps.resize(count);
-  }
-  return comparison;
-}
-
 }  // namespace validation

@@ -15,6 +15,7 @@ class Run : public Trajectory {
  public:
   Run(Trajectory trajectory, const Arithmetic& arithmetic);
 
+  [[nodiscard]] const Arithmetic& arithmetic() const { return arithmetic_; }
   [[nodiscard]] const Columns& columns() const;
   [[nodiscard]] const Mechanics& mechanics() const { return columns().mechanics(); }
 
@@ -86,15 +87,5 @@ Run run_of(const Solver& solver, const Scene& scene, std::int64_t stride = 1);
 
 /// The column in metres whose range is widest; null if nothing can move.
 const Column* widest_coordinate(const Run& run);
-
-/// A solver's run against its oracle's, up to the first frame where they branch.
-struct RoundingComparison {
-  std::vector<Gap> gaps;
-  Bound bound;
-  std::vector<std::string> notes;  ///< if they branch, or the oracle is not the reference
-};
-
-RoundingComparison compare_rounding(const Run& subject, const Run& oracle,
-                                    const Solver& oracle_solver);
 
 }  // namespace validation

@@ -13,7 +13,7 @@ std::function<Frame(const Frame&, std::int64_t)> stepping_in(const Scene& scene)
   return [simulation = std::make_shared<reference::Simulation<Real>>(simulation_of<Real>(scene)),
           groups = row_groups(scene)](const Frame& start, std::int64_t frames) {
     simulation->continue_from(to_state<Real>(start, groups));
-    EventHistory events;
+    EventHistory events = start.events;
     for (std::int64_t i = 0; i < frames; ++i) {
       simulation->step();
       events.append(simulation->events());

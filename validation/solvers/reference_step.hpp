@@ -18,7 +18,7 @@ class ReferenceStepper {
   ReferenceStepper(const Scene& scene, bool fifty_digits);
   ReferenceStepper(ReferenceStepper&&) = default;  // a copy would share the simulation
 
-  /// The frame that comes `frames` after `start`. Its `events` are those of these frames alone. A
+  /// The frame that comes `frames` after `start`. Its `events` go on from those of `start`. A
   /// scheme that is unstable gives infinities and NaNs.
   /// @throws std::invalid_argument if `frames` is below 1 or `start` is not a frame of the scene.
   Frame step_from(const Frame& start, std::int64_t frames);

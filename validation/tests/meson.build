@@ -62,6 +62,12 @@ property_tests = executable('property_tests', 'properties_test.cpp',
 test('properties', property_tests, protocol: 'gtest', env: {'RC_PARAMS': 'seed=1 max_success=50'},
   timeout: 300)
 
+verdict_tests = executable('verdict_tests', 'known_scenes.cpp', 'verdict_property_test.cpp', 'verdict_test.cpp',
+  cpp_args: '-DHOOKE_TEST_SCENES="@0@/scenes"'.format(meson.current_source_dir()),
+  override_options: quick_build,
+  dependencies: [verdicts_dep, gtest_dep])
+test('verdicts', verdict_tests, protocol: 'gtest', timeout: 3000, priority: 1)
+
 if not meson.is_subproject()
   subdir('released')
 endif

@@ -8,7 +8,8 @@
 
 #include "analysis/springs.hpp"
 #include "cases/theory.hpp"
-#include "checks/convergence_study.hpp"
+#include "checks/run.hpp"
+#include "checks/substep_search.hpp"
 #include "formats/toml/write_scene.hpp"
 #include "tests/program.hpp"
 
@@ -97,10 +98,12 @@ TEST_P(EachMethod, AddsTheDampingThatIsReported) {
 
 // With no time to spend, the substeps needed are extrapolated from the last level.
 TEST_P(EachMethod, ExtrapolatesAtItsOwnOrder) {
-  const ConvergenceStudy study(Oscillator{}.scene({.substeps = 2, .method = GetParam().method}),
-                               {.solver = &kDoubleSolver, .levels = 3, .searcher = &kDoubleSolver});
-  const ConvergenceStudy::Needed needed =
-      study.substeps_for(study.levels().back().error / pow(Precise(9.99), GetParam().order));
+  const Scene scene = Oscillator{}.scene({.substeps = 8, .method = GetParam().method});
+  const TrueMotion truth =
+      TrueMotion::of_exact(record(kQuickExactSolver, scene), default_tolerance());
+  const SubstepSearch::Found needed =
+      SubstepSearch(truth, kDoubleSolver, 1, 0)
+          .fewest(scene, {.order = GetParam().order}, std::pow(9.99, GetParam().order));
   EXPECT_FALSE(needed.was_run);
   EXPECT_EQ(needed.substeps, 80);
 }

@@ -8,6 +8,7 @@
 
 #include "analysis/hash.hpp"
 #include "cases/dice.hpp"
+#include "checks/rounding_comparison.hpp"
 #include "checks/sensitivity.hpp"
 #include "formats/toml/write_scene.hpp"
 #include "scene/check_scene.hpp"
@@ -190,7 +191,7 @@ RC_GTEST_PROP(AnyScene, AgreesWithTheReference, ()) {
   const RoundingComparison comparison =
       compare_rounding(run, run_of(kReferenceSolver, scene), kReferenceSolver);
   const Sensitivity sensitivity = sensitivity_of(run, kFixedSolver, 1);
-  RC_ASSERT(comparison.gaps.size() == run.frames.size());
+  RC_ASSERT(comparison.whole == run.frames.size());
   for (std::size_t frame = 0; frame < run.frames.size(); ++frame) {
     RC_ASSERT(comparison.gaps[frame].size.to_double() <=
               (comparison.bound.value * sensitivity.gain[frame]).to_double());

@@ -109,7 +109,7 @@ void expect_repeats(const std::string& text, bool fifty_digits) {
       const Frame found = stepper.step_from(start, static_cast<std::int64_t>(stride));
       EXPECT_EQ(found.index, frames[end].index);
       EXPECT_TRUE(numbers_of(found) == numbers_of(frames[end])) << "frame " << end;
-      EXPECT_EQ(found.events.count, frames[end].events.count - start.events.count);
+      EXPECT_EQ(found.events.count, frames[end].events.count);
     }
   }
 }

@@ -86,7 +86,7 @@ TEST_F(Validate, AToleranceOrAnExpectationCanFail) {
   EXPECT_THAT(run.out, HasSubstr("FAIL scene/spring/expect-1"));
 }
 
-TEST_F(Validate, ChaosEndsAComparisonAndIsNoFailure) {
+TEST_F(Validate, ChaosIsToldOfAndIsNoFailure) {
   const std::string rod = "rest_length = 1\nstiffness = 300";
   write("double.toml", "[solver]\nduration = 12\nsubsteps = 32\ngravity = [0, -9.81, 0]\n" +
                            body("a", "mass = 1\nposition = [0.6, 0.8, 0]") +
@@ -135,6 +135,22 @@ TEST_F(Validate, WhatASolverCannotExpressIsUnsupportedAndNoPass) {
   EXPECT_EQ(hooke("validate rod.toml --solver exact").status, 1);
   EXPECT_EQ(check("scene/rod/run").status, "unsupported");
   EXPECT_EQ(hooke("validate rod.toml rod.toml").status, 2);
+
+  const std::string both = "validate rod.toml examples/spring.toml --solver exact";
+  EXPECT_THAT(hooke(both).out,
+              testing::StartsWith("WARN scene/rod\n  Nothing was judged: no exact"));
+  EXPECT_EQ(hooke(both).status, 0);
+  EXPECT_EQ(hooke(both + " --tolerance 1%").status, 1);
+  EXPECT_EQ(hooke(both + " --tolerance 1% --allow-unsupported").status, 0);
+}
+
+TEST_F(Validate, ARunThatIsTooFarOffWarnsAndStrictMakesThatAFailure) {
+  const Outcome run = hooke("validate examples/spring.toml");
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.out, testing::StartsWith("WARN scene/spring\n  The run is not within 1%"));
+  EXPECT_THAT(read("hooke-report/results.json"), HasSubstr(R"("verdict": "warn")"));
+  EXPECT_EQ(hooke("validate examples/spring.toml --strict").status, 1);
+  EXPECT_EQ(hooke("validate examples/spring.toml --strict --substeps 64").status, 0);
 }
 
 }  // namespace

@@ -94,7 +94,8 @@ void watch_shape(const Run& run, std::size_t d, ShapePeaks& peaks, Findings& fin
   for (const std::string& warning : record.warnings(body)) findings.warn(warning);
 }
 
-void judge_shapes(const Run& run, Findings& findings) {
+// Returns the largest strain.
+double judge_shapes(const Run& run, Findings& findings) {
   ShapePeaks peaks;
   for (std::size_t d = 0; d < run.scene->deformables.size(); ++d) {
     if (!run.scene->deformables[d].mesh.tetrahedra.empty()) watch_shape(run, d, peaks, findings);
@@ -106,10 +107,12 @@ void judge_shapes(const Run& run, Findings& findings) {
          peaks.volume, percent);
   report(findings, {"inverted", "No more tetrahedra than this are flat or inside out at once."},
          peaks.inverted, {.unit = "tetrahedra", .basis = kAtFrames, .kind = Kind::behaviour});
-  if (peaks.inverted.value == 0) return;
-  findings.warn(
-      fmt::format("tetrahedra are flat or inside out, as no real material can be: {:.0f} {}",
-                  peaks.inverted.value, peaks.inverted.where));
+  if (peaks.inverted.value > 0) {
+    findings.warn(
+        fmt::format("tetrahedra are flat or inside out, as no real material can be: {:.0f} {}",
+                    peaks.inverted.value, peaks.inverted.where));
+  }
+  return peaks.strain.value / 100;
 }
 
 // The first frame is the scene's own start, before any contact has acted.
@@ -181,7 +184,14 @@ void judge_deformables(const Inquiry& inquiry, Findings& findings) {
     judge_softening(inquiry.scene, findings);
     judge_sphere_speeds(inquiry.run, findings);
   }
-  judge_shapes(inquiry.run, findings);
+  // Strains below this are rounding.
+  if (judge_shapes(inquiry.run, findings) > 1e-12) {
+    std::vector<std::string>& caveats = findings.description().caveats;
+    caveats.insert(
+        caveats.begin(),
+        "Mesh error is left out: every figure here is for this mesh, and a coarse one can be "
+        "several times stiffer in bending than its material.");
+  }
   judge_penetration(inquiry.run, findings);
 }
 

@@ -1,60 +1,94 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "analysis/cost.hpp"
+#include "analysis/rows.hpp"
 #include "checks/figures.hpp"
 #include "checks/sensitivity.hpp"
+#include "numbers/limits.hpp"
 #include "scene/methods.hpp"
 #include "verdicts/questions.hpp"
 
 namespace validation {
 namespace {
 
-ConvergenceStudy plan_study(const Inquiry& inquiry, Findings& findings,
-                            ConvergenceStudy::Plan& plan) {
-  Scene scene = inquiry.scene;
-  const auto cost = [&](const Solver& solver, int levels) {
-    return ((1 << levels) - 1) * estimated_seconds(scene, solver);
+// A bounce that is left unconverged loses the same share of its speed at any substep, so where one
+// shares a body with another constraint, the finer levels get more iterations too.
+Scene with_enough_iterations(Scene scene) {
+  constexpr int kTimes = 16;
+  const auto bounces = [](const auto& links) {
+    return std::any_of(links.begin(), links.end(),
+                       [](const auto& link) { return link.restitution > 0; });
   };
-  // Fifty digits if they are quick; else a solver whose rounding is far below any such error.
-  const Solver& quick = &inquiry.solver == &kFixedSolver ? kFixedSolver : kDoubleSolver;
-  plan = {.solver = cost(kReferenceSolver, 4) < inquiry.seconds() / 10 ? &kReferenceSolver : &quick,
-          .stride = inquiry.stride,
-          .seconds = inquiry.seconds() / 5};
-  plan.searcher = &quick == &kFixedSolver ? &quick : plan.solver;
-  if (cost(*plan.solver, plan.levels) > inquiry.seconds()) plan.levels = 3;
-
-  const double share = 2 * inquiry.seconds() / cost(*plan.solver, plan.levels);
-  const auto strides =
-      static_cast<std::int64_t>(std::min(share, 1.0) * static_cast<double>(scene.solver.frames())) /
-      plan.stride;
-  const std::int64_t frames = std::max<std::int64_t>(strides, 1) * plan.stride;
-  if (share < 1 && frames < scene.solver.frames() && !inquiry.options.tolerance) {
-    scene.solver.duration = frames * scene.solver.dt;
-    findings.warn(
-        fmt::format("finer substeps would take minutes, so discretisation and drift cover the "
-                    "first {} s only; --tolerance covers it all",
-                    scene.solver.duration.to_precise().general(4)));
-  }
-  return {std::move(scene), plan};
+  if (!bounces(scene.joints) &&
+      !(bounces(scene.rows) && scene.rows.size() + scene.joints.size() > 1))
+    return scene;
+  for (int* count : {&scene.solver.iterations, &scene.solver.velocity_iterations})
+    *count =
+        static_cast<int>(std::min<std::int64_t>(std::int64_t{*count} * kTimes, limits::kRepeats));
+  return scene;
 }
 
-// Long substeps can damp chaos away, so the finest run is asked too.
-void stop_at_chaos(ConvergenceStudy& study, const ConvergenceStudy::Plan& plan,
-                   Findings& findings) {
-  const std::size_t all = study.frames();
-  for (const Run* run : {&study.own(), &study.finest()}) {
-    const Sensitivity sensitivity = sensitivity_of(*run, *plan.solver, plan.stride);
-    if (sensitivity.chaotic)
-      study.stop_after(std::max<std::size_t>(sensitivity.frames_below(100), 2));
+// Long substeps can damp chaos away, so it is the finest run that is asked. An impact also sets two
+// runs apart, and is no chaos.
+std::optional<double> chaotic_from(const Inquiry& inquiry, const ConvergenceStudy& study) {
+  const Run& finest = study.finest();
+  const Run& run =
+      finest.scene->solver.substeps <= 8 * inquiry.scene.solver.substeps ? finest : study.own();
+  if (run.frames.back().events.count > 0) return std::nullopt;
+  const Solver& solver = run.arithmetic().floats() ? kDoubleSolver : kFixedSolver;
+  const Sensitivity sensitivity =
+      sensitivity_of(run_of(solver, *run.scene, inquiry.stride), solver, inquiry.stride);
+  if (!sensitivity.chaotic) return std::nullopt;
+  return run.frames[std::max<std::size_t>(sensitivity.frames_below(100), 1) - 1].time.to_double();
+}
+
+// Why the error could not be measured, as a sentence; empty if it could.
+std::string why_unknown(const Inquiry& inquiry, const ConvergenceStudy& study) {
+  const TrueMotion& truth = study.truth();
+  const int finest = study.finest().scene->solver.substeps;
+  if (has_velocity_based_drive(inquiry.scene)) {
+    return "The error could not be measured: model velocity_based stiffens as substeps grow, by "
+           "design, so there is no true motion to hold it to.";
   }
-  if (study.frames() == all) return;
-  const Precise time = study.own().frames[study.frames() - 1].time;
-  findings.note(
-      fmt::format("the motion is chaotic or unstable: after t = {} s it magnifies any change over "
-                  "100 times, so a comparison with the force law means nothing, and discretisation "
-                  "and drift end there",
-                  time.general(4)));
-  findings.fact("motion", "discretisation is comparable until", time, "s");
+  if (!study.unresolved().empty()) {
+    return fmt::format(
+        "The error could not be measured: even at {} substeps {}, so the finer runs may all be "
+        "wrong alike.",
+        finest, study.unresolved());
+  }
+  const double duration = inquiry.run.frames.back().time.to_double();
+  const double covered = truth.motion().frames.back().time.to_double();
+  // An uncertainty of a third of the error still leaves a figure worth giving.
+  const double known = truth.known_until(
+      std::max(TrueMotion::kMostUncertainty, truth.deviation_of(study.own()).share / 3));
+  if (known == duration) return "";
+  const std::string reason =
+      known == covered ? "finer substeps would take minutes, which --tolerance allows"
+      : truth.is_exact()
+          ? "after that the exact solution is itself too uncertain"
+          : fmt::format("after that, runs at up to {} substeps do not agree", finest);
+  return fmt::format("The error could be measured for only the first {:.4g} s of {:.4g}: {}.",
+                     known, duration, reason);
+}
+
+void tell_cause(const Inquiry& inquiry, const ConvergenceStudy& study, const Deviation& found,
+                Findings& findings) {
+  if (found.share <= 1) return;
+  if (study.truth().deviation_of(study.own()).share < found.share / 2) {
+    findings.answer(fmt::format("The cause is rounding, in the solver {}.", inquiry.solver.name));
+    return;
+  }
+  findings.answer("The cause is discretisation: the substeps are too long for this motion.");
+  if (found.error < found.scale / 10 || !inquiry.scene.deformables.empty()) return;
+  if (const std::optional<double> time = chaotic_from(inquiry, study)) {
+    findings.answer(
+        fmt::format("The motion is chaotic or unstable: after t = {:.4g} s it magnifies any error "
+                    "over 100 times.",
+                    *time));
+    findings.fact("motion", "discretisation is comparable until", *time, "s");
+  }
 }
 
 void report_order(const ConvergenceStudy& study, Findings& findings) {
@@ -86,59 +120,49 @@ void report_order(const ConvergenceStudy& study, Findings& findings) {
                                 level.error.general(3), (study.own().dt() / level.step).general(9));
   }
   check.detail += " substeps";
-  if (!(order > 0.5))
-    findings.warn(
-        "the error does not yet shrink in step with the substep, so the figures for it are rough; "
-        "try more substeps");
   findings.plot(convergence_plot("Convergence", levels, expected, "substep (s)", "error (m)"));
 }
 
 }  // namespace
 
-void report_discretisation(const Inquiry& inquiry, const Discretisation& found,
-                           Findings& findings) {
-  const auto& [errors, size, noise, method] = found;
-  const Gap worst = largest(errors);
-  const Claim claim{"discretisation", "The substeps are short enough to follow the force law."};
-  const std::optional<Tolerance>& tolerance = inquiry.options.tolerance;
-  reports::Check* check = nullptr;
-  if (tolerance) {
-    const Precise allowed = tolerance->value * (tolerance->of_motion_size ? size : 1);
-    check =
-        &findings.at_most(claim, worst.size, {max(allowed, noise), "m", "--tolerance; " + method});
-  } else {
-    check = &findings.info(claim, worst.size, {.unit = "m", .basis = method});
+ConvergenceStudy study_of(const Inquiry& inquiry, const Oracle& oracle) {
+  ConvergenceStudy::Plan plan{.scene = with_enough_iterations(inquiry.scene),
+                              .stride = inquiry.stride,
+                              .seconds = inquiry.seconds() / 4,
+                              .tolerance = inquiry.tolerance()};
+  Settings& settings = plan.scene.solver;
+  const auto cost = [&](const Solver& solver, int levels) {
+    return ((1 << levels) - 1) * estimated_seconds(plan.scene, solver);
+  };
+  // A solver whose rounding is far below any such error.
+  const bool is_fixed = &inquiry.solver == &kFixedSolver;
+  const bool has_time = cost(kReferenceSolver, plan.levels) < inquiry.seconds() / 10;
+  plan.solver = is_fixed ? &kFixedSolver : has_time ? &kReferenceSolver : &kDoubleSolver;
+  if (plan.solver == &kReferenceSolver &&
+      (!inquiry.scene.rows.empty() || !inquiry.scene.joints.empty()))
+    plan.solver = &kDoubleSolver;  // which leaves time for more levels
+  if (cost(*plan.solver, plan.levels) > inquiry.seconds()) plan.levels = 3;
+
+  const double share = 2 * inquiry.seconds() / cost(*plan.solver, plan.levels);
+  if (share < 1 && !inquiry.options.tolerance) {
+    const auto strides =
+        static_cast<std::int64_t>(share * static_cast<double>(settings.frames())) / plan.stride;
+    settings.duration =
+        std::min(std::max<std::int64_t>(strides, 1) * plan.stride, settings.frames()) * settings.dt;
   }
-  if (worst.size > noise && size > noise) {
-    const Precise percent = 100 * worst.size / size;
-    const std::string share =
-        (percent < 100 ? percent.general(3) : percent.fixed(0)) + "% of the motion's size";
-    check->detail = share + "; " + worst.where();
-    if (percent > 10) findings.warn("at these substeps the run is off by " + share);
-  }
-  plot_error(findings, "discretisation", errors);
+  return {is_fixed && &oracle.solver != &kReferenceSolver ? inquiry.run : oracle.run,
+          std::move(plan)};
 }
 
-ConvergenceStudy judge_discretisation(const Inquiry& inquiry, Findings& findings) {
-  ConvergenceStudy::Plan plan;
-  ConvergenceStudy study = plan_study(inquiry, findings, plan);
-  stop_at_chaos(study, plan, findings);
-  const Precise size = motion_size(study.best(), study.frames());
-  findings.fact("motion", "size", size, "m");
-  report_discretisation(inquiry, {study.errors(), size, study.noise(), study.method()}, findings);
+void judge_discretisation(const Inquiry& inquiry, const ConvergenceStudy& study,
+                          Findings& findings) {
+  const Accuracy accuracy{.truth = study.truth(),
+                          .scheme = study.own(),
+                          .method = study.method(),
+                          .unknown = why_unknown(inquiry, study),
+                          .may_be_larger = !study.unresolved().empty()};
+  tell_cause(inquiry, study, report_accuracy(inquiry, accuracy, findings), findings);
   report_order(study, findings);
-
-  const Claim claim{"substeps-needed",
-                    "This many substeps keep the error within 1% of the motion's size."};
-  const ConvergenceStudy::Needed needed = study.substeps_for(max(size / 100, study.noise()));
-  if (needed.substeps.is_finite()) {
-    findings.info(claim, needed.substeps, {.unit = "substeps", .basis = study.method()}).detail =
-        fmt::format("for 1% of the motion's size, {}",
-                    needed.was_run ? "confirmed by a run" : "or more: extrapolated, and not run");
-  } else {
-    findings.unsupported(claim, "runs with more substeps overflow");
-  }
-  return study;
 }
 
 }  // namespace validation

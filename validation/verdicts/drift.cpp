@@ -2,32 +2,11 @@
 
 #include <algorithm>
 
-#include "scene/fields.hpp"
+#include "analysis/conservation.hpp"
 #include "verdicts/questions.hpp"
 
 namespace validation {
 namespace {
-
-// Whether gravity, steady forces and kicks are all that can change the total momentum.
-bool is_closed(const Scene& scene) {
-  const auto all = [](const auto& list, const auto& holds) {
-    return std::all_of(list.begin(), list.end(), holds);
-  };
-  bool links_are_internal = true;
-  for_each_link(scene, [&](const auto& link) {
-    links_are_internal &=
-        scene.bodies[link.body_a].is_dynamic() && scene.bodies[link.body_b].is_dynamic();
-  });
-  const auto is_free_body = [&](const Body& body) {
-    return body.damping_factor == 1 &&
-           (body.is_dynamic() || !body.radius || scene.deformables.empty());
-  };
-  const auto is_free_deformable = [](const Deformable& body) {
-    return body.damping_factor == 1 && body.pins.empty();
-  };
-  return scene.solver.damping_factor == 1 && scene.colliders.empty() && links_are_internal &&
-         all(scene.bodies, is_free_body) && all(scene.deformables, is_free_deformable);
-}
 
 void judge_conserved_momentum(const Inquiry& inquiry, Findings& findings) {
   const Run& run = inquiry.run;
@@ -50,17 +29,39 @@ void judge_conserved_momentum(const Inquiry& inquiry, Findings& findings) {
                    highest(drift), run.momentum_rounding());
 }
 
+// Energy needs no true motion to be judged by, so this covers the whole run, chaotic or not.
+void judge_conserved_energy(const Inquiry& inquiry, Findings& findings) {
+  const Run& run = inquiry.run;
+  const EnergyDrift drift = energy_drift(run, run.mechanics());
+  const std::string start = run.mechanics().energy(run.frames.front()).general(4);
+  const std::string end = run.mechanics().energy(run.frames.back()).general(4);
+  findings
+      .info({"energy-drift", "Energy stays constant."}, drift.largest,
+            {.unit = "J", .basis = "nothing in the scene can add energy or take it away"})
+      .detail = fmt::format("from {} J to {} J, where it should end at {} J", start, end, start);
+  // A share ε of a swing's amplitude is 2 ε of its energy.
+  const bool is_off = !findings.description().caveats.empty();
+  if (is_off && drift.largest > 2 * default_tolerance().value.to_double() * drift.exchanged &&
+      drift.largest > run.energy_rounding(drift.exchanged).value) {
+    findings.answer(fmt::format(
+        "Its energy should stay at {} J, but strays by up to {:.3g} J and ends at {} J.", start,
+        drift.largest, end));
+  }
+}
+
 }  // namespace
 
 void judge_drift(const Inquiry& inquiry, const ConvergenceStudy* study, Findings& findings) {
   const bool closed = is_closed(inquiry.scene);
   if (closed) judge_conserved_momentum(inquiry, findings);
   if (study == nullptr) return;
+  const bool conservative = is_conservative(inquiry.scene);
+  if (conservative) judge_conserved_energy(inquiry, findings);
 
   // Dampers, kicks and anchors may change each of these; drift is what the force law does not do.
   const Mechanics& mechanics = inquiry.run.mechanics();
-  const std::span own = std::span(inquiry.run.frames).first(study->frames());
-  const std::span best = std::span(study->best().frames).first(study->frames());
+  const std::span best(study->truth().motion().frames);
+  const std::span own = std::span(inquiry.run.frames).first(best.size());
   const auto report = [&](const std::string& name, const std::string& what, const std::string& unit,
                           const auto& quantity) -> reports::Check& {
     Precise drift;
@@ -79,12 +80,17 @@ void judge_drift(const Inquiry& inquiry, const ConvergenceStudy* study, Findings
          [&](const Frame& frame) {
            return mechanics.angular_momentum(frame) - cross(pivot, mechanics.momentum(frame));
          });
+  if (conservative) return;
   const auto energy = [&](const Frame& frame) {
     return PreciseVector{mechanics.energy(frame), 0, 0};
   };
+  const bool is_known = study->unresolved().empty() && study->truth().uncertainty() <= 1;
+  const std::string expected = energy(best.back()).x.general(4);
   report("energy-drift", "Energy", "J", energy).detail = fmt::format(
-      "from {} J to {} J, where it should end at {} J", energy(own.front()).x.general(4),
-      energy(own.back()).x.general(4), energy(best.back()).x.general(4));
+      "from {} J to {} J{}", energy(own.front()).x.general(4), energy(own.back()).x.general(4),
+      study->truth().is_exact() ? fmt::format(", where it should end at {} J", expected)
+      : is_known                ? fmt::format(", where finer runs suggest about {} J", expected)
+                                : "; where it should end is not known");
 }
 
 }  // namespace validation

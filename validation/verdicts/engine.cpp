@@ -1,5 +1,8 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "analysis/hash.hpp"
 #include "checks/refinement.hpp"
 #include "checks/sensitivity.hpp"
 #include "verdicts/questions.hpp"
@@ -7,7 +10,7 @@
 namespace validation {
 namespace {
 
-// Cuts the exact solution, and its scene, short where errors start to be magnified.
+// An error cannot be seen to shrink once the motion magnifies it, so convergence is judged before.
 Trajectory before_chaos(Trajectory exact, std::int64_t stride, Findings& findings) {
   const Sensitivity sensitivity =
       sensitivity_of({exact, kQuickExactSolver.arithmetic}, kQuickExactSolver, stride);
@@ -16,9 +19,46 @@ Trajectory before_chaos(Trajectory exact, std::int64_t stride, Findings& finding
   Scene scene = *exact.scene;
   scene.solver.duration = exact.frames.back().index * scene.solver.dt;
   exact.scene = std::make_shared<const Scene>(std::move(scene));
-  findings.note(fmt::format("the motion is chaotic or unstable, so the comparison ends at t = {} s",
-                            exact.frames.back().time.general(4)));
+  findings.answer(
+      fmt::format("The motion is chaotic or unstable, so convergence is judged up to t = {} s.",
+                  exact.frames.back().time.general(4)));
   return exact;
+}
+
+void judge_repeat(const Inquiry& inquiry, Findings& findings) {
+  const Trajectory again = record(inquiry.solver, inquiry.scene, inquiry.stride);
+  const auto same = [](const Frame& a, const Frame& b) {
+    return Hash().add(a).text() == Hash().add(b).text();
+  };
+  const std::vector<Frame>& frames = inquiry.run.frames;
+  const auto parting =
+      std::mismatch(frames.begin(), frames.end(), again.frames.begin(), same).first;
+  const bool repeats = parting == frames.end();
+  findings
+      .info({"repeatability", "A second run gives the same bits."}, repeats ? 0 : 1,
+            {.basis = "1 if any frame kept differs", .kind = Kind::behaviour})
+      .detail = repeats ? "its bits repeat" : "its bits do not repeat";
+  if (repeats) return;
+  findings.caveat(fmt::format(
+      "The engine's bits do not repeat: a second run differs from t = {} s on, by up to {} m.",
+      parting->time.general(4), largest(gaps(inquiry.run, again)).size.general(3)));
+}
+
+// A tolerance in metres says nothing of velocities, so they are then held to the default.
+void judge_velocities(const Inquiry& inquiry, const Trajectory& exact, Findings& findings) {
+  const bool is_given = inquiry.options.tolerance && inquiry.tolerance().of_motion_size;
+  const Tolerance tolerance = is_given ? inquiry.tolerance() : default_tolerance();
+  const Deviation found =
+      TrueMotion::of_exact(exact, tolerance, Quantity::velocity).deviation_of(inquiry.run);
+  const Claim claim{"velocity", "Velocities and spins follow the force law's."};
+  const Bound bound{found.allowed, "m/s",
+                    "the engine against the exact solution; spins count at the radius of gyration"};
+  (is_given ? findings.at_most(claim, found.error, bound)
+            : findings.info(claim, found.error, bound))
+      .detail = fmt::format("{} at t = {:.6g} s", found.subject, found.time);
+  if (found.share > 1)
+    findings.caveat(fmt::format("Its velocities are not within {}: {}.", in_words(tolerance),
+                                in_words(found, "m/s", false)));
 }
 
 void report_energy(const Run& run, const Trajectory& exact, Findings& findings) {
@@ -34,11 +74,11 @@ void report_energy(const Run& run, const Trajectory& exact, Findings& findings) 
 
 std::optional<Trajectory> judge_engine(const Inquiry& inquiry, Findings& findings) {
   findings.note("settings: " + inquiry.solver.settings);
+  judge_repeat(inquiry, findings);
   const Claim converges{"convergence", "The motion tends to the force law's as substeps grow."};
   Trajectory exact;
   try {
-    exact = before_chaos(record(kQuickExactSolver, inquiry.scene, inquiry.stride), inquiry.stride,
-                         findings);
+    exact = record(kQuickExactSolver, inquiry.scene, inquiry.stride);
   } catch (const Unsupported& reason) {
     // A tolerance that cannot be checked must not look as if it had held.
     if (inquiry.options.tolerance)
@@ -46,18 +86,26 @@ std::optional<Trajectory> judge_engine(const Inquiry& inquiry, Findings& finding
           reason.what();
     else
       findings.unsupported(converges, reason.what());
+    findings.caveat(fmt::format("The error could not be measured, as {}.", reason.what()));
     return std::nullopt;
   }
   findings.cite("The exact solution of the force law.");
-  const Precise size = motion_size(exact);
-  findings.fact("motion", "size", size, "m");
-  report_discretisation(inquiry,
-                        {.errors = gaps(inquiry.run, exact),
-                         .motion_size = size,
-                         .noise = error_floor(inquiry.run, exact).value,
-                         .method = "the engine against the exact solution, rounding included"},
-                        findings);
-  judge_refinement(findings, converges, inquiry.solver, exact, inquiry.stride);
+  const TrueMotion truth = TrueMotion::of_exact(exact, inquiry.tolerance());
+  Accuracy accuracy{.truth = truth,
+                    .scheme = inquiry.run,
+                    .method = "the engine against the exact solution, rounding included"};
+  if (truth.uncertainty() >
+      std::max(TrueMotion::kMostUncertainty, truth.deviation_of(inquiry.run).share / 3)) {
+    accuracy.unknown = fmt::format(
+        "The error could be measured for only the first {:.4g} s: after that the exact solution is "
+        "itself too uncertain.",
+        truth.known_until(TrueMotion::kMostUncertainty));
+  }
+  report_accuracy(inquiry, accuracy, findings);
+  judge_velocities(inquiry, exact, findings);
+  judge_refinement(findings, converges, inquiry.solver,
+                   before_chaos(exact, inquiry.stride, findings), inquiry.stride);
+  advise_on_engine(inquiry, truth, findings);
   report_energy(inquiry.run, exact, findings);
   return exact;
 }

@@ -15,34 +15,58 @@ struct Inquiry {
   std::int64_t stride;
   Run run;  ///< of that solver
 
-  /// For any one comparison, by estimated_seconds().
-  [[nodiscard]] double seconds() const { return options.thorough ? 150 : 15; }
+  [[nodiscard]] double seconds() const { return options.seconds; }
+  [[nodiscard]] Tolerance tolerance() const {
+    return options.tolerance.value_or(default_tolerance());
+  }
 };
 
-/// How far a run is from the force law, frame by frame.
-struct Discretisation {
-  std::vector<Gap> errors;
-  Precise motion_size;
-  Precise noise;  ///< an error below this means nothing
-  std::string method;
+/// What is known of a run's distance from the true motion.
+struct Accuracy {
+  const TrueMotion& truth;
+  const Trajectory& scheme;  ///< the run, without its rounding where that can be had
+  std::string method;        ///< in words
+  std::string unknown;       ///< a sentence on why the error could not be measured; else empty
+  bool may_be_larger =
+      false;  ///< by any amount, since even the finest run misses part of the motion
 };
 
-/// The check `discretisation`, which the tolerance bounds if there is one.
-void report_discretisation(const Inquiry& inquiry, const Discretisation& found, Findings& findings);
+/// The check `discretisation`, and the sentences that say how far off the run is. Returns that.
+Deviation report_accuracy(const Inquiry& inquiry, const Accuracy& accuracy, Findings& findings);
+
+/// `body 'bob' is 0.0792 m off at t = 1.9 s, which is 75% of its motion of 0.105 m`.
+std::string in_words(const Deviation& deviation, std::string_view unit, bool is_estimate);
+/// `1%`, `0.001 m`.
+std::string in_words(const Tolerance& tolerance);
 
 /// All that is asked of an engine. Returns the exact solution, if there is one.
 std::optional<Trajectory> judge_engine(const Inquiry& inquiry, Findings& findings);
 
-void judge_rounding(const Inquiry& inquiry, Findings& findings);
+/// The run of the same scheme that rounding is measured against.
+struct Oracle {
+  const Solver& solver;
+  Run run;
+};
 
-/// Returns the convergence study, stopped where a comparison ceases to mean anything.
-ConvergenceStudy judge_discretisation(const Inquiry& inquiry, Findings& findings);
+/// `size` is that of the largest motion.
+void judge_rounding(const Inquiry& inquiry, const Oracle& oracle, double size, Findings& findings);
+
+ConvergenceStudy study_of(const Inquiry& inquiry, const Oracle& oracle);
+void judge_discretisation(const Inquiry& inquiry, const ConvergenceStudy& study,
+                          Findings& findings);
+
+/// The check `substeps-needed`, and the cheapest method and settings that reach the tolerance.
+void advise(const Inquiry& inquiry, const ConvergenceStudy& study, Findings& findings);
+void advise_on_engine(const Inquiry& inquiry, const TrueMotion& truth, Findings& findings);
 
 /// Momentum, angular momentum and energy. The study is null for a solver with no substeps.
 void judge_drift(const Inquiry& inquiry, const ConvergenceStudy* study, Findings& findings);
 
-/// Whether the iterations are enough, and what rows do to the meaning of the other figures.
+/// How well hard constraints hold, and whether the iterations are enough.
 void judge_rows(const Inquiry& inquiry, const ConvergenceStudy& study, Findings& findings);
+
+/// Shapes that pass through each other.
+void judge_pass_throughs(const Inquiry& inquiry, Findings& findings);
 
 /// Softening, strain, volume, inverted tetrahedra and penetration, if there are deformables.
 void judge_deformables(const Inquiry& inquiry, Findings& findings);

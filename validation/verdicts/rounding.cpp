@@ -1,13 +1,13 @@
 #include <fmt/format.h>
 
-#include "analysis/cost.hpp"
 #include "checks/figures.hpp"
+#include "checks/rounding_comparison.hpp"
 #include "checks/sensitivity.hpp"
 #include "verdicts/questions.hpp"
 
 namespace validation {
 
-void judge_rounding(const Inquiry& inquiry, Findings& findings) {
+void judge_rounding(const Inquiry& inquiry, const Oracle& oracle, double size, Findings& findings) {
   const Claim claim{
       "rounding",
       "The run stays within its rounding bound of the same scheme, written independently."};
@@ -15,30 +15,32 @@ void judge_rounding(const Inquiry& inquiry, Findings& findings) {
     findings.unsupported(claim, "the reference is what rounding is measured against");
     return;
   }
-  const Solver& oracle_solver = oracle_for(inquiry.scene, inquiry.solver, inquiry.seconds());
-  const Run oracle = run_of(oracle_solver, inquiry.scene, inquiry.stride);
-  RoundingComparison comparison = compare_rounding(inquiry.run, oracle, oracle_solver);
-  for (const std::string& note : comparison.notes) findings.note(note);
-
-  const Sensitivity sensitivity = sensitivity_of(oracle, oracle_solver, inquiry.stride);
-  const Precise size = motion_size(oracle);
-  std::vector<Gap>& apart = comparison.gaps;
+  // Whole runs are compared until the motion could magnify rounding to 1% of its size. A run
+  // that is within the plain bound needs no twin to tell by how much.
+  const Precise plain_bound =
+      inquiry.run.position_rounding().value + oracle.run.position_rounding().value;
+  const Precise gap =
+      largest(gaps(inquiry.run, oracle.run), frames_before_branching(inquiry.run, oracle.run)).size;
+  const Sensitivity sensitivity = gap <= min(inquiry.run.position_rounding().value, size / 100)
+                                      ? Sensitivity{.gain = Samples(inquiry.run.frames.size(), 1)}
+                                      : sensitivity_of(oracle.run, oracle.solver, inquiry.stride);
   const std::size_t horizon =
-      sensitivity.frames_below(max(size / 100 / comparison.bound.value, 100));
-  if (sensitivity.chaotic && horizon < apart.size()) {
-    findings.note(fmt::format(
-        "the motion is chaotic or unstable: from t = {} s it could magnify rounding to "
-        "1% of its size, so a comparison with any other arithmetic means nothing after that",
-        apart[horizon].time.general(4)));
-    findings.fact("motion", "rounding is comparable until", apart[horizon].time, "s");
-    apart.resize(horizon);
-  }
+      sensitivity.chaotic ? sensitivity.frames_below(max(size / 100 / plain_bound, 100)) : SIZE_MAX;
+  const RoundingComparison comparison =
+      compare_rounding(inquiry.run, oracle.run, oracle.solver, horizon);
+  for (const std::string& note : comparison.notes) findings.note(note);
+  const std::vector<Gap>& apart = comparison.gaps;
+  if (comparison.whole < apart.size())
+    findings.fact("motion", "rounding is comparable until", apart[comparison.whole].time, "s");
 
   // Each frame has a bound of its own. The first that breaks it is reported, or else the worst.
   const auto bound_at = [&](std::size_t frame) {
-    Bound bound = comparison.bound.times(sensitivity.gain[frame], "m");
-    bound.basis += fmt::format("; times {}, by which this motion magnifies a small change",
-                               sensitivity.gain[frame].general(3));
+    Bound bound = comparison.bound_at(frame);
+    if (frame < comparison.whole && sensitivity.gain[frame] > 1) {
+      bound.value *= sensitivity.gain[frame];
+      bound.basis += fmt::format("; times {}, by which this motion magnifies a small change",
+                                 sensitivity.gain[frame].general(3));
+    }
     // However well theory explains it, rounding that shows in the motion is not to be trusted.
     if (size > 1e-9 && bound.value > size / 100)
       bound = {size / 100, "m", "1% of the motion's size", Kind::rounding};
@@ -50,10 +52,21 @@ void judge_rounding(const Inquiry& inquiry, Findings& findings) {
     if (breaks || apart[frame].size > apart[reported].size) reported = frame;
     if (breaks) break;
   }
-  findings.at_most(claim, apart[reported], bound_at(reported));
+  const Bound bound = bound_at(reported);
+  if (apart[reported].size <= bound.value &&
+      comparison.coverage() < RoundingComparison::kLeastCoverage) {
+    findings.unsupported(claim, "the comparison " + comparison.coverage_in_words());
+    findings.caveat(
+        fmt::format("Rounding was not judged: contacts or bounces fall on other substeps in "
+                    "another arithmetic, so the comparison {}.",
+                    comparison.coverage_in_words()));
+    return;
+  }
+  reports::Check& check = findings.at_most(claim, apart[reported], bound);
+  check.detail += (check.detail.empty() ? "" : "; ") + comparison.coverage_in_words();
   findings.cite(
       fmt::format("For rounding, the same scheme written independently, run by the solver {}.",
-                  oracle_solver.name));
+                  oracle.solver.name));
   plot_error(findings, "rounding", apart);
 }
 

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "analysis/rows.hpp"
+#include "analysis/conservation.hpp"
 #include "verdicts/questions.hpp"
 
 namespace validation {
@@ -15,13 +15,14 @@ void judge_iterations(const Inquiry& inquiry, const ConvergenceStudy& study, Fin
   for (int* count : {&scene.solver.iterations, &scene.solver.velocity_iterations})
     *count = static_cast<int>(std::min<std::int64_t>(std::int64_t{*count} * kTimes, INT32_MAX));
   const Solver& quick = &inquiry.solver == &kFixedSolver ? kFixedSolver : kDoubleSolver;
-  Gap change;
+  Trajectory converged;
   try {
-    change = largest(gaps(study.own(), record(quick, scene, inquiry.stride)), study.frames());
+    converged = record(quick, scene, inquiry.stride);
   } catch (const SolverFailure&) {
     findings.unsupported(claim, "a run with more iterations overflows");
     return;
   }
+  const Gap change = largest(gaps(study.own(), converged));
   reports::Check& check = findings.info(
       claim, change.size,
       {.unit = "m",
@@ -29,10 +30,11 @@ void judge_iterations(const Inquiry& inquiry, const ConvergenceStudy& study, Fin
 
   const bool is_noise = change.size <= study.noise() + inquiry.run.position_rounding().value;
   check.detail = is_noise ? "no more than rounding" : change.where();
-  if (is_noise || change.size <= motion_size(study.own(), study.frames()) / 100) return;
-  findings.warn(
-      fmt::format("the rows have not converged: {} iterations change the motion by {} m, over 1% "
-                  "of its size; raise iterations in [solver]",
+  const double share = study.truth().deviation_of(study.own()).share;
+  if (is_noise || share <= 1 || study.truth().deviation_of(converged).share > share / 2) return;
+  findings.answer(
+      fmt::format("The rows have not converged: {} iterations change the motion by {} m, and "
+                  "remove most of the error; raise iterations in [solver].",
                   scene.solver.iterations, change.size.general(3)));
 }
 
@@ -41,12 +43,16 @@ void judge_iterations(const Inquiry& inquiry, const ConvergenceStudy& study, Fin
 void judge_rows(const Inquiry& inquiry, const ConvergenceStudy& study, Findings& findings) {
   if (inquiry.scene.rows.empty() && inquiry.scene.joints.empty()) return;
   judge_iterations(inquiry, study, findings);
-  if (has_velocity_based_drive(inquiry.scene)) {
-    findings.warn(
-        "model velocity_based stiffens as substeps grow, by design, so the figures for "
-        "discretisation and drift compare different springs");
-  }
-  if (study.own().frames[study.frames() - 1].events.count > 0) {
+  const Samples gaps = inquiry.run.each([&](const Frame& frame) {
+    return frame.index == 0 ? 0 : constraint_gap(inquiry.scene, frame);
+  });
+  findings.info(
+      {"constraint-gap", "No hard row or joint is broken by more than this, in the whole run."},
+      highest(gaps),
+      {.unit = "m",
+       .basis = "the worst of the frames kept, after the first",
+       .kind = Kind::behaviour});
+  if (study.own().frames.back().events.count > 0) {
     findings.note(
         "a bounce, contact or break can be a substep out, so the error shrinks unevenly, and the "
         "order and the substeps needed are rough");

@@ -1,7 +1,9 @@
 #include "verdicts/scene_job.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include "analysis/cost.hpp"
 #include "analysis/hash.hpp"
 #include "analysis/rows.hpp"
 #include "analysis/springs.hpp"
@@ -55,17 +57,27 @@ void add_figures(const Inquiry& inquiry, const ConvergenceStudy* study, const Tr
   const std::string name(inquiry.solver.name);
   if (study == nullptr) return plot_motion(findings, inquiry.run, name, exact, "theory");
   findings.cite("For discretisation, " + study->method() + ".");
-  plot_motion(findings, inquiry.run, name, &study->best(),
-              &study->best() == &study->finest() ? "finest substeps" : "theory");
+  const TrueMotion& truth = study->truth();
+  plot_motion(findings, inquiry.run, name, &truth.motion(),
+              truth.is_exact() ? "theory" : "estimate from finer runs");
+}
+
+Oracle oracle_of(const Inquiry& inquiry) {
+  if (&inquiry.solver == &kReferenceSolver) return {inquiry.solver, inquiry.run};
+  const Solver& solver = oracle_for(inquiry.scene, inquiry.solver, inquiry.seconds());
+  return {solver, run_of(solver, inquiry.scene, inquiry.stride)};
 }
 
 void judge(const Inquiry& inquiry, Findings& findings) {
   describe(inquiry, findings);
   std::optional<ConvergenceStudy> study;
   std::optional<Trajectory> exact;
+  judge_pass_throughs(inquiry, findings);
   if (inquiry.solver.follows_scheme) {
-    judge_rounding(inquiry, findings);
-    study = judge_discretisation(inquiry, findings);
+    const Oracle oracle = oracle_of(inquiry);
+    study = study_of(inquiry, oracle);
+    judge_rounding(inquiry, oracle, study->truth().largest_size(), findings);
+    judge_discretisation(inquiry, *study, findings);
     judge_rows(inquiry, *study, findings);
   } else if (inquiry.solver.is_engine) {
     exact = judge_engine(inquiry, findings);
@@ -76,10 +88,48 @@ void judge(const Inquiry& inquiry, Findings& findings) {
                   highest(uncertainty), {.unit = "m", .basis = "the solver's own estimate"});
   }
   if (!inquiry.solver.is_engine) judge_drift(inquiry, study ? &*study : nullptr, findings);
+  if (study) advise(inquiry, *study, findings);
   judge_deformables(inquiry, findings);
   describe_springs(inquiry, findings);
   judge_expectations(inquiry, findings);
   add_figures(inquiry, study ? &*study : nullptr, exact ? &*exact : nullptr, findings);
+}
+
+void report_unsupported(const Claim& runs, const std::string& reason, const VerdictOptions& options,
+                        Findings& findings) {
+  findings.caveat(fmt::format("Nothing was judged: {}.", reason));
+  switch (options.if_unsupported) {
+    case VerdictOptions::IfUnsupported::fail:
+      findings
+          .holds(runs, false,
+                 "under --tolerance or --baseline, every scene must run unless --allow-unsupported "
+                 "is given")
+          .detail = reason;
+      break;
+    case VerdictOptions::IfUnsupported::allow:
+      findings.info({"skipped", "The scene was skipped."}, 1,
+                    {.basis = "--allow-unsupported", .kind = Kind::behaviour});
+      [[fallthrough]];
+    case VerdictOptions::IfUnsupported::report:
+      findings.unsupported(runs, reason);
+      break;
+  }
+}
+
+// A failed check is the first thing to say, since the error may be small all the same.
+void tell_failures(reports::Results& results) {
+  reports::Case& entry = results.cases.back();
+  std::vector<std::string> names;
+  for (const reports::Check& check : results.checks) {
+    const std::string name = check.id.substr(check.id.rfind('/') + 1);
+    if (check.status == reports::Status::fail && reports::case_of(check) == entry.id &&
+        name != "discretisation")
+      names.push_back(name);
+  }
+  if (names.empty()) return;
+  entry.caveats.insert(entry.caveats.begin(),
+                       fmt::format("It fails the {} {}; see below.",
+                                   names.size() == 1 ? "check" : "checks", fmt::join(names, ", ")));
 }
 
 // A run that fails has no report to carry the warnings that explain it.
@@ -107,13 +157,14 @@ Job scene_job(const Scene& scene, const Solver& solver, const VerdictOptions& op
             try {
               judge({scene, solver, options, stride, run_of(solver, scene, stride)}, findings);
             } catch (const Unsupported& reason) {
-              findings.unsupported(runs, reason.what());
+              report_unsupported(runs, reason.what(), options, findings);
             } catch (const SolverFailure& failure) {
               if (!solver.is_engine) throw with_likely_causes(failure, scene);
               findings.holds(runs, false, "an engine that stops has failed").detail =
                   failure.what();
             }
             findings.move_into(results);
+            tell_failures(results);
           }};
 }
 

@@ -3,19 +3,18 @@
 #include <optional>
 
 #include "checks/jobs.hpp"
+#include "checks/true_motion.hpp"
 #include "solvers/solver.hpp"
 
 namespace validation {
 
-/// The discretisation error that a user will accept.
-struct Tolerance {
-  Number value;
-  bool of_motion_size = false;  ///< else in metres
-};
-
 struct VerdictOptions {
+  static constexpr double kUsualSeconds = 15;
+
   std::optional<Tolerance> tolerance;
-  bool thorough = false;  ///< spend ten times as long before cutting a comparison short
+  double seconds = kUsualSeconds;  ///< for any one comparison, by estimated_seconds()
+  /// A scene that the solver cannot run fails, is reported and no more, or counts as judged.
+  enum class IfUnsupported { report, fail, allow } if_unsupported = IfUnsupported::report;
 };
 
 /// "Can I trust this run?", for a user's scene: the case `scene/NAME`. The job throws what the

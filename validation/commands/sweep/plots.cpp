@@ -15,7 +15,7 @@ constexpr std::size_t kLinesInAPlot = 6;
 constexpr std::size_t kMostPlots = 6;  // of each figure
 constexpr std::size_t kMostExpectations = 3;
 
-struct Quantity {
+struct PlottedFigure {
   std::string title;
   std::string label;
   bool is_error = false;
@@ -116,7 +116,7 @@ Layout layout_of(const Grid& grid) {
 }
 
 // A line across a point that has no figure would claim one, so such a series is drawn as dots.
-reports::Series series_of(const FinishedSweep& finished, const Quantity& quantity,
+reports::Series series_of(const FinishedSweep& finished, const PlottedFigure& quantity,
                           const PlotLine& line, reports::Marker marker) {
   reports::Series series{.label = line.label, .marker = marker};
   bool after_gap = false;
@@ -139,8 +139,8 @@ bool all_positive(const reports::Plot& plot) {
   return true;
 }
 
-void plot_quantity(const FinishedSweep& finished, const Layout& layout, const Quantity& quantity,
-                   reports::Case& page) {
+void plot_quantity(const FinishedSweep& finished, const Layout& layout,
+                   const PlottedFigure& quantity, reports::Case& page) {
   const std::size_t shown = std::min(layout.lines.size(), kMostPlots * layout.lines_in_a_plot);
   for (std::size_t first = 0; first < shown; first += layout.lines_in_a_plot) {
     reports::Plot plot{quantity.title, layout.x_label, quantity.label, layout.log_x};
@@ -157,7 +157,7 @@ void plot_quantity(const FinishedSweep& finished, const Layout& layout, const Qu
 
 void add_plots(const FinishedSweep& finished, reports::Case& page) {
   const Layout layout = layout_of(finished.sweep.grid);
-  std::vector<Quantity> quantities{
+  std::vector<PlottedFigure> quantities{
       {"Largest error", "error (m)", true, &Figures::error},
       {"Energy drift", "energy drift (J)", true, &Figures::energy_drift}};
   const std::vector<std::string>& columns = finished.sweep.expectations;
@@ -167,7 +167,7 @@ void add_plots(const FinishedSweep& finished, reports::Case& page) {
            return i < figures.expectations.size() ? figures.expectations[i].value : "";
          }});
   }
-  for (const Quantity& quantity : quantities) plot_quantity(finished, layout, quantity, page);
+  for (const PlottedFigure& quantity : quantities) plot_quantity(finished, layout, quantity, page);
 
   const std::size_t most = kMostPlots * layout.lines_in_a_plot;
   if (layout.lines.size() > most) {

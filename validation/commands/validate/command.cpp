@@ -34,6 +34,8 @@ struct ValidateFlags {
   bool list = false;
   bool thorough = false;
   bool verbose = false;
+  bool strict = false;
+  bool allow_unsupported = false;
 };
 
 std::vector<Job> jobs_for(const ValidateFlags& options, const Solver& solver) {
@@ -45,11 +47,14 @@ std::vector<Job> jobs_for(const ValidateFlags& options, const Solver& solver) {
     }
     return suite_jobs(solver, options.thorough);
   }
-  const VerdictOptions trust{.tolerance = parse_tolerance(options.tolerance),
-                             .thorough = options.thorough};
+  VerdictOptions asked{.tolerance = parse_tolerance(options.tolerance)};
+  if (options.thorough) asked.seconds *= 10;
+  if (options.tolerance || options.baseline)
+    asked.if_unsupported = VerdictOptions::IfUnsupported::fail;
+  if (options.allow_unsupported) asked.if_unsupported = VerdictOptions::IfUnsupported::allow;
   std::vector<Job> jobs;
   for (const Scene& scene : load_scenes(options.scenes, options.overrides))
-    jobs.push_back(scene_job(scene, solver, trust));
+    jobs.push_back(scene_job(scene, solver, asked));
   return jobs;
 }
 
@@ -105,7 +110,8 @@ std::string settings_of(const ValidateFlags& options) {
   add("--substeps", options.overrides.substeps);
   add("--iterations", options.overrides.iterations);
   add("--tolerance", options.tolerance);
-  return words + (options.thorough ? " --thorough" : "");
+  return words + (options.allow_unsupported ? " --allow-unsupported" : "") +
+         (options.thorough ? " --thorough" : "");
 }
 
 void add_reruns(const ValidateFlags& options, const std::vector<Job>& jobs,
@@ -175,7 +181,10 @@ ExitStatus validate(ValidateFlags options, const std::string& command_line) {
   write_files(results, options);
   print(reports::to_terminal(results, {.colour = wants_colour(),
                                        .every_check = options.verbose || !options.scenes.empty()}));
-  return reports::holds(results) ? kAllHeld : kCheckFailed;
+  const reports::Verdict verdict = reports::verdict_of(results);
+  const bool is_accepted =
+      verdict == reports::Verdict::pass || (verdict == reports::Verdict::warn && !options.strict);
+  return is_accepted ? kAllHeld : kCheckFailed;
 }
 
 Action declare_validate(Flags& flags) {
@@ -190,9 +199,12 @@ Action declare_validate(Flags& flags) {
       {"--filter", "GLOB", "Only the checks whose id, case or family matches; may be repeated"},
       options->filter.globs);
   flags.add({"--tolerance", "X",
-             "Fail a scene whose discretisation error is larger:\nmetres, or a share of the "
-             "motion's size such as 1%"},
+             "Fail a scene whose discretisation error is larger, or cannot be measured:\nmetres, "
+             "or a share of each body's own motion such as 1%"},
             options->tolerance);
+  flags.add({"--strict", "", "Exit with 1 for WARN too"}, options->strict);
+  flags.add({"--allow-unsupported", "", "Only warn of a scene that the solver cannot run"},
+            options->allow_unsupported);
   flags.add({"--thorough", "", "Add the suite's finer levels; spend longer on a scene"},
             options->thorough);
   flags.add({"--baseline", "FILE",

@@ -1,0 +1,194 @@
+#include "analysis/body_motions.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "analysis/comparison.hpp"
+#include "analysis/strain.hpp"
+#include "scene/fields.hpp"
+#include "solvers/adapter.hpp"
+
+namespace validation {
+namespace {
+
+using Offset = Triple<double>;
+using MotionKind = BodyMotion::Kind;
+
+double length_of(const Offset& v) {
+  const double length = std::hypot(v.x, v.y, v.z);
+  return std::isnan(v.x + v.y + v.z) ? HUGE_VAL : length;
+}
+
+const PreciseVector& part_of(const auto& state, Quantity quantity) {
+  return quantity == Quantity::pose ? state.position : state.velocity;
+}
+
+// How each point of a motion differs between two frames. Differences are taken at 50 digits, so
+// that a small motion far from the origin keeps its own.
+std::vector<Offset> offsets(const BodyMotion& motion, double radius, const Frame& a, const Frame& b,
+                            Quantity quantity) {
+  const auto change = [&](const auto& x, const auto& y) {
+    return part_of(x, quantity) - part_of(y, quantity);
+  };
+  const std::size_t i = motion.index;
+  if (motion.kind == MotionKind::position) {
+    PreciseVector offset = change(a.bodies[i], b.bodies[i]);
+    if (motion.from != kWorld)
+      offset = offset - change(a.bodies[motion.from], b.bodies[motion.from]);
+    return {rounded(offset)};
+  }
+  if (motion.kind == MotionKind::orientation && quantity == Quantity::velocity)
+    return {radius * rounded(a.bodies[i].angular_velocity - b.bodies[i].angular_velocity)};
+  if (motion.kind == MotionKind::orientation) {
+    // A turn with the vector part u moves a point p by 2 u × (w p + u × p).
+    const Rotation<Precise> turn = a.bodies[i].orientation * inverse(b.bodies[i].orientation);
+    const Offset u = rounded({turn.x, turn.y, turn.z});
+    std::vector<Offset> moved;
+    for (const Offset& p : {Offset{radius, 0, 0}, Offset{0, radius, 0}, Offset{0, 0, radius}})
+      moved.push_back(2 * cross(u, turn.w.to_double() * p + cross(u, p)));
+    return moved;
+  }
+  std::vector<Offset> moved;
+  Offset sum;
+  for (std::size_t node = 0; node < a.particles[i].size(); ++node)
+    sum += moved.emplace_back(rounded(change(a.particles[i][node], b.particles[i][node])));
+  if (motion.kind == MotionKind::shape) {
+    for (Offset& offset : moved) offset = offset - sum / static_cast<double>(moved.size());
+  }
+  return moved;
+}
+
+double size_of_motion(const BodyMotion& motion, double radius, const Trajectory& run,
+                      Quantity quantity) {
+  std::vector<std::vector<Offset>> path;
+  path.reserve(run.frames.size());
+  for (const Frame& frame : run.frames)
+    path.push_back(offsets(motion, radius, frame, run.frames.front(), quantity));
+  double size = 0;
+  for (std::size_t point = 0; point < path.front().size(); ++point) {
+    Offset sum;
+    for (const auto& points : path) sum += points[point];
+    const Offset mean = sum / static_cast<double>(path.size());
+    for (const auto& points : path) size = std::max(size, length_of(points[point] - mean));
+  }
+  return size;
+}
+
+double extent_of(const Mesh& mesh) {
+  double extent = 0;
+  for (const Vector& node : mesh.nodes)
+    extent = std::max(extent, length_of(rounded(precise(node - mesh.nodes.front()))));
+  return extent > 0 ? extent : 1;
+}
+
+bool is_hard(const Spring&) { return false; }
+bool is_hard(const Row& row) { return row.drive.model == RowModel::hard; }
+bool is_hard(const Joint&) { return true; }
+
+/// What ties two bodies together.
+struct Tie {
+  double extent = 0;
+  bool is_hard = false;
+};
+
+std::map<std::pair<std::size_t, std::size_t>, Tie> ties_of(const Scene& scene) {
+  std::map<std::pair<std::size_t, std::size_t>, Tie> ties;
+  for_each_link(scene, [&](const auto& link) {
+    const Body& a = scene.bodies[link.body_a];
+    const Body& b = scene.bodies[link.body_b];
+    // A static body's own position says nothing: its anchor does.
+    const auto centre = [](const Body& body, const Vector& anchor) {
+      return precise(body.position) +
+             (body.moves() ? PreciseVector() : rotate(precise(body.orientation), precise(anchor)));
+    };
+    Tie& tie = ties[std::minmax(link.body_a, link.body_b)];
+    tie.extent =
+        std::max(tie.extent, norm(centre(a, link.anchor_a) - centre(b, link.anchor_b)).to_double());
+    tie.is_hard |= is_hard(link);
+  });
+  return ties;
+}
+
+}  // namespace
+
+BodyMotions::BodyMotions(const Scene& scene) {
+  const auto name = [&](std::size_t body) { return label("body", scene.bodies[body].name, body); };
+  for (const Body& body : scene.bodies) radii_.push_back(turning_radius(body).to_double());
+
+  const auto ties = ties_of(scene);
+  std::vector<Tie> nearest(scene.bodies.size());
+  for (const auto& [ends, tie] : ties) {
+    for (const std::size_t end : {ends.first, ends.second}) {
+      Tie& own = nearest[end];
+      if (tie.extent > 0 && (own.extent == 0 || tie.extent < own.extent)) own.extent = tie.extent;
+      own.is_hard |= tie.is_hard;
+    }
+  }
+  // A point with nothing near it has no length of its own, and gets a metre.
+  const auto extent = [&](double distance, std::size_t body) {
+    const double longer = std::max(distance, radii_[body]);
+    return longer > 0 ? longer : 1;
+  };
+
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+    if (!scene.bodies[i].moves()) continue;
+    const bool is_held = nearest[i].is_hard;
+    motions_.push_back(
+        {MotionKind::position, i, kWorld, name(i), extent(nearest[i].extent, i), is_held});
+    if (radii_[i] > 0)
+      motions_.push_back({MotionKind::orientation, i, kWorld, "the orientation of " + name(i),
+                          radii_[i], is_held});
+  }
+  for (const auto& [ends, tie] : ties) {
+    auto [from, body] = ends;
+    if (!scene.bodies[body].is_dynamic()) std::swap(from, body);
+    if (!scene.bodies[body].is_dynamic() || !scene.bodies[from].moves()) continue;
+    motions_.push_back({MotionKind::position, body, from, name(body) + " relative to " + name(from),
+                        extent(tie.extent, body), tie.is_hard});
+  }
+  for (std::size_t d = 0; d < scene.deformables.size(); ++d) {
+    const Deformable& body = scene.deformables[d];
+    const std::string subject = label("deformable", body.name, d);
+    const double size = extent_of(body.mesh);
+    motions_.push_back(
+        {MotionKind::particles, d, kWorld, subject, size, body.mesh.tetrahedra.empty()});
+    if (!body.mesh.tetrahedra.empty())
+      motions_.push_back({MotionKind::shape, d, kWorld, "the shape of " + subject, size});
+  }
+}
+
+std::vector<double> BodyMotions::gaps(const Frame& a, const Frame& b, Quantity quantity) const {
+  std::vector<double> all;
+  all.reserve(motions_.size());
+  for (const BodyMotion& motion : motions_) {
+    double gap = 0;
+    for (const Offset& offset :
+         offsets(motion, motion.is_of_a_body() ? radii_[motion.index] : 0, a, b, quantity))
+      gap = std::max(gap, length_of(offset));
+    all.push_back(gap);
+  }
+  return all;
+}
+
+std::vector<double> BodyMotions::sizes(const Trajectory& run, Quantity quantity) const {
+  std::vector<double> all;
+  std::vector<double> moving(radii_.size());
+  std::vector<double> turning(radii_.size());
+  for (const BodyMotion& motion : motions_) {
+    const std::size_t i = motion.index;
+    all.push_back(size_of_motion(motion, motion.is_of_a_body() ? radii_[i] : 0, run, quantity));
+    if (motion.is_of_a_body() && !motion.is_relative())
+      (motion.kind == MotionKind::position ? moving : turning)[i] = all.back();
+  }
+  for (std::size_t k = 0; k < all.size(); ++k) {
+    const std::size_t i = motions_[k].index;
+    if (motions_[k].kind == MotionKind::position) all[k] = std::max(all[k], turning[i]);
+    if (motions_[k].kind == MotionKind::orientation)
+      all[k] =
+          std::max(all[k], quantity == Quantity::pose ? std::min(moving[i], radii_[i]) : moving[i]);
+  }
+  return all;
+}
+
+}  // namespace validation

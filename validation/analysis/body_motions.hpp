@@ -1,0 +1,58 @@
+#pragma once
+
+// A scene's motion, taken apart so that each body can be judged against its own.
+
+#include <string>
+#include <vector>
+
+#include "solvers/trajectory.hpp"
+
+namespace validation {
+
+/// One thing that moves, seen from the world or from what it is tied to.
+struct BodyMotion {
+  enum class Kind {
+    position,     ///< of a body, less that of the body `from`
+    orientation,  ///< of a body, counted at its least radius of gyration
+    particles,    ///< of a deformable
+    shape,        ///< its particles, less their mean
+  };
+
+  Kind kind = Kind::position;
+  std::size_t index = 0;  ///< of the body or the deformable
+  std::size_t from = kWorld;
+  std::string subject;   ///< `body 'bob', relative to body 'car'`
+  double extent = 0;     ///< a length from its geometry
+  bool is_held = false;  ///< by a hard constraint, which may leave it no motion at all
+
+  [[nodiscard]] bool is_of_a_body() const {
+    return kind == Kind::position || kind == Kind::orientation;
+  }
+  [[nodiscard]] bool involves(std::size_t body) const {
+    return is_of_a_body() && body != kWorld && (index == body || from == body);
+  }
+  [[nodiscard]] bool is_relative() const { return kind == Kind::shape || from != kWorld; }
+};
+
+enum class Quantity { pose, velocity };  ///< in m, and in m/s
+
+/// Lists have an entry for each motion.
+class BodyMotions {
+ public:
+  explicit BodyMotions(const Scene& scene);
+
+  [[nodiscard]] const std::vector<BodyMotion>& all() const { return motions_; }
+
+  /// How far apart two frames are. A NaN gives an infinity.
+  [[nodiscard]] std::vector<double> gaps(const Frame& a, const Frame& b, Quantity quantity) const;
+
+  /// The farthest that each gets from its own mean. A body's turning counts towards the size of its
+  /// position's motion, and its position's motion, up to its radius, towards that of its turning.
+  [[nodiscard]] std::vector<double> sizes(const Trajectory& run, Quantity quantity) const;
+
+ private:
+  std::vector<BodyMotion> motions_;
+  std::vector<double> radii_;  // of each body
+};
+
+}  // namespace validation

@@ -1,0 +1,62 @@
+#include "checks/substep_search.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/cost.hpp"
+
+namespace validation {
+
+bool SubstepSearch::can_afford(const Scene& scene, double substeps) {
+  constexpr double kSecondsAPoint = 4e-6;  // to compare one in one frame
+  auto points = static_cast<double>(scene.bodies.size());
+  for (const Deformable& body : scene.deformables)
+    points += static_cast<double>(body.mesh.nodes.size());
+  const double seconds =
+      estimated_seconds(scene, solver_) * substeps / scene.solver.substeps +
+      kSecondsAPoint * points * static_cast<double>(truth_.motion().frames.size());
+  if (seconds > seconds_left_) return false;
+  seconds_left_ -= seconds;
+  return true;
+}
+
+double SubstepSearch::share_at(const Scene& scene, int substeps) const {
+  try {
+    return truth_.deviation_of(record(solver_, with_substeps(scene, substeps), stride_)).share;
+  } catch (const SolverFailure&) {
+    return HUGE_VAL;  // unstable, and so never good enough
+  }
+}
+
+SubstepSearch::Found SubstepSearch::fewest(const Scene& scene, const Request& request,
+                                           std::optional<double> own_share) {
+  const double target = 1 - truth_.uncertainty();
+  int too_few = 0;
+  int enough = 0;
+  double last_share = HUGE_VAL;
+  const auto learn = [&](int substeps, double share) {
+    (share <= target ? enough : too_few) = substeps;
+    last_share = share;
+  };
+  if (own_share) learn(scene.solver.substeps, *own_share);
+
+  while (enough == 0) {
+    const double predicted =
+        too_few == 0 ? HUGE_VAL
+                     : std::ceil(too_few * std::pow(last_share / target, 1.0 / request.order));
+    // An error as large as the motion, or larger, says little of how far there is to go.
+    const double next = std::min(
+        std::clamp(std::ceil(1.05 * predicted), 2.0 * too_few, std::max(16.0 * too_few, 1.0)),
+        std::floor(request.most));
+    if (next <= too_few || !can_afford(scene, next)) return {.substeps = predicted};
+    learn(static_cast<int>(next), share_at(scene, static_cast<int>(next)));
+  }
+  while (enough - too_few > std::max(1.0, enough * request.precision) &&
+         can_afford(scene, enough)) {
+    const int middle = too_few + (enough - too_few) / 2;
+    learn(middle, share_at(scene, middle));
+  }
+  return {.substeps = static_cast<double>(enough), .was_run = true};
+}
+
+}  // namespace validation

@@ -1,0 +1,185 @@
+#include "checks/true_motion.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/rows.hpp"
+#include "analysis/springs.hpp"
+
+namespace validation {
+namespace {
+
+// A motion is told from none only if it is this many times what is unknown of it.
+constexpr double kClearly = 4;
+
+double interval_of(const Trajectory& run) { return run.frames[1].time.to_double(); }
+
+bool may_alias(const Trajectory& run) {
+  const Scene& scene = *run.scene;
+  Precise rate;
+  for (const Spring& spring : scene.springs) {
+    if (const auto figures = figures_of(scene, spring)) rate = max(rate, figures->omega);
+  }
+  for (const DriveFigures& drive : drive_figures(scene)) rate = max(rate, drive.figures.omega);
+  for (const Frame* frame : {&run.frames.front(), &run.frames.back()}) {
+    for (const BodyState& body : frame->bodies) rate = max(rate, norm(body.angular_velocity));
+  }
+  return rate * interval_of(run) > 0.5;
+}
+
+// The start of a scene in frames that are shorter by the golden ratio, so that no period which fits
+// the scene's own frames fits these too.
+Scene between_frames(Scene scene) {
+  constexpr int kFrames = 32;
+  Settings& solver = scene.solver;
+  const Number share = Number("0.6180339") * std::min<Number>(1, Number(solver.frames()) / 20);
+  const auto spread = [&](Number& factor) {
+    if (factor != 1) factor = Number::from_precise(pow(factor.to_precise(), share.to_precise()));
+  };
+  spread(solver.damping_factor);
+  for (Body& body : scene.bodies) {
+    spread(body.damping_factor);
+    spread(body.angular_damping_factor);
+  }
+  for (Deformable& body : scene.deformables) spread(body.damping_factor);
+  solver.dt = solver.dt * share;
+  solver.duration = solver.dt * kFrames;
+  solver.substeps = static_cast<int>((share * solver.substeps).ceil());
+  scene.expectations.clear();
+  return scene;
+}
+
+std::vector<double> sizes_of(const TrueMotion::Source& source, const BodyMotions& bodies,
+                             Quantity quantity) {
+  std::vector<double> sizes = bodies.sizes(source.motion, quantity);
+  if (!may_alias(source.motion)) return sizes;
+  try {
+    const std::vector<double> finer =
+        bodies.sizes(source.solve(between_frames(*source.motion.scene)), quantity);
+    // So few samples place the mean only roughly, and count only where the frames clearly miss.
+    for (std::size_t k = 0; k < sizes.size(); ++k) {
+      if (finer[k] > 1.5 * sizes[k]) sizes[k] = finer[k];
+    }
+  } catch (const Unsupported&) {
+    return sizes;  // sizes that are too small can only make the verdict stricter
+  }
+  return sizes;
+}
+
+// Frames miss an error in a spring whose period is not much longer than they are apart. It shows in
+// the velocity, and becomes one of position in 1/ω.
+std::vector<double> reaction_times(const Trajectory& run, const BodyMotions& bodies) {
+  const Scene& scene = *run.scene;
+  std::vector<double> of_bodies(scene.bodies.size());
+  for (const Spring& spring : scene.springs) {
+    const std::optional<SpringFigures> figures = figures_of(scene, spring);
+    if (!figures || figures->omega * interval_of(run) <= 2) continue;
+    for (const std::size_t end : {spring.body_a, spring.body_b})
+      of_bodies[end] = std::max(of_bodies[end], 1 / figures->omega.to_double());
+  }
+  std::vector<double> times;
+  for (const BodyMotion& motion : bodies.all())
+    times.push_back(motion.is_of_a_body() ? of_bodies[motion.index] : 0);
+  return times;
+}
+
+// What stands for the size of a motion that has none.
+double scale_at_rest(const BodyMotion& motion, const Trajectory& run, Quantity quantity) {
+  if (quantity == Quantity::pose) return motion.extent;
+  const double slowest = motion.extent / run.frames.back().time.to_double();
+  if (!motion.is_of_a_body() || motion.is_relative()) return slowest;
+  const BodyState& body = run.frames.front().bodies[motion.index];
+  const bool turns = motion.kind == BodyMotion::Kind::orientation;
+  return std::max(
+      slowest,
+      (turns ? motion.extent * norm(body.angular_velocity) : norm(body.velocity)).to_double());
+}
+
+double share_of(double error, double allowed) { return error == 0 ? 0 : error / allowed; }
+
+}  // namespace
+
+TrueMotion::TrueMotion(Source source, const Tolerance& tolerance, Quantity quantity)
+    : is_exact_(source.is_exact), quantity_(quantity), bodies_(*source.motion.scene) {
+  scales_ = sizes_of(source, bodies_, quantity);
+  motion_ = std::move(source.motion);
+  const std::size_t count = scales_.size();
+  Uncertainties& unknown = source.uncertainties;
+  for (std::size_t i = unknown.size(); i < motion_.frames.size(); ++i) {
+    const Uncertainty& own = motion_.frames[i].uncertainty;
+    unknown.emplace_back(count, quantity == Quantity::pose ? own.position : own.velocity);
+  }
+
+  for (std::size_t k = 0; k < count; ++k) {
+    const BodyMotion& motion = bodies_.all()[k];
+    double unsure = 0;
+    for (const std::vector<double>& frame : unknown) unsure = std::max(unsure, frame[k]);
+    // What only gives way to a load may move by far less than any run has resolved, and is not
+    // therefore at rest.
+    const double floor = source.noise + (is_exact_ || motion.is_held ? unsure : 0);
+    const double at_rest = scale_at_rest(motion, motion_, quantity);
+    at_rest_.push_back(scales_[k] <= kClearly * floor && scales_[k] <= at_rest / 100);
+    if (!motion.is_relative()) largest_size_ = std::max(largest_size_, scales_[k]);
+    if (at_rest_.back()) scales_[k] = at_rest;
+    const double value = tolerance.value.to_double();
+    allowed_.push_back(tolerance.of_motion_size ? value * scales_[k]
+                       : motion.is_relative()
+                           ? HUGE_VAL
+                           : std::max(value, source.noise + (is_exact_ ? 2 * unsure : 0)));
+  }
+  reaction_times_ = is_exact_ && quantity == Quantity::pose ? reaction_times(motion_, bodies_)
+                                                            : std::vector<double>(count);
+
+  double worst = 0;
+  for (const std::vector<double>& frame : unknown) {
+    for (std::size_t k = 0; k < count; ++k)
+      worst = std::max(worst, share_of(frame[k], allowed_[k]));
+    uncertainty_.push_back(worst);
+  }
+}
+
+TrueMotion TrueMotion::of_exact(Trajectory exact, const Tolerance& tolerance, Quantity quantity) {
+  return {{.motion = std::move(exact),
+           .is_exact = true,
+           .noise = kFixedSolver.arithmetic.step,
+           .solve = [](const Scene& scene) { return record(kQuickExactSolver, scene); }},
+          tolerance,
+          quantity};
+}
+
+Deviation TrueMotion::deviation_of(const Trajectory& run) const {
+  const bool sees_velocity = std::any_of(reaction_times_.begin(), reaction_times_.end(),
+                                         [](double time) { return time > 0; });
+  Deviation worst;
+  for (std::size_t i = 0; i < std::min(run.frames.size(), motion_.frames.size()); ++i) {
+    std::vector<double> errors = bodies_.gaps(run.frames[i], motion_.frames[i], quantity_);
+    const std::vector<double> at_frame = errors;
+    if (sees_velocity) {
+      const std::vector<double> rates =
+          bodies_.gaps(run.frames[i], motion_.frames[i], Quantity::velocity);
+      for (std::size_t k = 0; k < errors.size(); ++k)
+        errors[k] = std::max(errors[k], reaction_times_[k] * rates[k]);
+    }
+    for (std::size_t k = 0; k < errors.size(); ++k) {
+      const double share = share_of(errors[k], allowed_[k]);
+      if (!(share > worst.share) && !worst.subject.empty()) continue;
+      worst = {share,
+               errors[k],
+               allowed_[k],
+               scales_[k],
+               at_rest_[k],
+               bodies_.all()[k].subject,
+               run.frames[i].time.to_double(),
+               errors[k] > at_frame[k]};
+    }
+  }
+  return worst;
+}
+
+double TrueMotion::known_until(double share) const {
+  const auto known =
+      std::upper_bound(uncertainty_.begin(), uncertainty_.end(), share) - uncertainty_.begin();
+  return known == 0 ? 0 : motion_.frames[static_cast<std::size_t>(known - 1)].time.to_double();
+}
+
+}  // namespace validation

@@ -1,0 +1,259 @@
+// Scenes that invite a wrong verdict, and engines that are wrong in one way each.
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <memory>
+
+#include "formats/toml/read_scene.hpp"
+#include "verdicts/scene_job.hpp"
+#include "wording.hpp"
+
+namespace validation {
+namespace {
+
+using reports::Verdict;
+using testing::AllOf;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::Not;
+
+struct Judged {
+  reports::Results results;
+
+  [[nodiscard]] Verdict verdict() const { return reports::verdict_of(results); }
+  [[nodiscard]] std::string answer() const {
+    std::string text;
+    for (const std::string& line : reports::answer_of(results.cases.at(0))) text += line + "\n";
+    return text;
+  }
+  [[nodiscard]] const reports::Check& check(const std::string& name) const {
+    for (const reports::Check& found : results.checks) {
+      if (found.id.ends_with("/" + name)) return found;
+    }
+    throw std::out_of_range(name);
+  }
+  [[nodiscard]] double figure(const std::string& name) const {
+    return reports::number(check(name).measured);
+  }
+};
+
+Scene sample(const std::string& name) { return read_scene(HOOKE_TEST_SCENES "/" + name + ".toml"); }
+
+// With little time to spend, so that the tests are quick.
+Judged judged(const Scene& scene, VerdictOptions options = {.seconds = 1},
+              const Solver& solver = kFixedSolver) {
+  Judged found;
+  scene_job(scene, solver, options).run(found.results);
+  return found;
+}
+
+const VerdictOptions kOnePercent{.tolerance = default_tolerance(), .seconds = 1};
+
+TEST(Verdict, RunsThatAllDampASpringAwayProveNothing) {
+  for (const char* name : {"stiff-row", "stiff-floor", "fast-break"}) {
+    const Judged found = judged(sample(name), {.tolerance = default_tolerance(), .seconds = 0.05});
+    EXPECT_EQ(found.verdict(), Verdict::fail) << name;
+    EXPECT_THAT(found.answer(),
+                AllOf(HasSubstr("could not be measured"), Not(HasSubstr("confirmed"))))
+        << name;
+  }
+  const Judged unasked = judged(sample("stiff-row"));
+  EXPECT_EQ(unasked.verdict(), Verdict::warn);
+  EXPECT_EQ(unasked.check("discretisation").status, reports::Status::unsupported);
+  EXPECT_THAT(unasked.answer(), HasSubstr("should stay at 5e+06 J"));
+}
+
+TEST(Verdict, ASteelBeamThatSagsFarTooMuchIsNoPass) {
+  Scene scene = sample("steel-cantilever");
+  scene.solver.duration = "0.2";
+  const Judged found = judged(scene);
+  EXPECT_EQ(found.verdict(), Verdict::warn);
+  EXPECT_THAT(found.answer(),
+              AllOf(HasSubstr("could not be measured"), HasSubstr("Mesh error is left out")));
+  EXPECT_THAT(found.check("energy-drift").detail, HasSubstr("where it should end is not known"));
+}
+
+TEST(Verdict, ASoftBeamIsAskedForTheSubstepsThatItNeeds) {
+  Scene scene = sample("silicone-cantilever");
+  scene.solver.duration = "0.5";
+  EXPECT_THAT(judged(scene).figure("substeps-needed"), AllOf(testing::Ge(1000), testing::Le(2000)));
+}
+
+TEST(Verdict, EachBodyIsJudgedAgainstItsOwnMotion) {
+  Scene scene = sample("bystander");
+  const std::string alone =
+      "body 'bob' is 0.0791 m off at t = 1.883 s, which is 75.3% of its motion";
+  EXPECT_THAT(judged(scene).answer(), HasSubstr(alone));
+  EXPECT_EQ(judged(scene, kOnePercent).verdict(), Verdict::fail);
+
+  scene.springs[0].body_a = 2;  // the car, which now carries it
+  scene.bodies[1].velocity = scene.bodies[2].velocity;
+  EXPECT_THAT(judged(scene).answer(), HasSubstr("relative to body 'car' is 0.0791 m off"));
+  EXPECT_THAT(judged(sample("crank")).answer(),
+              ContainsRegex("body 'bob' .* 4\\.[0-9]+% of its motion"));
+}
+
+TEST(Verdict, MotionIsSeenBetweenFrames) {
+  Scene scene = sample("aliased");
+  const Judged right = judged(scene, kOnePercent);
+  EXPECT_EQ(right.verdict(), Verdict::pass);
+  EXPECT_THAT(right.answer(), HasSubstr("of its motion of 0.1"));
+
+  // It is at the centre in every frame, where a run that has died away is too.
+  scene.bodies[1].position = {};
+  scene.bodies[1].velocity.x = 1;
+  scene = with_substeps(with_method(scene, Method::xpbd), 1);
+  EXPECT_EQ(judged(scene, kOnePercent).verdict(), Verdict::fail);
+  EXPECT_THAT(judged(sample("rotor")).answer(), HasSubstr("of its motion of 0.04"));
+}
+
+TEST(Verdict, ASceneAtRestGetsAScaleFromItsGeometry) {
+  const Judged found = judged(sample("at-rest"));
+  EXPECT_THAT(found.answer(),
+              ContainsRegex("should be at rest, and that is 3\\.[0-9]+% of the 0.1 m"));
+  EXPECT_GT(found.figure("constraint-gap"), 1e-3);
+}
+
+TEST(Verdict, EnergyIsJudgedToTheEndOfAnUnstableMotion) {
+  const Judged found = judged(with_substeps(sample("upright"), 4));
+  EXPECT_THAT(found.answer(),
+              AllOf(ContainsRegex("ends at 5\\.[56][0-9]* J"), HasSubstr("chaotic or unstable")));
+  EXPECT_NEAR(found.figure("discretisation"), 2, 0.1);
+  EXPECT_THAT(judged(sample("pendulum")).check("energy-drift").detail,
+              HasSubstr("should end at 0 J"));
+}
+
+TEST(Verdict, AnImpactIsJudgedAndIsNoChaos) {
+  const Judged found = judged(sample("cradle"), {.tolerance = default_tolerance(), .seconds = 4});
+  EXPECT_EQ(found.verdict(), Verdict::fail);
+  EXPECT_THAT(found.answer(), AllOf(HasSubstr("raise iterations"), Not(HasSubstr("chaotic"))));
+  EXPECT_NEAR(found.figure("energy-drift") / (9.81 * 0.2), 0.17, 0.01);
+  EXPECT_EQ(found.check("rounding").status, reports::Status::pass);
+}
+
+TEST(Verdict, ShapesThatPassThroughEachOtherAreNamed) {
+  for (const auto& [name, text] :
+       {std::pair{"thin-wall", "'cube' and collider 'wall' pass through each other by t = 0.05"},
+        {"two-bars", "'a' and deformable 'b' pass through each other by t = 0.01"},
+        {"rod", "'b' and collider 'rod' pass through"},
+        {"brick", "'b' and body 'brick' pass through"}}) {
+    Scene scene = sample(name);
+    scene.solver.duration = "0.1";
+    scene.solver.substeps = 8;
+    const Judged found = judged(scene, {.seconds = 0.2});
+    EXPECT_EQ(found.verdict(), Verdict::warn) << name;
+    EXPECT_THAT(found.answer(), HasSubstr(text));
+  }
+  EXPECT_EQ(judged(sample("thin-wall"), kOnePercent).verdict(), Verdict::fail);
+}
+
+TEST(Verdict, ShapesThatMissOrOnlyTouchAreNot) {
+  const auto balls = [](const Number& offset) {
+    Scene scene{.name = "balls", .solver = {.duration = "0.1"}};
+    scene.add({.name = "a", .mass = 1, .velocity = {100, 0, 0}, .radius = "0.1"});
+    scene.add({.name = "b", .mass = 1, .position = {4, offset, 0}, .radius = "0.1"});
+    return judged(scene).verdict();
+  };
+  EXPECT_EQ(balls(0), Verdict::warn);
+  EXPECT_EQ(balls("0.2"), Verdict::pass);
+}
+
+TEST(Verdict, ASceneThatStartsByBreakingAConstraintIsNotSaidToKeepItsEnergy) {
+  Scene scene = sample("pendulum");
+  scene.solver.duration = "0.2";
+  scene.bodies[1].velocity.x = 1;  // along its rod
+  EXPECT_THAT(judged(scene).check("energy-drift").detail, Not(HasSubstr("should end at")));
+}
+
+/// Hooke's scheme in double, as an engine whose frames are changed on their way out.
+Solver engine_that(const std::function<void(Frame&)>& change) {
+  struct Changing : FrameSink {
+    FrameSink* next = nullptr;
+    std::function<void(Frame&)> change;
+
+    [[nodiscard]] bool wants(std::int64_t index) const override { return next->wants(index); }
+    void warn(const std::string& /*message*/) override {}
+    void accept(Frame frame) override {
+      change(frame);
+      next->accept(std::move(frame));
+    }
+  };
+  Solver engine = kFloatSolver;  // for its generous rounding
+  engine.follows_scheme = false;
+  engine.is_engine = true;
+  engine.solve = [=](const Scene& scene, FrameSink& sink) {
+    Changing changing;
+    changing.next = &sink;
+    changing.change = change;
+    kDoubleSolver.run(with_method(scene, Method::explicit_forces), changing);
+  };
+  return engine;
+}
+
+Scene spinning_bob() {
+  Scene scene{.name = "bob", .solver = {.duration = "0.5", .substeps = 32}};
+  scene.add({.name = "bob",
+             .mass = 1,
+             .position = {"0.1", 0, 0},
+             .angular_velocity = {0, 0, 1},
+             .inertia = Vector{1, 1, 1}});
+  scene.springs.push_back({.body_b = 1, .stiffness = 100});
+  return scene;
+}
+
+Judged with_engine(const std::function<void(Frame&)>& change) {
+  return judged(spinning_bob(), {.seconds = 1}, engine_that(change));
+}
+
+TEST(EngineVerdict, ARightEnginePasses) {
+  EXPECT_EQ(with_engine([](Frame&) {}).verdict(), Verdict::pass);
+}
+
+TEST(EngineVerdict, WrongVelocitiesOrSpinsFail) {
+  for (const auto member : {&BodyState::velocity, &BodyState::angular_velocity}) {
+    for (const double factor : {-3.0, 1.2, 1e8}) {
+      const Judged found = with_engine(
+          [=](Frame& frame) { frame.bodies[1].*member = factor * (frame.bodies[1].*member); });
+      EXPECT_EQ(found.check("convergence-velocity").status, reports::Status::fail) << factor;
+    }
+  }
+}
+
+TEST(EngineVerdict, AnEnginesOwnOutputDoesNotWidenItsBounds) {
+  const Judged found = with_engine([](Frame& frame) {
+    frame.bodies[1].position.x *= 1.1;
+    frame.bodies[1].velocity.y = 1e8;
+  });
+  EXPECT_EQ(found.check("convergence-order").status, reports::Status::fail);
+}
+
+TEST(EngineVerdict, BitsThatDoNotRepeatAreAWarning) {
+  const auto calls = std::make_shared<std::atomic<int>>();
+  const Judged found =
+      with_engine([=](Frame& frame) { frame.bodies[1].position.y += 1e-15 * (++*calls % 7); });
+  EXPECT_EQ(found.verdict(), Verdict::warn);
+  EXPECT_THAT(found.answer(), HasSubstr("bits do not repeat"));
+}
+
+// The runs part at the first frame, and the fault comes later.
+TEST(RoundingVerdict, AFaultAfterTheRunsHavePartedIsStillCaught) {
+  const auto status = [](double fault) {
+    Solver solver = engine_that([=](Frame& frame) {
+      frame.events.hash += frame.index > 0 ? 1 : 0;
+      if (frame.index == 20) frame.bodies[1].velocity.x += fault;
+    });
+    solver.follows_scheme = true;
+    solver.is_engine = false;
+    solver.arithmetic = kDoubleSolver.arithmetic;
+    return judged(with_method(spinning_bob(), Method::explicit_forces), {.seconds = 1}, solver)
+        .check("rounding");
+  };
+  EXPECT_EQ(status(0).status, reports::Status::pass);
+  EXPECT_THAT(status(0).detail, HasSubstr("covers 100% of the run, frame by frame after t = 0 s"));
+  EXPECT_EQ(status(1e-6).status, reports::Status::fail);
+}
+
+}  // namespace
+}  // namespace validation

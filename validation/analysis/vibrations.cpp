@@ -11,6 +11,7 @@
 #include "analysis/rows.hpp"
 #include "analysis/strain.hpp"
 #include "scene/features.hpp"
+#include "scene/fields.hpp"
 #include "solvers/adapter.hpp"
 
 namespace validation {
@@ -58,9 +59,9 @@ Vibration vibration_of(std::string name, const auto& link, const Precise& omega,
           .body_b = link.body_b};
 }
 
-void add_spring(std::size_t index, const Trajectory& run, std::vector<Vibration>& all) {
+void add_vibrations(const Spring& spring, std::size_t index, const Trajectory& run,
+                    std::vector<Vibration>& all) {
   const Scene& scene = *run.scene;
-  const Spring& spring = scene.springs[index];
   const std::optional<SpringFigures> figures = figures_of(scene, spring);
   if (!figures) return;
   const double energy = highest_in(run, [&](const Frame& frame) {
@@ -141,6 +142,21 @@ std::optional<Vibration> mesh_vibration(std::size_t index, const Trajectory& run
                    .deformable = index};
 }
 
+void add_vibrations(const Deformable&, std::size_t index, const Trajectory& run,
+                    std::vector<Vibration>& all) {
+  if (std::optional<Vibration> vibration = mesh_vibration(index, run))
+    all.push_back(std::move(*vibration));
+}
+
+// Drives are taken all together, by drive_figures(), and the other kinds are not elastic.
+template <class Element>
+requires(std::is_same_v<Element, Row> || std::is_same_v<Element, Joint> ||
+         std::is_same_v<Element, Body> || std::is_same_v<Element, Collider> ||
+         std::is_same_v<Element, Kick> ||
+         std::is_same_v<Element, Expectation>) void add_vibrations(const Element&, std::size_t,
+                                                                   const Trajectory&,
+                                                                   std::vector<Vibration>&) {}
+
 // How long it lasts: the run, unless damping factors take it away sooner.
 double lifetime_of(const Vibration& vibration, const Scene& scene) {
   const Settings& solver = scene.solver;
@@ -157,13 +173,12 @@ double lifetime_of(const Vibration& vibration, const Scene& scene) {
 std::vector<Vibration> vibrations_in(const Trajectory& run) {
   const Scene& scene = *run.scene;
   std::vector<Vibration> all;
-  for (std::size_t i = 0; i < scene.springs.size(); ++i) add_spring(i, run, all);
+  for_each_kind([&](std::string_view, auto list) {
+    for (std::size_t i = 0; i < (scene.*list).size(); ++i)
+      add_vibrations((scene.*list)[i], i, run, all);
+  });
   for (const DriveFigures& drive : drive_figures(scene)) {
     if (drive.figures.omega > 0) all.push_back(drive_vibration(drive, run));
-  }
-  for (std::size_t d = 0; d < scene.deformables.size(); ++d) {
-    if (std::optional<Vibration> vibration = mesh_vibration(d, run))
-      all.push_back(std::move(*vibration));
   }
   return all;
 }

@@ -253,7 +253,7 @@ std::vector<Level> ConvergenceStudy::levels() const {
   std::vector<Level> all;
   for (std::size_t i = 0; i + (is_exact ? 0 : 1) < static_cast<std::size_t>(plan_.levels); ++i) {
     const Run& run = runs_[i];
-    if (is_exact) {
+    if (is_exact || i == 0) {
       all.push_back({run.h(), largest(gaps(run, truth().motion()), frames).size});
       continue;
     }

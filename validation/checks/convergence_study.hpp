@@ -42,8 +42,9 @@ class ConvergenceStudy {
   /// The order of the differences between the three finest runs, if they show a whole one.
   [[nodiscard]] std::optional<int> order_shown() const { return order_shown_; }
 
-  /// The largest error of each planned level, coarsest first; with no exact solution, from its gap
-  /// to the next, or to the finest if there are bounces, contacts or breaks.
+  /// The largest error of each planned level, coarsest first; with no exact solution, that of a
+  /// finer level is from its gap to the next, or to the finest if there are bounces, contacts or
+  /// breaks.
   [[nodiscard]] std::vector<Level> levels() const;
   /// An error below this cannot be told from rounding and from the exact solution's own error.
   [[nodiscard]] Precise noise() const;

@@ -67,7 +67,9 @@ TEST_P(Engines, TendsToTheExactSolutionOfEverySceneThatItTakes) {
     EXPECT_NE(found.status, reports::Status::fail) << found.id << ": " << found.detail;
   const reports::Tally count = reports::tally(results.checks);
   EXPECT_EQ(count.unsupported, is_flat() ? 2U : 0U);
-  EXPECT_EQ(count.passed + count.unsupported, benchmark_scenes().size() + feature_scenes().size());
+  // Each scene that it takes has a check of its poses, and one of its velocities.
+  EXPECT_EQ(count.passed,
+            2 * (benchmark_scenes().size() + feature_scenes().size() - count.unsupported));
 }
 
 TEST_P(Engines, IsNamedByAuditFromItsTrace) {

@@ -69,7 +69,7 @@ TEST_F(Rows, TooFewIterationsAreMeasuredAndNamed) {
   const double quoted = std::stod(detail.substr(detail.find("errors of") + 9));
   EXPECT_NEAR(quoted / check("scene/s/discretisation").number(), 1, 0.005);  // three digits
 
-  EXPECT_FALSE(says(on("validate --iterations 64", scene).out, "warning"));
+  EXPECT_FALSE(says(on("validate --iterations 64", scene).out, "have not converged"));
   EXPECT_LT(check("scene/s/iterations").number(), 1e-5);
 }
 

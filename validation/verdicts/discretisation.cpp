@@ -73,24 +73,6 @@ std::string why_unknown(const Inquiry& inquiry, const ConvergenceStudy& study) {
                      known, duration, reason);
 }
 
-void tell_cause(const Inquiry& inquiry, const ConvergenceStudy& study, const Deviation& found,
-                Findings& findings) {
-  if (found.share <= 1) return;
-  if (study.truth().deviation_of(study.own()).share < found.share / 2) {
-    findings.answer(fmt::format("The cause is rounding, in the solver {}.", inquiry.solver.name));
-    return;
-  }
-  findings.answer("The cause is discretisation: the substeps are too long for this motion.");
-  if (found.error < found.scale / 10 || !inquiry.scene.deformables.empty()) return;
-  if (const std::optional<double> time = chaotic_from(inquiry, study)) {
-    findings.answer(
-        fmt::format("The motion is chaotic or unstable: after t = {:.4g} s it magnifies any error "
-                    "over 100 times.",
-                    *time));
-    findings.fact("motion", "discretisation is comparable until", *time, "s");
-  }
-}
-
 void report_order(const ConvergenceStudy& study, Findings& findings) {
   const int expected = study.expected_order();
   if (expected < order_of(study.own().scene->solver.method))
@@ -154,15 +136,34 @@ ConvergenceStudy study_of(const Inquiry& inquiry, const Oracle& oracle) {
           std::move(plan)};
 }
 
-void judge_discretisation(const Inquiry& inquiry, const ConvergenceStudy& study,
-                          Findings& findings) {
+void tell_cause(const Inquiry& inquiry, const ConvergenceStudy& study, const Deviation& found,
+                Findings& findings) {
+  if (found.share <= 1) return;
+  if (study.truth().deviation_of(study.own()).share < found.share / 2) {
+    findings.answer(fmt::format("The cause is rounding, in the solver {}.", inquiry.solver.name));
+    return;
+  }
+  findings.answer("The cause is discretisation: the substeps are too long for this motion.");
+  if (found.error < found.scale / 10 || !inquiry.scene.deformables.empty()) return;
+  if (const std::optional<double> time = chaotic_from(inquiry, study)) {
+    findings.answer(
+        fmt::format("The motion is chaotic or unstable: after t = {:.4g} s it magnifies any error "
+                    "over 100 times.",
+                    *time));
+    findings.fact("motion", "discretisation is comparable until", *time, "s");
+  }
+}
+
+Deviation judge_discretisation(const Inquiry& inquiry, const ConvergenceStudy& study,
+                               Findings& findings) {
   const Accuracy accuracy{.truth = study.truth(),
                           .scheme = study.own(),
                           .method = study.method(),
                           .unknown = why_unknown(inquiry, study),
                           .may_be_larger = !study.unresolved().empty()};
-  tell_cause(inquiry, study, report_accuracy(inquiry, accuracy, findings), findings);
+  Deviation found = report_accuracy(inquiry, accuracy, findings);
   report_order(study, findings);
+  return found;
 }
 
 }  // namespace validation

@@ -52,8 +52,13 @@ struct Oracle {
 void judge_rounding(const Inquiry& inquiry, const Oracle& oracle, double size, Findings& findings);
 
 ConvergenceStudy study_of(const Inquiry& inquiry, const Oracle& oracle);
-void judge_discretisation(const Inquiry& inquiry, const ConvergenceStudy& study,
-                          Findings& findings);
+/// Returns how far off the run is.
+Deviation judge_discretisation(const Inquiry& inquiry, const ConvergenceStudy& study,
+                               Findings& findings);
+
+/// Says whether a run that is too far off has rounding to blame, or its substeps.
+void tell_cause(const Inquiry& inquiry, const ConvergenceStudy& study, const Deviation& found,
+                Findings& findings);
 
 /// The check `substeps-needed`, and the cheapest method and settings that reach the tolerance.
 void advise(const Inquiry& inquiry, const ConvergenceStudy& study, Findings& findings);
@@ -62,8 +67,9 @@ void advise_on_engine(const Inquiry& inquiry, const TrueMotion& truth, Findings&
 /// Momentum, angular momentum and energy. The study is null for a solver with no substeps.
 void judge_drift(const Inquiry& inquiry, const ConvergenceStudy* study, Findings& findings);
 
-/// How well hard constraints hold, and whether the iterations are enough.
-void judge_rows(const Inquiry& inquiry, const ConvergenceStudy& study, Findings& findings);
+/// How well hard constraints hold, and whether the iterations are enough. Returns whether it has
+/// named them as the cause of the error.
+bool judge_rows(const Inquiry& inquiry, const ConvergenceStudy& study, Findings& findings);
 
 /// Shapes that pass through each other.
 void judge_pass_throughs(const Inquiry& inquiry, Findings& findings);

@@ -8,7 +8,7 @@ namespace {
 
 // More substeps do not always make up for too few iterations: a bounce that is left unconverged
 // loses the same share of its speed at any substep.
-void judge_iterations(const Inquiry& inquiry, const ConvergenceStudy& study, Findings& findings) {
+bool judge_iterations(const Inquiry& inquiry, const ConvergenceStudy& study, Findings& findings) {
   constexpr int kTimes = 16;
   const Claim claim{"iterations", "The iterations are enough for the rows to converge."};
   Scene scene = *study.own().scene;
@@ -20,7 +20,7 @@ void judge_iterations(const Inquiry& inquiry, const ConvergenceStudy& study, Fin
     converged = record(quick, scene, inquiry.stride);
   } catch (const SolverFailure&) {
     findings.unsupported(claim, "a run with more iterations overflows");
-    return;
+    return false;
   }
   const Gap change = largest(gaps(study.own(), converged));
   reports::Check& check = findings.info(
@@ -31,18 +31,20 @@ void judge_iterations(const Inquiry& inquiry, const ConvergenceStudy& study, Fin
   const bool is_noise = change.size <= study.noise() + inquiry.run.position_rounding().value;
   check.detail = is_noise ? "no more than rounding" : change.where();
   const double share = study.truth().deviation_of(study.own()).share;
-  if (is_noise || share <= 1 || study.truth().deviation_of(converged).share > share / 2) return;
-  findings.answer(
-      fmt::format("The rows have not converged: {} iterations change the motion by {} m, and "
-                  "remove most of the error; raise iterations in [solver].",
-                  scene.solver.iterations, change.size.general(3)));
+  if (is_noise || share <= 1 || study.truth().deviation_of(converged).share > share / 2)
+    return false;
+  findings.answer(fmt::format(
+      "The cause is that the rows have not converged: {} iterations change the motion by {} m, and "
+      "remove most of the error; raise iterations in [solver].",
+      scene.solver.iterations, change.size.general(3)));
+  return true;
 }
 
 }  // namespace
 
-void judge_rows(const Inquiry& inquiry, const ConvergenceStudy& study, Findings& findings) {
-  if (inquiry.scene.rows.empty() && inquiry.scene.joints.empty()) return;
-  judge_iterations(inquiry, study, findings);
+bool judge_rows(const Inquiry& inquiry, const ConvergenceStudy& study, Findings& findings) {
+  if (inquiry.scene.rows.empty() && inquiry.scene.joints.empty()) return false;
+  const bool is_cause = judge_iterations(inquiry, study, findings);
   const Samples gaps = inquiry.run.each([&](const Frame& frame) {
     return frame.index == 0 ? 0 : constraint_gap(inquiry.scene, frame);
   });
@@ -57,6 +59,7 @@ void judge_rows(const Inquiry& inquiry, const ConvergenceStudy& study, Findings&
         "a bounce, contact or break can be a substep out, so the error shrinks unevenly, and the "
         "order and the substeps needed are rough");
   }
+  return is_cause;
 }
 
 }  // namespace validation

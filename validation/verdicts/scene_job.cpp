@@ -77,8 +77,8 @@ void judge(const Inquiry& inquiry, Findings& findings) {
     const Oracle oracle = oracle_of(inquiry);
     study = study_of(inquiry, oracle);
     judge_rounding(inquiry, oracle, study->truth().largest_size(), findings);
-    judge_discretisation(inquiry, *study, findings);
-    judge_rows(inquiry, *study, findings);
+    const Deviation found = judge_discretisation(inquiry, *study, findings);
+    if (!judge_rows(inquiry, *study, findings)) tell_cause(inquiry, *study, found, findings);
   } else if (inquiry.solver.is_engine) {
     exact = judge_engine(inquiry, findings);
   } else {

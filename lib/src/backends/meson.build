@@ -21,9 +21,10 @@ endif
 # Left to itself, GCC packs scalar words into vectors only to take them apart, builds each vector
 # constant from a scalar inside the loop, copies structures of vectors in halves, and keeps the
 # lambdas' captures in memory.
+store_max = cpp.version().version_compare('<16') ? ['-mstore-max=512'] : []  # deprecated in GCC 16
 tuning = not has_x86_paths ? [] : cpp.get_supported_arguments('-fno-tree-slp-vectorize',
                                      '-mtune-ctrl=^inter_unit_moves_to_vec',
-                                     '--param=early-inlining-insns=3000', '-mmove-max=512', '-mstore-max=512')
+                                     '--param=early-inlining-insns=3000', '-mmove-max=512', store_max)
 
 # The portable path keeps the compiler's own tuning, and shares its inline functions with the rest.
 path_objects = [static_library('hooke_portable', 'portable.cpp',

@@ -67,7 +67,8 @@ std::string_view Table::at_most_one_of(std::initializer_list<std::string_view> k
 
 std::string_view Table::one_of(std::initializer_list<std::string_view> keys) const {
   const std::string_view given = at_most_one_of(keys);
-  if (given.empty()) refuse("", fmt::format("{} needs '{}'", title_, fmt::join(keys, "' or '")));
+  if (given.empty())
+    refuse("", fmt::format("{} needs '{}'", title_, fmt::join(keys.begin(), keys.end(), "' or '")));
   return given;
 }
 

@@ -4,7 +4,7 @@ released_programs = [
   executable('user_c', 'programs/user.c', dependencies: hooke_dep, override_options: ['c_std=c99']),
   # As a program that was built for the release, and now finds today's shared library.
   executable('user_c_with_released_header', 'programs/user.c', include_directories: 'programs/include',
-    link_with: hooke_shared, override_options: ['c_std=c99']),
+    link_with: hooke_shared, dependencies: tbb_dep, override_options: ['c_std=c99']),
   executable('user_cpp', 'programs/user.cpp', dependencies: hooke_dep, override_options: quick_build),
 ]
 

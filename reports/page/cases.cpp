@@ -101,7 +101,11 @@ std::string case_in_full(const Case& entry, const Checks& checks, const Detail& 
       "id=\"{}\">\n{}{}</div></details>\n",
       count.failed > 0 || is_one_of_few || compares ? " open" : "",
       markup_text(one_line(last_part(entry.id))), markup_text(entry.claim),
-      checks.empty() ? "" : badge(count), anchor(entry.id), body, particulars(entry));
+      count.failed == 0 && !entry.caveats.empty()
+          ? badge(look_of(Verdict::warn), word_of(Verdict::warn))
+      : checks.empty() ? ""
+                       : badge(count),
+      anchor(entry.id), body, particulars(entry));
 }
 
 /// The cases, and a bare one for any checks that have none.

@@ -73,8 +73,8 @@ Frame start_after(const Scene& scene, const Precise& time) {
   return frame;
 }
 
-// Whether every hard constraint holds at the start, and is not being left, to the nine digits that
-// a scene may have been written with.
+}  // namespace
+
 bool starts_within_constraints(const Scene& scene) {
   const Precise instant = 1e-15;
   const Frame start = start_after(scene, 0);
@@ -101,8 +101,6 @@ bool starts_within_constraints(const Scene& scene) {
   }
   return is_small(constraint_gap(scene, start));
 }
-
-}  // namespace
 
 bool is_closed(const Scene& scene) {
   const auto all = [](const auto& list, const auto& holds) {

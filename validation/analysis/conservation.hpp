@@ -8,6 +8,10 @@ namespace validation {
 /// Whether gravity, steady forces and kicks are all that can change the total momentum.
 bool is_closed(const Scene& scene);
 
+/// Whether every hard constraint holds at the start, and is not being left, to the nine digits that
+/// a scene may have been written with.
+bool starts_within_constraints(const Scene& scene);
+
 /// Whether nothing in a scene can add energy or take it away, as Mechanics counts it. A hard
 /// constraint that the start breaks does take some.
 bool is_conservative(const Scene& scene);

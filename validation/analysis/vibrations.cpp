@@ -45,6 +45,15 @@ double speed_across(const auto& link, const Trajectory& run) {
   return speed;
 }
 
+bool is_struck(const auto& link, const Scene& scene) {
+  const Body& a = scene.bodies[link.body_a];
+  const Body& b = scene.bodies[link.body_b];
+  return a.velocity != b.velocity || a.angular_velocity != b.angular_velocity ||
+         std::any_of(scene.kicks.begin(), scene.kicks.end(), [&](const Kick& kick) {
+           return kick.body == link.body_a || kick.body == link.body_b;
+         });
+}
+
 Vibration vibration_of(std::string name, const auto& link, const Precise& omega,
                        const Precise& ratio, double stretch, bool is_limited,
                        const Trajectory& run) {
@@ -56,7 +65,8 @@ Vibration vibration_of(std::string name, const auto& link, const Precise& omega,
           .amplitude = stretch + speed / rate,
           .rebound = is_limited ? (speed + stretch * rate) * run.frames.back().time.to_double() : 0,
           .body_a = link.body_a,
-          .body_b = link.body_b};
+          .body_b = link.body_b,
+          .is_struck = is_struck(link, *run.scene)};
 }
 
 void add_vibrations(const Spring& spring, std::size_t index, const Trajectory& run,

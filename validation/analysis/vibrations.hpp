@@ -24,6 +24,7 @@ struct Vibration {
   std::size_t body_a = kWorld;
   std::size_t body_b = kWorld;
   std::optional<std::size_t> deformable;
+  bool is_struck = false;  ///< by a kick or a starting speed, so its bodies cannot be at rest
 };
 
 /// Of a run's scene, as far as that run shows them excited.

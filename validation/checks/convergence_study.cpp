@@ -11,6 +11,7 @@
 #include "analysis/pass_through.hpp"
 #include "analysis/rows.hpp"
 #include "analysis/vibrations.hpp"
+#include "checks/iteration_study.hpp"
 #include "checks/refinement.hpp"
 #include "numbers/limits.hpp"
 #include "scene/methods.hpp"
@@ -90,16 +91,54 @@ double negligible_for(const Vibration& vibration, const TrueMotion& truth) {
   double allowed = HUGE_VAL;
   for (std::size_t k = 0; k < truth.allowed().size(); ++k) {
     const BodyMotion& motion = truth.bodies().all()[k];
-    if (motion.involves(vibration.body_a) || motion.involves(vibration.body_b))
-      allowed = std::min(allowed, truth.allowed()[k]);
+    if (!motion.involves(vibration.body_a) && !motion.involves(vibration.body_b)) continue;
+    // It may only seem at rest, because the vibration was damped away.
+    const bool is_suspect =
+        vibration.is_struck && truth.at_rest()[k] && motion.kind == BodyMotion::Kind::position;
+    allowed = std::min(allowed, is_suspect ? 0 : truth.allowed()[k]);
   }
   return vibration.deformable ? 0 : allowed / 2;
+}
+
+// How far each motion may have been taken by kicks that wait for the end of a substep. Two that
+// fall on one substep can cancel, and leave no speed for any frame to show.
+std::vector<double> kick_delays(const Scene& scene, const BodyMotions& bodies) {
+  std::vector<double> moved(bodies.all().size());
+  for (const Kick& kick : scene.kicks) {
+    if (kick.time >= scene.solver.frames() * scene.solver.dt) continue;
+    const Body& body = scene.bodies[kick.body];
+    const Precise lever = body.turns() ? norm(precise(kick.anchor)) / turning_radius(body) : 0;
+    const Number delay = kick.substep(scene.solver) * scene.solver.substep() - kick.time;
+    const double distance =
+        (norm(precise(kick.impulse)) * (1 + lever) * (delay / body.mass)).to_double();
+    for (std::size_t k = 0; k < moved.size(); ++k)
+      moved[k] += bodies.all()[k].involves(kick.body) ? distance : 0;
+  }
+  return moved;
+}
+
+// Iterations that hardly move a heavy body through a light one give the same at any substep.
+std::string broken_constraint(const Run& run, const TrueMotion& truth) {
+  double allowed = HUGE_VAL;
+  for (std::size_t k = 0; k < truth.allowed().size(); ++k) {
+    const BodyMotion& motion = truth.bodies().all()[k];
+    if (motion.is_held && motion.is_of_a_body()) allowed = std::min(allowed, truth.allowed()[k]);
+  }
+  Precise gap;
+  for (const Frame& frame : std::span(run.frames).subspan(1))
+    gap = max(gap, constraint_gap(*run.scene, frame));
+  return gap <= allowed ? "" : fmt::format("a hard constraint is broken by {} m", gap.general(3));
 }
 
 }  // namespace
 
 ConvergenceStudy::ConvergenceStudy(Run own, Plan plan) : plan_(std::move(plan)) {
   runs_.push_back(std::move(own));
+  const IterationStudy iterations =
+      study_iterations(plan_.scene, *plan_.solver, plan_.stride, plan_.tolerance, plan_.seconds);
+  plan_.scene.solver.iterations = iterations.iterations;
+  plan_.scene.solver.velocity_iterations = iterations.velocity_iterations;
+  iterations_converge_ = iterations.converges;
   const auto add_level = [&] {
     runs_.push_back(run_of(*plan_.solver, next_level(), plan_.stride));
   };
@@ -121,7 +160,7 @@ ConvergenceStudy::ConvergenceStudy(Run own, Plan plan) : plan_(std::move(plan)) 
   // Levels are added until the estimate can confirm a run. Where that is out of reach, it is enough
   // that it gives this run's error to a fifth.
   const auto is_worth_another = [&] {
-    if (has_velocity_based_drive(plan_.scene)) return false;
+    if (has_velocity_based_drive(plan_.scene) || !iterations_converge_) return false;
     const double seconds_a_substep =
         estimated_seconds(with_substeps(plan_.scene, 1), *plan_.solver);
     if (!unresolved_.empty()) return 4 * substeps_to_resolve_ * seconds_a_substep <= plan_.seconds;
@@ -180,6 +219,8 @@ void ConvergenceStudy::estimate() {
   const std::vector<double> speeds = is_uneven() ? bodies.sizes(fine, Quantity::velocity)
                                                  : std::vector<double>(bodies.all().size());
 
+  const std::vector<double> kicked = kick_delays(*fine.scene, bodies);
+
   for (std::size_t k = 0; k < speeds.size(); ++k) {
     const double last = largest_of(unknown, k);
     const bool shrinks = last <= rounding || largest_of(earlier, k) >= kLeastShrinking * last;
@@ -187,7 +228,7 @@ void ConvergenceStudy::estimate() {
     for (std::size_t i = 0; i < unknown.size(); ++i) {
       const double gap = order_shown_ && shrinks ? between_limits[i][k]
                                                  : std::max(unknown[i][k], earlier[i][k] / 2);
-      unknown[i][k] = margin * gap + (i == 0 ? 0 : speeds[k] * fine.h().to_double());
+      unknown[i][k] = margin * gap + (i == 0 ? 0 : speeds[k] * fine.h().to_double() + kicked[k]);
     }
   }
   truth_.clear();
@@ -204,6 +245,8 @@ void ConvergenceStudy::estimate() {
 std::string ConvergenceStudy::why_unresolved() {
   const Run& middle = runs_[runs_.size() - 2];
   substeps_to_resolve_ = 1;
+  if (!iterations_converge_)
+    return "its rows do not converge in any number of iterations that could be tried";
   std::string why;
   for (const Vibration& vibration : vibrations_in(finest())) {
     const double needed = validation::substeps_to_resolve(
@@ -214,6 +257,7 @@ std::string ConvergenceStudy::why_unresolved() {
     }
     substeps_to_resolve_ = needed;
   }
+  if (why.empty()) why = broken_constraint(finest(), truth());
   if (!why.empty()) return why;
 
   for (const Run* run : {&finest(), &middle}) {
@@ -239,9 +283,12 @@ std::string ConvergenceStudy::why_unresolved() {
 
 std::string ConvergenceStudy::method() const {
   if (truth().is_exact()) return "the scheme against the exact solution of the force law";
-  return fmt::format(
-      "an estimate from runs at up to {} substeps{}, as {}", finest().scene->solver.substeps,
-      order_shown_ ? fmt::format(", extrapolated at order {}", *order_shown_) : "", why_no_exact_);
+  const Settings& finer = finest().scene->solver;
+  std::string text = fmt::format("an estimate from runs at up to {} substeps", finer.substeps);
+  if (finer.iterations != own().scene->solver.iterations)
+    text += fmt::format(", the finer ones with {} iterations", finer.iterations);
+  if (order_shown_) text += fmt::format(", extrapolated at order {}", *order_shown_);
+  return text + ", as " + why_no_exact_;
 }
 
 std::vector<Level> ConvergenceStudy::levels() const {

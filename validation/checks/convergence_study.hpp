@@ -61,6 +61,7 @@ class ConvergenceStudy {
   std::string why_no_exact_;
   std::string unresolved_;
   double substeps_to_resolve_ = 1;
+  bool iterations_converge_ = true;
   std::optional<int> order_shown_;
 };
 

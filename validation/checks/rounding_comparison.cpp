@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <random>
 
 #include "analysis/body_motions.hpp"
 #include "analysis/frame_gap.hpp"
@@ -15,6 +16,7 @@ namespace {
 // How much a single frame may magnify its own rounding: the gain at which a whole run is no longer
 // compared.
 constexpr int kGainInAFrame = 100;
+constexpr int kTrialsForATie = 8;
 
 // A wrong velocity at a frame's end would be taken over by the reference, and never show as a
 // position. So it counts too, by how far it goes in a substep.
@@ -29,6 +31,20 @@ Gap gap_after_a_frame(const Frame& found, const Frame& expected, const FrameGap&
   return gap;
 }
 
+Frame jittered(Frame frame, const Precise& size, std::mt19937& random) {
+  const auto jitter = [&](PreciseVector& v) {
+    for (std::size_t axis = 0; axis < 3; ++axis) v[axis] += random() % 2 == 0 ? size : -size;
+  };
+  for (BodyState& body : frame.bodies) {
+    for (PreciseVector* part : {&body.position, &body.velocity, &body.angular_velocity})
+      jitter(*part);
+  }
+  for (auto& particles : frame.particles) {
+    for (ParticleState& particle : particles) jitter(particle.position);
+  }
+  return frame;
+}
+
 void compare_frame_by_frame(const Run& subject, const Solver& oracle_solver,
                             RoundingComparison& comparison) {
   std::vector<Gap>& gaps = comparison.gaps;
@@ -41,19 +57,32 @@ void compare_frame_by_frame(const Run& subject, const Solver& oracle_solver,
   ReferenceStepper stepper(*subject.scene, &oracle_solver == &kReferenceSolver);
   const FrameGap poses(*subject.scene);
   const BodyMotions bodies(*subject.scene);
-  for (std::size_t i = comparison.whole; i < gaps.size(); ++i) {
-    const Frame& before = subject.frames[i - 1];
-    const Frame& found = subject.frames[i];
-    gaps[i].size = 0;
-    if (is_independent) {
-      const Frame expected = stepper.step_from(before, found.index - before.index);
-      const Gap gap = gap_after_a_frame(found, expected, poses, bodies, subject.h());
-      if (gap.size <= comparison.frame_bound.value || found.events == expected.events) {
-        gaps[i] = gap;
-        continue;
-      }
+  const Precise& bound = comparison.frame_bound.value;
+  const auto gap_between = [&](const Frame& a, const Frame& b) {
+    return gap_after_a_frame(a, b, poses, bodies, subject.h());
+  };
+  std::mt19937 random(1);
+
+  // Nothing, if the frame holds a tie that rounding decides: a limit that is only just reached need
+  // not show as an event. Then the reference parts from itself too, when its start is rounded anew.
+  const auto compare = [&](const Frame& before, const Frame& found) -> std::optional<Gap> {
+    const std::int64_t frames = found.index - before.index;
+    const Frame expected = stepper.step_from(before, frames);
+    const Gap gap = gap_between(found, expected);
+    if (gap.size <= bound) return gap;
+    if (found.events != expected.events) return std::nullopt;
+    for (int trial = 0; trial < kTrialsForATie; ++trial) {
+      const Frame other =
+          stepper.step_from(jittered(before, bound / kGainInAFrame, random), frames);
+      if (10 * gap_between(other, expected).size > max(gap.size, 10 * bound)) return std::nullopt;
     }
-    ++comparison.left_out;
+    return gap;
+  };
+  for (std::size_t i = comparison.whole; i < gaps.size(); ++i) {
+    const std::optional<Gap> gap =
+        is_independent ? compare(subject.frames[i - 1], subject.frames[i]) : std::nullopt;
+    gaps[i] = gap.value_or(Gap{.time = gaps[i].time});
+    comparison.left_out += gap ? 0 : 1;
   }
 }
 

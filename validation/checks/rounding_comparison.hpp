@@ -15,10 +15,9 @@ struct RoundingComparison {
 
   std::vector<Gap> gaps;  ///< for each frame; 0 for one that is left out
   Bound bound;
-  std::size_t whole = 0;  ///< how many of the gaps, from the first, are between the whole runs
-  Bound frame_bound;      ///< of the others
-  std::size_t left_out =
-      0;  ///< frames in which an event falls on different substeps, to some effect
+  std::size_t whole = 0;     ///< how many of the gaps, from the first, are between the whole runs
+  Bound frame_bound;         ///< of the others
+  std::size_t left_out = 0;  ///< frames in which rounding decides an event or a tie
   std::vector<std::string> notes;
 
   [[nodiscard]] const Bound& bound_at(std::size_t frame) const {

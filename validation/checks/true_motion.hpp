@@ -58,6 +58,7 @@ class TrueMotion {
   [[nodiscard]] const BodyMotions& bodies() const { return bodies_; }
   /// For each of the BodyMotions.
   [[nodiscard]] const std::vector<double>& allowed() const { return allowed_; }
+  [[nodiscard]] const std::vector<bool>& at_rest() const { return at_rest_; }
   /// Of the body that moves the most.
   [[nodiscard]] double largest_size() const { return largest_size_; }
 

@@ -178,7 +178,7 @@ class Maker {
 
   // It comes in at a steady speed, is half a period in the spring, and leaves as fast.
   void stiff_floor() {
-    const double omega = between(20, 1e6);
+    const double omega = dice_.below(2) == 0 ? between(2, 20) : between(20, 1e6);
     const double speed = between(0.01, 10);
     const double arrival = between(0.2, 0.6) * duration();
     bob().position.y = decimal(speed * arrival);

@@ -110,7 +110,7 @@ TEST(Verdict, MotionIsSeenBetweenFrames) {
 }
 
 TEST(Verdict, ASceneAtRestGetsAScaleFromItsGeometry) {
-  const Judged found = judged(sample("at-rest"));
+  const Judged found = judged(sample("at-rest"), {});
   EXPECT_THAT(found.answer(),
               ContainsRegex("should be at rest, and that is 3\\.[0-9]+% of the 0.1 m"));
   EXPECT_GT(found.figure("constraint-gap"), 1e-3);
@@ -131,6 +131,38 @@ TEST(Verdict, AnImpactIsJudgedAndIsNoChaos) {
   EXPECT_THAT(found.answer(), AllOf(HasSubstr("raise iterations"), Not(HasSubstr("chaotic"))));
   EXPECT_NEAR(found.figure("energy-drift") / (9.81 * 0.2), 0.17, 0.01);
   EXPECT_EQ(found.check("rounding").status, reports::Status::pass);
+}
+
+// Finer substeps alone agree with each of these runs.
+TEST(Verdict, AnErrorThatNoSubstepRemovesIsNoPass) {
+  for (const auto& [name, substeps] : {std::pair{"door-stop", 16},
+                                       {"heavy-landing", 128},
+                                       {"heavy-tow", 8},
+                                       {"point-on-a-motor", 8},
+                                       {"contradictory-rows", 8},
+                                       {"two-kicks", 8}}) {
+    const Judged found = judged(with_substeps(sample(name), substeps), kOnePercent);
+    EXPECT_EQ(found.check("discretisation").status, reports::Status::fail)
+        << name << found.answer();
+  }
+  Scene door = with_substeps(sample("door-stop"), 16);
+  EXPECT_THAT(judged(door, {.seconds = 4}).answer(), HasSubstr("raise iterations"));
+  door.solver.iterations = 256;
+  door.solver.velocity_iterations = 64;
+  EXPECT_EQ(judged(door, {.seconds = 4}).verdict(), Verdict::pass);
+}
+
+TEST(Verdict, AStruckSpringThatDiesAtOnceIsNotTakenForOneAtRest) {
+  Scene scene = sample("stiff-row");
+  scene.bodies[1].position = {};
+  scene.bodies[1].velocity.x = "0.001";
+  EXPECT_THAT(judged(scene).answer(), HasSubstr("could not be measured"));
+}
+
+TEST(Verdict, ATieThatRoundingDecidesIsNoFailure) {
+  for (const int substeps : {8, 128})
+    EXPECT_NE(judged(with_substeps(sample("tie-at-a-limit"), substeps)).verdict(), Verdict::fail)
+        << substeps;
 }
 
 TEST(Verdict, ShapesThatPassThroughEachOtherAreNamed) {

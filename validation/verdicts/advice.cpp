@@ -40,6 +40,8 @@ void add_substeps_needed(const Inquiry& inquiry, const Found& found, const std::
 Found extrapolated_need(const ConvergenceStudy& study) {
   const double substeps = study.finest().scene->solver.substeps;
   double needed = study.unresolved().empty() ? 0 : study.substeps_to_resolve();
+  // What is unresolved is then no vibration, and more substeps may not help.
+  if (needed > 0 && 2 * needed <= substeps) return {HUGE_VAL};
   if (const std::optional<int> order = study.order_shown()) {
     const double share = study.truth().deviation_of(study.finest()).share;
     needed = std::max(needed, substeps * std::pow(share, 1.0 / *order));

@@ -6,40 +6,24 @@
 #include "analysis/rows.hpp"
 #include "checks/figures.hpp"
 #include "checks/sensitivity.hpp"
-#include "numbers/limits.hpp"
 #include "scene/methods.hpp"
 #include "verdicts/questions.hpp"
 
 namespace validation {
 namespace {
 
-// A bounce that is left unconverged loses the same share of its speed at any substep, so where one
-// shares a body with another constraint, the finer levels get more iterations too.
-Scene with_enough_iterations(Scene scene) {
-  constexpr int kTimes = 16;
-  const auto bounces = [](const auto& links) {
-    return std::any_of(links.begin(), links.end(),
-                       [](const auto& link) { return link.restitution > 0; });
-  };
-  if (!bounces(scene.joints) &&
-      !(bounces(scene.rows) && scene.rows.size() + scene.joints.size() > 1))
-    return scene;
-  for (int* count : {&scene.solver.iterations, &scene.solver.velocity_iterations})
-    *count =
-        static_cast<int>(std::min<std::int64_t>(std::int64_t{*count} * kTimes, limits::kRepeats));
-  return scene;
-}
-
-// Long substeps can damp chaos away, so it is the finest run that is asked. An impact also sets two
-// runs apart, and is no chaos.
+// Long substeps can damp chaos away, or make some, so the finest run that is quick is asked. An
+// impact also sets two runs apart, and is no chaos.
 std::optional<double> chaotic_from(const Inquiry& inquiry, const ConvergenceStudy& study) {
   const Run& finest = study.finest();
-  const Run& run =
-      finest.scene->solver.substeps <= 8 * inquiry.scene.solver.substeps ? finest : study.own();
-  if (run.frames.back().events.count > 0) return std::nullopt;
-  const Solver& solver = run.arithmetic().floats() ? kDoubleSolver : kFixedSolver;
-  const Sensitivity sensitivity =
-      sensitivity_of(run_of(solver, *run.scene, inquiry.stride), solver, inquiry.stride);
+  if (finest.frames.back().events.count > 0) return std::nullopt;
+  const Solver& solver = finest.arithmetic().floats() ? kDoubleSolver : kFixedSolver;
+  Scene scene = *finest.scene;
+  const int least = 4 * inquiry.scene.solver.substeps;
+  while (scene.solver.substeps > least && estimated_seconds(scene, solver) > inquiry.seconds() / 50)
+    scene.solver.substeps /= 2;
+  const Run run = run_of(solver, scene, inquiry.stride);
+  const Sensitivity sensitivity = sensitivity_of(run, solver, inquiry.stride);
   if (!sensitivity.chaotic) return std::nullopt;
   return run.frames[std::max<std::size_t>(sensitivity.frames_below(100), 1) - 1].time.to_double();
 }
@@ -108,7 +92,7 @@ void report_order(const ConvergenceStudy& study, Findings& findings) {
 }  // namespace
 
 ConvergenceStudy study_of(const Inquiry& inquiry, const Oracle& oracle) {
-  ConvergenceStudy::Plan plan{.scene = with_enough_iterations(inquiry.scene),
+  ConvergenceStudy::Plan plan{.scene = inquiry.scene,
                               .stride = inquiry.stride,
                               .seconds = inquiry.seconds() / 4,
                               .tolerance = inquiry.tolerance()};
@@ -143,6 +127,8 @@ void tell_cause(const Inquiry& inquiry, const ConvergenceStudy& study, const Dev
     findings.answer(fmt::format("The cause is rounding, in the solver {}.", inquiry.solver.name));
     return;
   }
+  if (!study.unresolved().empty() && (!inquiry.scene.rows.empty() || !inquiry.scene.joints.empty()))
+    return;
   findings.answer("The cause is discretisation: the substeps are too long for this motion.");
   if (found.error < found.scale / 10 || !inquiry.scene.deformables.empty()) return;
   if (const std::optional<double> time = chaotic_from(inquiry, study)) {

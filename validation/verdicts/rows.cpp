@@ -31,12 +31,18 @@ bool judge_iterations(const Inquiry& inquiry, const ConvergenceStudy& study, Fin
   const bool is_noise = change.size <= study.noise() + inquiry.run.position_rounding().value;
   check.detail = is_noise ? "no more than rounding" : change.where();
   const double share = study.truth().deviation_of(study.own()).share;
-  if (is_noise || share <= 1 || study.truth().deviation_of(converged).share > share / 2)
-    return false;
-  findings.answer(fmt::format(
-      "The cause is that the rows have not converged: {} iterations change the motion by {} m, and "
-      "remove most of the error; raise iterations in [solver].",
-      scene.solver.iterations, change.size.general(3)));
+  if (is_noise || share <= 1 || !study.unresolved().empty()) return false;
+  const Settings& needed = study.finest().scene->solver;
+  if (needed.iterations > scene.solver.iterations) {
+    scene.solver.iterations = needed.iterations;
+    scene.solver.velocity_iterations = needed.velocity_iterations;
+    converged = record(quick, scene, inquiry.stride);
+  }
+  if (study.truth().deviation_of(converged).share > share / 2) return false;
+  findings.answer(
+      fmt::format("The cause is that the rows have not converged: {} iterations remove most of the "
+                  "error; raise iterations in [solver].",
+                  scene.solver.iterations));
   return true;
 }
 

@@ -129,8 +129,8 @@ struct Exponent {
 Exponent exponent_at(const std::vector<Precise>& coefficients, const Precise& y) {
   Precise real;
   Precise imaginary;
-  for (auto next = coefficients.rbegin(); next != coefficients.rend(); ++next)
-    real = *next - y * std::exchange(imaginary, y * real);
+  for (std::size_t power = coefficients.size(); power-- > 0;)
+    real = coefficients[power] - y * std::exchange(imaginary, y * real);
   return {log(square(real) + square(imaginary)) / 2, atan2(imaginary, real)};
 }
 

@@ -54,12 +54,12 @@ bool is_struck(const auto& link, const Scene& scene) {
          });
 }
 
-Vibration vibration_of(std::string name, const auto& link, const Precise& omega,
+Vibration vibration_of(const std::string& name, const auto& link, const Precise& omega,
                        const Precise& ratio, double stretch, bool is_limited,
                        const Trajectory& run) {
   const double speed = speed_across(link, run);
   const double rate = omega.to_double();
-  return {.name = std::move(name),
+  return {.name = name,
           .omega = rate,
           .damping_ratio = ratio.to_double(),
           .amplitude = stretch + speed / rate,

@@ -43,11 +43,11 @@ Settings timing(const Resolution& resolution, const Number& crossings) {
           .substeps = resolution.substeps};
 }
 
-using Measure = Estimate (*)(Study&, const Resolution&);
+using Measure = MeshEstimate (*)(Study&, const Resolution&);
 
 // The mesh's levels, with the substep shrinking as the square of the cell.
-std::vector<Estimate> by_mesh(Study& study, Measure measure, Resolution level, int count) {
-  std::vector<Estimate> estimates;
+std::vector<MeshEstimate> by_mesh(Study& study, Measure measure, Resolution level, int count) {
+  std::vector<MeshEstimate> estimates;
   for (int i = 0; i < count; ++i, level = {2 * level.cells, 2 * level.substeps}) {
     estimates.push_back(measure(study, level));
     estimates.back().step = level.cell();
@@ -55,13 +55,13 @@ std::vector<Estimate> by_mesh(Study& study, Measure measure, Resolution level, i
   return estimates;
 }
 
-std::vector<Estimate> by_substep(Study& study, Measure measure, const Resolution& first) {
+std::vector<MeshEstimate> by_substep(Study& study, Measure measure, const Resolution& first) {
   return {measure(study, first), measure(study, {first.cells, 2 * first.substeps}),
           measure(study, {first.cells, 4 * first.substeps})};
 }
 
 // The slowest mode has ω = π c/2L, and after 12 crossings a millionth of it is left.
-Estimate bar_sag(Study& study, const Resolution& resolution) {
+MeshEstimate bar_sag(Study& study, const Resolution& resolution) {
   Scene scene{.solver = timing(resolution, 12), .deformables = {hung_bar(resolution.cells)}};
   scene.deformables[0].damping_factor = settling_factor(14, scene.solver.dt);
   scene.solver.gravity = {0, "-0.1", 0};
@@ -82,7 +82,7 @@ void hanging_bar(Study& study) {
 
 // It is let go from a uniform stretch, and the frequency is that of the motion's part along
 // sin(π y/2L), with y from the fixed end.
-Estimate frequency(Study& study, const Resolution& resolution) {
+MeshEstimate frequency(Study& study, const Resolution& resolution) {
   const Number strain = "0.001";
   Deformable body = hung_bar(resolution.cells);
   body.deformation = diagonal(1, 1 + strain, 1);
@@ -113,8 +113,8 @@ void ringing_bar(Study& study) {
 }
 
 struct Impact {
-  Estimate stay;
-  Estimate rebound;
+  MeshEstimate stay;
+  MeshEstimate rebound;
 };
 
 /// The last of a range of frames in which the first collider pushes.

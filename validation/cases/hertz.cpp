@@ -102,7 +102,7 @@ Precise hertz_force(const Deformable& body) {
   return modulus * sqrt(kRadius) * pow(kIndentation, 1.5) / 3;
 }
 
-Estimate force_of(const Run& run, const Precise& step) {
+MeshEstimate force_of(const Run& run, const Precise& step) {
   return {step, run.last("ball.force") / hertz_force(run.scene->deformables[0]),
           run.position_rounding().times(2 / kIndentation, "")};
 }

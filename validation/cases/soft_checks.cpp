@@ -111,15 +111,15 @@ Bound target(const Number& percent, Kind kind) {
 
 void converges_in_mesh(Study& study, const Refinement& refinement, const Bound& goal) {
   std::vector<Level> levels;
-  for (const Estimate& estimate : refinement.estimates)
+  for (const MeshEstimate& estimate : refinement.estimates)
     levels.push_back({estimate.step, abs(estimate.ratio - 1)});
   check_order(study, refinement, levels, Kind::model);
-  const Estimate& finest = refinement.estimates.back();
+  const MeshEstimate& finest = refinement.estimates.back();
   study.near(refinement.claim, finest.ratio, 1, goal + finest.rounding);
 }
 
 void converges_in_substep(Study& study, const Refinement& refinement) {
-  const std::vector<Estimate>& estimates = refinement.estimates;
+  const std::vector<MeshEstimate>& estimates = refinement.estimates;
   std::vector<Level> levels;
   for (std::size_t i = 1; i < estimates.size(); ++i)
     levels.push_back({estimates[i].step, abs(estimates[i].ratio - estimates[i - 1].ratio)});

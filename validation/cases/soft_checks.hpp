@@ -41,7 +41,7 @@ PreciseVector layer_displacement(const Run& run, const Frame& frame, const Numbe
 Bound target(const Number& percent, Kind kind = Kind::model);
 
 /// A figure from one run, as a share of the right answer.
-struct Estimate {
+struct MeshEstimate {
   Precise step;  ///< the size of a cell, or the substep
   Precise ratio;
   Bound rounding;  ///< of the ratio
@@ -49,7 +49,7 @@ struct Estimate {
 
 struct Refinement {
   Claim claim;
-  std::vector<Estimate> estimates;  ///< coarsest first
+  std::vector<MeshEstimate> estimates;  ///< coarsest first
   Precise order;
   std::string reason;  ///< why the order is that
   /// Where the error is a sum of terms of like sign, and none leads on every level: the order of

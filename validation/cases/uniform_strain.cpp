@@ -152,8 +152,8 @@ std::vector<Collider> plates(const Number& stretch) {
 }
 
 struct TensileTest {
-  Estimate force;
-  Estimate contraction;
+  MeshEstimate force;
+  MeshEstimate contraction;
 };
 
 // With free sides at a stretch s, J = 1 + (1 − 2ν)(1 − 1/s), the width is √(J/s), and the force on

@@ -11,7 +11,6 @@
 #include "analysis/pass_through.hpp"
 #include "analysis/rows.hpp"
 #include "analysis/vibrations.hpp"
-#include "checks/iteration_study.hpp"
 #include "checks/refinement.hpp"
 #include "numbers/limits.hpp"
 #include "scene/methods.hpp"
@@ -134,11 +133,20 @@ std::string broken_constraint(const Run& run, const TrueMotion& truth) {
 
 ConvergenceStudy::ConvergenceStudy(Run own, Plan plan) : plan_(std::move(plan)) {
   runs_.push_back(std::move(own));
-  const IterationStudy iterations =
+  iterations_ =
       study_iterations(plan_.scene, *plan_.solver, plan_.stride, plan_.tolerance, plan_.seconds);
-  plan_.scene.solver.iterations = iterations.iterations;
-  plan_.scene.solver.velocity_iterations = iterations.velocity_iterations;
-  iterations_converge_ = iterations.converges;
+  Settings& finer = plan_.scene.solver;
+  if (finer.iterations != iterations_.iterations) {
+    // Three levels must share these iterations, and start from fewer substeps if they are dear.
+    finer.iterations = iterations_.iterations;
+    finer.velocity_iterations = iterations_.velocity_iterations;
+    plan_.levels = 4;
+    finer.substeps *= 2;
+    while (finer.substeps > 2 &&
+           7 * estimated_seconds(plan_.scene, *plan_.solver) > plan_.seconds / 2)
+      finer.substeps /= 2;
+    runs_.push_back(run_of(*plan_.solver, plan_.scene, plan_.stride));
+  }
   const auto add_level = [&] {
     runs_.push_back(run_of(*plan_.solver, next_level(), plan_.stride));
   };
@@ -160,7 +168,7 @@ ConvergenceStudy::ConvergenceStudy(Run own, Plan plan) : plan_(std::move(plan)) 
   // Levels are added until the estimate can confirm a run. Where that is out of reach, it is enough
   // that it gives this run's error to a fifth.
   const auto is_worth_another = [&] {
-    if (has_velocity_based_drive(plan_.scene) || !iterations_converge_) return false;
+    if (has_velocity_based_drive(plan_.scene) || !iterations_.converges) return false;
     const double seconds_a_substep =
         estimated_seconds(with_substeps(plan_.scene, 1), *plan_.solver);
     if (!unresolved_.empty()) return 4 * substeps_to_resolve_ * seconds_a_substep <= plan_.seconds;
@@ -228,7 +236,9 @@ void ConvergenceStudy::estimate() {
     for (std::size_t i = 0; i < unknown.size(); ++i) {
       const double gap = order_shown_ && shrinks ? between_limits[i][k]
                                                  : std::max(unknown[i][k], earlier[i][k] / 2);
-      unknown[i][k] = margin * gap + (i == 0 ? 0 : speeds[k] * fine.h().to_double() + kicked[k]);
+      unknown[i][k] =
+          margin * gap +
+          (i == 0 ? 0 : speeds[k] * fine.h().to_double() + kicked[k] + iterations_.residuals[k]);
     }
   }
   truth_.clear();
@@ -245,7 +255,7 @@ void ConvergenceStudy::estimate() {
 std::string ConvergenceStudy::why_unresolved() {
   const Run& middle = runs_[runs_.size() - 2];
   substeps_to_resolve_ = 1;
-  if (!iterations_converge_)
+  if (!iterations_.converges)
     return "its rows do not converge in any number of iterations that could be tried";
   std::string why;
   for (const Vibration& vibration : vibrations_in(finest())) {

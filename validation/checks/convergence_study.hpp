@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "checks/iteration_study.hpp"
 #include "checks/run.hpp"
 #include "checks/true_motion.hpp"
 
@@ -61,7 +62,7 @@ class ConvergenceStudy {
   std::string why_no_exact_;
   std::string unresolved_;
   double substeps_to_resolve_ = 1;
-  bool iterations_converge_ = true;
+  IterationStudy iterations_;
   std::optional<int> order_shown_;
 };
 

@@ -51,7 +51,9 @@ TrueMotion as_true_motion(const Run& last, const Run& before, const Solver& solv
 
 IterationStudy study_iterations(const Scene& scene, const Solver& solver, std::int64_t stride,
                                 const Tolerance& tolerance, double seconds) {
-  const IterationStudy own{scene.solver.iterations, scene.solver.velocity_iterations};
+  const BodyMotions bodies(scene);
+  IterationStudy own{scene.solver.iterations, scene.solver.velocity_iterations, true,
+                     std::vector<double>(bodies.all().size())};
   if (!needs_study(scene)) return own;
 
   Scene trial = with_substeps(scene, std::min(scene.solver.substeps, kMostSubsteps));
@@ -77,9 +79,17 @@ IterationStudy study_iterations(const Scene& scene, const Solver& solver, std::i
       return converged.deviation_of(run).share <= kNearEnough;
     });
     if (enough == runs.end() - 1 && change > noise) continue;
-    return {enough->scene->solver.iterations, enough->scene->solver.velocity_iterations};
+    std::vector<double> residuals = own.residuals;
+    for (std::size_t i = 0; i < enough->frames.size(); ++i) {
+      const std::vector<double> left =
+          bodies.gaps(enough->frames[i], runs.back().frames[i], Quantity::pose);
+      for (std::size_t k = 0; k < left.size(); ++k) residuals[k] = std::max(residuals[k], left[k]);
+    }
+    return {enough->scene->solver.iterations, enough->scene->solver.velocity_iterations, true,
+            residuals};
   }
-  return {own.iterations, own.velocity_iterations, false};
+  own.converges = false;
+  return own;
 }
 
 }  // namespace validation

@@ -10,7 +10,8 @@ namespace validation {
 struct IterationStudy {
   int iterations = 0;
   int velocity_iterations = 0;
-  bool converges = true;  ///< else the counts are the scene's own
+  bool converges = true;          ///< else the counts are the scene's own
+  std::vector<double> residuals;  ///< what more iterations would change in each of the BodyMotions
 };
 
 /// The fewest iterations, from the scene's own up by fours, that are within a tenth of the

@@ -2,6 +2,7 @@
 // fields.hpp.
 
 #include <cstddef>
+#include <cstdlib>
 
 #include "scene/fields.hpp"
 
@@ -11,7 +12,9 @@ namespace {
 // It initialises any one member. A list of them fits until the members run out.
 struct AnyValue {
   template <class T>
-  operator T() const;  // NOLINT(google-explicit-constructor)
+  operator T() const {
+    std::abort();  // it is only ever named, in requirements
+  }
 };
 
 template <class Item, class... Values>

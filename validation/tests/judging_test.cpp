@@ -22,9 +22,9 @@ Status order_status(const std::vector<Level>& levels) {
 
 /// Whether meshes whose errors shrink at these orders, from each to the next, pass for order 2.
 bool passes_mesh_order(const std::vector<double>& orders, std::optional<Precise> highest = {}) {
-  std::vector<Estimate> estimates{{.step = 1, .ratio = 2}};
+  std::vector<MeshEstimate> estimates{{.step = 1, .ratio = 2}};
   for (const double order : orders) {
-    const Estimate last = estimates.back();
+    const MeshEstimate last = estimates.back();
     estimates.push_back(
         {.step = last.step / 2, .ratio = 1 + (last.ratio - 1) / pow(2, Precise(order))});
   }

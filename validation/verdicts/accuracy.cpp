@@ -66,7 +66,7 @@ Deviation report_accuracy(const Inquiry& inquiry, const Accuracy& accuracy, Find
   add_check(inquiry, accuracy, findings);
   if (!accuracy.unknown.empty()) findings.caveat(accuracy.unknown);
 
-  const Deviation found = truth.deviation_of(inquiry.run);
+  Deviation found = truth.deviation_of(inquiry.run);
   const std::string tolerance = in_words(inquiry.tolerance());
   if (accuracy.may_be_larger) {
     if (found.share > 1) {

@@ -34,6 +34,7 @@ bool judge_iterations(const Inquiry& inquiry, const ConvergenceStudy& study, Fin
   if (is_noise || share <= 1 || !study.unresolved().empty()) return false;
   const Settings& needed = study.finest().scene->solver;
   if (needed.iterations > scene.solver.iterations) {
+    scene.solver.substeps = std::min(scene.solver.substeps, needed.substeps);
     scene.solver.iterations = needed.iterations;
     scene.solver.velocity_iterations = needed.velocity_iterations;
     converged = record(quick, scene, inquiry.stride);

@@ -106,8 +106,7 @@ class WithinTolerance : public Difference {
     write("a.csv", run);
     write("b.csv", other);
     const Outcome outcome = hooke("diff a.csv b.csv --tolerance " + flags);
-    const std::string last =
-        outcome.out.substr(outcome.out.rfind('\n', outcome.out.size() - 2) + 1);
+    std::string last = outcome.out.substr(outcome.out.rfind('\n', outcome.out.size() - 2) + 1);
     EXPECT_EQ(outcome.status, last.starts_with("PASS") ? 0 : 1) << outcome.out << outcome.err;
     return last;
   }

@@ -195,7 +195,7 @@ TEST_F(Rapier, TendsToTheExactSolution) {
   const Outcome outcome =
       hooke("validate --filter any-solver/pushed --filter any-solver/kicked" + solver_);
   EXPECT_EQ(outcome.status, 0) << outcome.out;
-  EXPECT_THAT(outcome.out, HasSubstr("2 passed"));
+  EXPECT_THAT(outcome.out, HasSubstr("4 passed"));
 }
 
 }  // namespace

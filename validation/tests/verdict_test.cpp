@@ -42,7 +42,7 @@ struct Judged {
 Scene sample(const std::string& name) { return read_scene(HOOKE_TEST_SCENES "/" + name + ".toml"); }
 
 // With little time to spend, so that the tests are quick.
-Judged judged(const Scene& scene, VerdictOptions options = {.seconds = 1},
+Judged judged(const Scene& scene, const VerdictOptions& options = {.seconds = 1},
               const Solver& solver = kFixedSolver) {
   Judged found;
   scene_job(scene, solver, options).run(found.results);

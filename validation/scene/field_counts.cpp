@@ -50,15 +50,24 @@ static_assert(member_count<Drive>() == drive_key_count());
 static_assert(unlisted_members<Pin>() == 0);
 
 // Each has a source. The others that are named here are read and written by their own functions.
+constexpr std::size_t left_off(Of<Body>) { return 1; }
+constexpr std::size_t left_off(Of<Spring>) { return 2; }      // isotropic_damper
+constexpr std::size_t left_off(Of<Row>) { return 4; }         // kind, axis, drive
+constexpr std::size_t left_off(Of<Joint>) { return 3; }       // kind, drive
+constexpr std::size_t left_off(Of<Deformable>) { return 2; }  // mesh
+constexpr std::size_t left_off(Of<Collider>) { return 1; }
+constexpr std::size_t left_off(Of<Kick>) { return 1; }
+constexpr std::size_t left_off(Of<Expectation>) { return 1; }
+
+constexpr bool every_kind_is_listed_whole() {
+  for_each_kind([]<class Item>(std::string_view, std::vector<Item> Scene::*) {
+    static_assert(unlisted_members<Item>() == left_off(Of<Item>()));
+  });
+  return true;
+}
+
+static_assert(every_kind_is_listed_whole());
 static_assert(unlisted_members<Settings>() == 1);
-static_assert(unlisted_members<Body>() == 1);
-static_assert(unlisted_members<Spring>() == 2);      // isotropic_damper
-static_assert(unlisted_members<Row>() == 4);         // kind, axis, drive
-static_assert(unlisted_members<Joint>() == 3);       // kind, drive
-static_assert(unlisted_members<Deformable>() == 2);  // mesh
-static_assert(unlisted_members<Collider>() == 1);
-static_assert(unlisted_members<Kick>() == 1);
-static_assert(unlisted_members<Expectation>() == 1);
 
 }  // namespace
 }  // namespace validation

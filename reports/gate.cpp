@@ -237,7 +237,8 @@ class Context {
   [[nodiscard]] bool is_rounding_noise(const Check& old, const Check& now) const {
     if (now.kind == Kind::rounding) {
       // An error at its floor is of whichever run got there first, under any revision.
-      return (is_other_revision_ || now.id.ends_with("-error")) && old.status == Status::pass &&
+      const bool is_at_floor = now.id.ends_with("-error") || now.id.ends_with("-velocity");
+      return (is_other_revision_ || is_at_floor) && old.status == Status::pass &&
              now.status == Status::pass && size_of(now.measured) <= size_of(old.bound);
     }
     // Any other distance can move by as much as rounding moved the two runs.

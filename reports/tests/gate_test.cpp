@@ -149,6 +149,8 @@ TEST(Gate, RoundingNoiseIsAllowedBetweenRevisions) {
   const Check at_floor = rounding("x-error", "1e-15", "1e-13");
   EXPECT_TRUE(gate_holds({at_floor}, {rounding("x-error", "5e-15", "2e-14")}));
   EXPECT_FALSE(gate_holds({at_floor}, {rounding("x-error", "1e-6", "1e-5")}));
+  EXPECT_TRUE(gate_holds({rounding("x-velocity", "1e-15", "1e-13")},
+                         {rounding("x-velocity", "5e-15", "2e-14")}));
 }
 
 TEST(Gate, SameBitsFailsOnAnyOtherStateHash) {

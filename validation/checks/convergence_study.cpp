@@ -30,8 +30,11 @@ using GapsByFrame = TrueMotion::Uncertainties;
 
 GapsByFrame gaps_by_frame(const BodyMotions& bodies, const Trajectory& a, const Trajectory& b) {
   GapsByFrame all;
-  for (std::size_t i = 0; i < std::min(a.frames.size(), b.frames.size()); ++i)
+  const std::vector<double> times = reaction_times(a, bodies);
+  for (std::size_t i = 0; i < std::min(a.frames.size(), b.frames.size()); ++i) {
     all.push_back(bodies.gaps(a.frames[i], b.frames[i], Quantity::pose));
+    widen_by_velocities(all.back(), a.frames[i], b.frames[i], bodies, times);
+  }
   return all;
 }
 

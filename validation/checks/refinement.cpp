@@ -219,7 +219,8 @@ void report_velocities(Findings& findings, const Claim& claim, const Refinement&
   const Samples& errors = found.velocity_errors;
   Bound bound = (found.floor + found.timing).times(found.rate, "m/s");
   bound.basis = "the velocity that goes with " + bound.basis;
-  bound.kind = Kind::discretisation;
+  bound.kind =
+      errors.back() <= found.rate * found.floor.value ? Kind::rounding : Kind::discretisation;
   if (errors.size() > 1) {
     bound = bound + Bound{.value = errors[errors.size() - 2] / pow(kRatio, kLeastOrder),
                           .basis = "what order ½ leaves of the error before"};

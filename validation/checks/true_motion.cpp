@@ -66,23 +66,6 @@ std::vector<double> sizes_of(const TrueMotion::Source& source, const BodyMotions
   return sizes;
 }
 
-// Frames miss an error in a spring whose period is not much longer than they are apart. It shows in
-// the velocity, and becomes one of position in 1/ω.
-std::vector<double> reaction_times(const Trajectory& run, const BodyMotions& bodies) {
-  const Scene& scene = *run.scene;
-  std::vector<double> of_bodies(scene.bodies.size());
-  for (const Spring& spring : scene.springs) {
-    const std::optional<SpringFigures> figures = figures_of(scene, spring);
-    if (!figures || figures->omega * interval_of(run) <= 2) continue;
-    for (const std::size_t end : {spring.body_a, spring.body_b})
-      of_bodies[end] = std::max(of_bodies[end], 1 / figures->omega.to_double());
-  }
-  std::vector<double> times;
-  for (const BodyMotion& motion : bodies.all())
-    times.push_back(motion.is_of_a_body() ? of_bodies[motion.index] : 0);
-  return times;
-}
-
 // What stands for the size of a motion that has none.
 double scale_at_rest(const BodyMotion& motion, const Trajectory& run, Quantity quantity) {
   if (quantity == Quantity::pose) return motion.extent;
@@ -98,6 +81,37 @@ double scale_at_rest(const BodyMotion& motion, const Trajectory& run, Quantity q
 double share_of(double error, double allowed) { return error == 0 ? 0 : error / allowed; }
 
 }  // namespace
+
+std::vector<double> reaction_times(const Trajectory& run, const BodyMotions& bodies) {
+  const Scene& scene = *run.scene;
+  std::vector<double> of_bodies(scene.bodies.size());
+  const auto add = [&](const auto& link, const Precise& omega) {
+    if (omega * interval_of(run) <= 2) return;
+    for (const std::size_t end : {link.body_a, link.body_b})
+      of_bodies[end] = std::max(of_bodies[end], 1 / omega.to_double());
+  };
+  for (const Spring& spring : scene.springs) {
+    if (const auto figures = figures_of(scene, spring)) add(spring, figures->omega);
+  }
+  for (const DriveFigures& drive : drive_figures(scene)) {
+    if (drive.is_row) {
+      add(scene.rows[drive.index], drive.figures.omega);
+    } else {
+      add(scene.joints[drive.index], drive.figures.omega);
+    }
+  }
+  std::vector<double> times;
+  for (const BodyMotion& motion : bodies.all())
+    times.push_back(motion.is_of_a_body() ? of_bodies[motion.index] : 0);
+  return times;
+}
+
+void widen_by_velocities(std::vector<double>& gaps, const Frame& a, const Frame& b,
+                         const BodyMotions& bodies, const std::vector<double>& times) {
+  if (std::all_of(times.begin(), times.end(), [](double time) { return time == 0; })) return;
+  const std::vector<double> rates = bodies.gaps(a, b, Quantity::velocity);
+  for (std::size_t k = 0; k < gaps.size(); ++k) gaps[k] = std::max(gaps[k], times[k] * rates[k]);
+}
 
 TrueMotion::TrueMotion(Source source, const Tolerance& tolerance, Quantity quantity)
     : is_exact_(source.is_exact), quantity_(quantity), bodies_(*source.motion.scene) {
@@ -127,8 +141,8 @@ TrueMotion::TrueMotion(Source source, const Tolerance& tolerance, Quantity quant
                            ? HUGE_VAL
                            : std::max(value, source.noise + (is_exact_ ? 2 * unsure : 0)));
   }
-  reaction_times_ = is_exact_ && quantity == Quantity::pose ? reaction_times(motion_, bodies_)
-                                                            : std::vector<double>(count);
+  reaction_times_ =
+      quantity == Quantity::pose ? reaction_times(motion_, bodies_) : std::vector<double>(count);
 
   double worst = 0;
   for (const std::vector<double>& frame : unknown) {
@@ -148,18 +162,11 @@ TrueMotion TrueMotion::of_exact(Trajectory exact, const Tolerance& tolerance, Qu
 }
 
 Deviation TrueMotion::deviation_of(const Trajectory& run) const {
-  const bool sees_velocity = std::any_of(reaction_times_.begin(), reaction_times_.end(),
-                                         [](double time) { return time > 0; });
   Deviation worst;
   for (std::size_t i = 0; i < std::min(run.frames.size(), motion_.frames.size()); ++i) {
     std::vector<double> errors = bodies_.gaps(run.frames[i], motion_.frames[i], quantity_);
     const std::vector<double> at_frame = errors;
-    if (sees_velocity) {
-      const std::vector<double> rates =
-          bodies_.gaps(run.frames[i], motion_.frames[i], Quantity::velocity);
-      for (std::size_t k = 0; k < errors.size(); ++k)
-        errors[k] = std::max(errors[k], reaction_times_[k] * rates[k]);
-    }
+    widen_by_velocities(errors, run.frames[i], motion_.frames[i], bodies_, reaction_times_);
     for (std::size_t k = 0; k < errors.size(); ++k) {
       const double share = share_of(errors[k], allowed_[k]);
       if (!(share > worst.share) && !worst.subject.empty()) continue;

@@ -32,6 +32,14 @@ struct Deviation {
   bool is_between_frames = false;  ///< the error is one of velocity, about to become one of pose
 };
 
+/// Frames miss an error in a spring whose period is not much longer than they are apart. It shows
+/// in the velocity, and becomes one of position in 1/ω. This gives that time for each motion, or 0.
+std::vector<double> reaction_times(const Trajectory& run, const BodyMotions& bodies);
+
+/// Raises the gaps of pose between two frames to what their velocities make of them in those times.
+void widen_by_velocities(std::vector<double>& gaps, const Frame& a, const Frame& b,
+                         const BodyMotions& bodies, const std::vector<double>& times);
+
 class TrueMotion {
  public:
   /// As a share of what is allowed. Beyond it, hardly any run could be confirmed.

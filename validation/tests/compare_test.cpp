@@ -204,6 +204,7 @@ TEST_F(Compare, EstimatesAnErrorFromAFinerRunAndSaysSo) {
   EXPECT_LT(figure("error_uncertainty_m"), 1e-3);
   EXPECT_THAT(outcome.out, HasSubstr("est. 1.7"));
   EXPECT_THAT(outcome.err, HasSubstr("\nWARN: "));
+  EXPECT_EQ(hooke("compare row.toml --solver fixed --strict").status, 1);
 }
 
 TEST_F(Compare, NeverPassesHavingMeasuredNothing) {

@@ -106,6 +106,14 @@ TEST(Verdict, MotionIsSeenBetweenFrames) {
   scene.bodies[1].velocity.x = 1;
   scene = with_substeps(with_method(scene, Method::xpbd), 1);
   EXPECT_EQ(judged(scene, kOnePercent).verdict(), Verdict::fail);
+
+  // The same for a spring row, which has no exact solution, at half a period a frame.
+  scene.springs.clear();
+  scene.rows.push_back({.body_b = 1,
+                        .axis = {1, 0, 0},
+                        .drive = {.model = RowModel::force_spring, .stiffness = "35530.58"}});
+  scene.solver.duration = "0.2";
+  EXPECT_EQ(judged(with_substeps(scene, 64), kOnePercent).verdict(), Verdict::fail);
   EXPECT_THAT(judged(sample("rotor")).answer(), HasSubstr("of its motion of 0.04"));
 }
 

@@ -92,4 +92,10 @@ bool wants_colour();
 /// To standard output. @throws reports::OutputError
 void print(std::string_view text);
 
+inline ExitStatus exit_status_of(reports::Verdict verdict, bool strict) {
+  const bool is_accepted =
+      verdict == reports::Verdict::pass || (verdict == reports::Verdict::warn && !strict);
+  return is_accepted ? kAllHeld : kCheckFailed;
+}
+
 }  // namespace validation

@@ -28,6 +28,7 @@ struct CompareFlags {
   JobCount jobs;
   std::string out = "hooke-report";
   bool csv = false;
+  bool strict = false;
 };
 
 // All of them, if none is named.
@@ -121,7 +122,7 @@ ExitStatus compare(const CompareFlags& options, const std::string& command_line)
              (folder / "compare.csv").string());
   const reports::Verdict verdict = reports::verdict_of(results);
   fmt::print(stderr, "{}: {}\n", reports::word_of(verdict), reason_for(verdict));
-  return reports::holds(results) ? kAllHeld : kCheckFailed;
+  return exit_status_of(verdict, options.strict);
 }
 
 Action declare_compare(Flags& flags) {
@@ -139,6 +140,7 @@ Action declare_compare(Flags& flags) {
   options->overrides.declare(flags);
   flags.add({"--csv", "", "Print the table as CSV"}, options->csv);
   options->jobs.declare(flags);
+  flags.add({"--strict", "", "Exit with 1 for WARN too"}, options->strict);
   flags.add({"--out", "DIR", "Where the reports and compare.csv go (default hooke-report)"},
             options->out);
   return [options](const std::string& command_line) { return compare(*options, command_line); };

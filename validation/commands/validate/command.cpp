@@ -181,10 +181,7 @@ ExitStatus validate(ValidateFlags options, const std::string& command_line) {
   write_files(results, options);
   print(reports::to_terminal(results, {.colour = wants_colour(),
                                        .every_check = options.verbose || !options.scenes.empty()}));
-  const reports::Verdict verdict = reports::verdict_of(results);
-  const bool is_accepted =
-      verdict == reports::Verdict::pass || (verdict == reports::Verdict::warn && !options.strict);
-  return is_accepted ? kAllHeld : kCheckFailed;
+  return exit_status_of(reports::verdict_of(results), options.strict);
 }
 
 Action declare_validate(Flags& flags) {

@@ -97,8 +97,8 @@ TEST(ReadTrace, EveryFormOfOneTableReadsAlike) {
       "0.0 [0.  1.5]\n0.5 [ 0.   -0.25]\n1.0 [0. 2.]\n",
       "t,x\n[0.0, 1.5]\n[0.5, -0.25]\n[1.0, 2.0]\n",
       "(0.0, array([1.5]))\n(0.5, array([-0.25]))\n(1.0, array([2.]))\n",
-      "[np.float64(0.0), np.float64(1.5)]\n[np.float64(0.5), np.float64(-0.25)]\n[1.0, "
-      "np.float64(2.0)]\n",
+      ("[np.float64(0.0), np.float64(1.5)]\n[np.float64(0.5), np.float64(-0.25)]\n[1.0, "
+       "np.float64(2.0)]\n"),
       // ROS
       "%time,x\n1700000000000000123,1.5\n1700000000500000123,-0.25\n1700000001000000123,2\n",
   };

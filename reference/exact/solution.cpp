@@ -27,8 +27,8 @@ void require_smooth(const Model<Precise>& model) {
     throw NoExactSolution(NoExactSolution::Reason::not_smooth,
                           "a scene with " + cause + " is not smooth");
   };
-  if (!model.joints.empty()) refuse("rows");
-  if (!model.hinges.empty()) refuse("hinges");
+  if (!model.row_joints.empty()) refuse("rows");
+  if (!model.joints.empty()) refuse("hinges");
   const bool has_sphere = std::any_of(model.bodies.begin(), model.bodies.end(),
                                       [](const Body<Precise>& b) { return b.radius.has_value(); });
   if (!model.deformables.empty() && (has_sphere || !model.colliders.empty())) {

@@ -16,13 +16,14 @@ class ModelCheck {
   static void run(const Model<Real>& model) {
     ModelCheck check(model.bodies.size());
     check.check(model.settings);
-    check.require(!is_higher_order(model.settings.method) ||
-                      (model.joints.empty() && model.hinges.empty() && model.deformables.empty()),
-                  "sdirk2 and rk4 solve no joints, hinges or deformables");
+    check.require(
+        !is_higher_order(model.settings.method) ||
+            (model.row_joints.empty() && model.joints.empty() && model.deformables.empty()),
+        "sdirk2 and rk4 solve no joints, hinges or deformables");
     check.each("body", model.bodies);
     check.each("spring", model.springs);
-    check.each("joint", model.joints);
-    check.each("hinge", model.hinges);
+    check.each("joint", model.row_joints);
+    check.each("hinge", model.joints);
     check.each("deformable", model.deformables);
     check.each("collider", model.colliders);
     check.each("kick", model.kicks);
@@ -95,7 +96,7 @@ class ModelCheck {
     require(ordered(drive.min_force, drive.max_force), "min_force must not exceed max_force");
   }
 
-  void check(const Joint<Real>& joint) const {
+  void check(const RowJoint<Real>& joint) const {
     check_ends(joint.body_a, joint.body_b);
     for (const Row<Real>& row : joint.rows) {
       require(row.kind == RowKind::distance || points(row.axis), "a row's axis must not be zero");
@@ -103,10 +104,10 @@ class ModelCheck {
     }
   }
 
-  void check(const Hinge<Real>& hinge) const {
+  void check(const Joint<Real>& hinge) const {
     check_ends(hinge.body_a, hinge.body_b);
     require(points(hinge.axis), "the axis must not be zero");
-    require(ordered(hinge.min_angle, hinge.max_angle), "min_angle must not exceed max_angle");
+    require(ordered(hinge.min, hinge.max), "min_angle must not exceed max_angle");
     if (hinge.drive) check(*hinge.drive);
   }
 

@@ -12,7 +12,7 @@ namespace reference {
 template <class Real>
 class HingeRows {
  public:
-  HingeRows(const Hinge<Real>& hinge, RigidBody<Real>& a, RigidBody<Real>& b)
+  HingeRows(const Joint<Real>& hinge, RigidBody<Real>& a, RigidBody<Real>& b)
       : hinge_(hinge),
         axis_(normalised(hinge.axis)),
         rest_(conjugate(a.orientation) * b.orientation),
@@ -23,7 +23,7 @@ class HingeRows {
         tangents_{{{a, first_tangent(axis_)}, {a, cross(axis_, first_tangent(axis_))}}},
         angle_(a, b, axis_, rest_),
         is_driven_to_angle_(hinge.drive && holds_position(*hinge.drive)),
-        holds_angle_(is_driven_to_angle_ || hinge.min_angle || hinge.max_angle) {}
+        holds_angle_(is_driven_to_angle_ || hinge.min || hinge.max) {}
 
   void set_angle_near(const Real& guess) { angle_.set_near(guess); }
   /// After a substep.
@@ -42,8 +42,8 @@ class HingeRows {
                         .bounce_threshold = hinge_.bounce_threshold,
                         .hint = RowHint::inequality});
     };
-    if (hinge_.min_angle) add_limit({.min_force = Real(0)});
-    if (hinge_.max_angle) add_limit({.max_force = Real(0)});
+    if (hinge_.min) add_limit({.min_force = Real(0)});
+    if (hinge_.max) add_limit({.max_force = Real(0)});
     return result;
   }
 
@@ -68,14 +68,14 @@ class HingeRows {
       geometry.push_back({rotation_about(cross(axis_b, t)), dot(t, axis_b)});
     }
 
-    if (hinge_.min_angle) geometry.push_back({turning, angle_.less(*hinge_.min_angle)});
-    if (hinge_.max_angle) geometry.push_back({turning, angle_.less(*hinge_.max_angle)});
+    if (hinge_.min) geometry.push_back({turning, angle_.less(*hinge_.min)});
+    if (hinge_.max) geometry.push_back({turning, angle_.less(*hinge_.max)});
   }
 
   /// From the force of each row.
-  [[nodiscard]] HingeState<Real> state(const std::vector<Real>& forces) const {
+  [[nodiscard]] JointState<Real> state(const std::vector<Real>& forces) const {
     const std::size_t point = hinge_.drive ? 1 : 0;
-    HingeState<Real> result{
+    JointState<Real> result{
         .angle = angle_.twist(),
         .force = norm(Vector<Real>{forces[point], forces[point + 1], forces[point + 2]}),
         .counted_angle = holds_angle_ ? angle_.value() : Real(0)};
@@ -96,7 +96,7 @@ class HingeRows {
     return normalised(cross(axis, Vector<Real>::unit(least)));
   }
 
-  Hinge<Real> hinge_;
+  Joint<Real> hinge_;
   Vector<Real> axis_;  ///< in a's frame
   Quaternion<Real> rest_;
   BodyVector<Real> anchor_a_;

@@ -17,7 +17,7 @@ class JointNetwork {
       : iterations_(model.settings.iterations),
         velocity_iterations_(model.settings.velocity_iterations) {
     Colouring colouring(world.bodies.size());
-    for (const Joint<Real>& joint : model.joints) {
+    for (const RowJoint<Real>& joint : model.row_joints) {
       RigidBody<Real>& a = world.bodies[joint.body_a];
       RigidBody<Real>& b = world.bodies[joint.body_b];
       std::vector<CoordinateRow<Real>>& rows = joints_.emplace_back();
@@ -26,7 +26,7 @@ class JointNetwork {
       blocks_.emplace_back(joint.rows, a, b, h);
       colouring.add(world.movable_among(joint.body_a, joint.body_b));
     }
-    for (const Hinge<Real>& hinge : model.hinges) {
+    for (const Joint<Real>& hinge : model.joints) {
       RigidBody<Real>& a = world.bodies[hinge.body_a];
       RigidBody<Real>& b = world.bodies[hinge.body_b];
       blocks_.emplace_back(hinges_.emplace_back(hinge, a, b).rows(), a, b, h);
@@ -65,7 +65,7 @@ class JointNetwork {
 
   /// Whether the state has an angle for each row and hinge.
   [[nodiscard]] bool fits(const State<Real>& state) const {
-    return state.hinges.size() == hinges_.size() &&
+    return state.joints.size() == hinges_.size() &&
            std::ranges::equal(state.row_angles, joints_, [](const auto& angles, const auto& rows) {
              return angles.size() == rows.size();
            });
@@ -78,7 +78,7 @@ class JointNetwork {
         joints_[joint][i].set_angle_near(state.row_angles[joint][i]);
     }
     for (std::size_t i = 0; i < hinges_.size(); ++i)
-      hinges_[i].set_angle_near(state.hinges[i].counted_angle);
+      hinges_[i].set_angle_near(state.joints[i].counted_angle);
   }
 
   void report(State<Real>& state) const {
@@ -89,7 +89,7 @@ class JointNetwork {
       for (const CoordinateRow<Real>& row : rows) angles.push_back(row.angle());
     }
     for (const HingeRows<Real>& hinge : hinges_) {
-      state.hinges.push_back(hinge.state((block++)->forces()));
+      state.joints.push_back(hinge.state((block++)->forces()));
     }
   }
 

@@ -49,6 +49,8 @@ class SpringNetwork {
         return keep_impulses_of(sdirk2_substep(world, order_, h_));
       case Method::rk4:
         return keep_impulses_of(rk4_substep(world, h_));
+      case Method::radau:
+        throw std::invalid_argument("radau solves springs and joints together");
     }
   }
 

@@ -16,7 +16,7 @@
 
 namespace reference {
 
-enum class Method { xpbd, symmetric, explicit_forces, sdirk2, rk4 };
+enum class Method { xpbd, symmetric, explicit_forces, sdirk2, rk4, radau };
 
 /// These solve rigid bodies and springs, and nothing else.
 constexpr bool is_higher_order(Method method) {
@@ -27,6 +27,7 @@ constexpr bool is_higher_order(Method method) {
     case Method::xpbd:
     case Method::symmetric:
     case Method::explicit_forces:
+    case Method::radau:
       break;
   }
   return false;
@@ -41,6 +42,18 @@ struct Settings {
   Method method = Method::xpbd;
   Vector<Real> gravity;
   Real damping_factor = 1;  ///< multiplies velocities after each frame
+  int stages = 3;           ///< of radau
+};
+
+/// offset + amplitude · sin(2π · frequency · t + phase) if it has no points, and else a broken
+/// line.
+template <class Real>
+struct Curve {
+  Real frequency{};
+  Real amplitude = 1;
+  Real phase{};
+  Real offset{};
+  std::vector<std::array<Real, 2>> points;  ///< time and value
 };
 
 enum class BodyKind { dynamic, fixed, kinematic };
@@ -59,6 +72,8 @@ struct Body {
   Vector<Real> torque;                  ///< constant, in world space
   Real damping_factor = 1;
   Real angular_damping_factor = 1;
+  Vector<Real> shift;  ///< with a curve, a kinematic body is at position + shift · curve(t)
+  std::optional<std::size_t> curve;
 };
 
 template <class Real>
@@ -120,25 +135,32 @@ struct Row {
 };
 
 template <class Real>
-struct Joint {
+struct RowJoint {
   std::size_t body_a = 0;
   std::size_t body_b = 0;
   std::vector<Row<Real>> rows;
 };
 
-/// Its angle is zero in the bodies' starting orientations. Hinges are coloured after all joints.
+enum class JointKind { hinge, ball, slider, cylindrical, universal, fixed, distance };
+
+/// Its angle is zero in the bodies' starting orientations. It is coloured after all joints of rows.
 template <class Real>
-struct Hinge {
+struct Joint {
   std::size_t body_a = 0;
   std::size_t body_b = 0;
   Vector<Real> anchor_a;
   Vector<Real> anchor_b;
-  Vector<Real> axis;  ///< in a's frame
-  std::optional<Real> min_angle;
-  std::optional<Real> max_angle;
+  Vector<Real> axis;        ///< in a's frame
+  std::optional<Real> min;  ///< of a hinge's angle or a slider's offset
+  std::optional<Real> max;
   Real restitution{};  ///< of the limits
   Real bounce_threshold{};
   std::optional<Drive<Real>> drive;
+  JointKind kind = JointKind::hinge;
+  Vector<Real> axis_b;  ///< of a universal joint, in b's frame
+  Real length{};        ///< of a distance joint
+  Real friction{};
+  std::optional<std::size_t> curve;  ///< scales the drive's target, or a motor's speed
 };
 
 template <class Real>
@@ -202,15 +224,26 @@ struct Kick {
 };
 
 template <class Real>
+struct Load {
+  std::size_t body = 0;
+  Vector<Real> force;   ///< in world space
+  Vector<Real> torque;  ///< in world space
+  Vector<Real> anchor;  ///< in the body's frame
+  std::optional<std::size_t> curve;
+};
+
+template <class Real>
 struct Model {
   Settings<Real> settings;
   std::vector<Body<Real>> bodies;
   std::vector<Spring<Real>> springs;
+  std::vector<RowJoint<Real>> row_joints;
   std::vector<Joint<Real>> joints;
-  std::vector<Hinge<Real>> hinges;
   std::vector<Deformable<Real>> deformables;
   std::vector<Collider<Real>> colliders;
   std::vector<Kick<Real>> kicks;
+  std::vector<Curve<Real>> curves;
+  std::vector<Load<Real>> loads;
 };
 
 }  // namespace reference

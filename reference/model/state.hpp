@@ -32,11 +32,14 @@ struct SpringState {
 };
 
 template <class Real>
-struct HingeState {
-  Real angle{};          ///< within ±π
-  Real force{};          ///< the size of the force that holds the anchors together
-  Real torque{};         ///< of the drive and the limits, on b about the axis
-  Real counted_angle{};  ///< with its whole turns; 0 if no limit or drive holds an angle
+struct JointState {
+  Real angle{};                  ///< within ±π
+  Real force{};                  ///< the size of the force that holds the anchors together
+  Real torque{};                 ///< of the drive and the limits, on b about the axis
+  Real counted_angle{};          ///< of a hinge or a cylindrical joint, with its whole turns
+  Real offset{};                 ///< of a slider or a cylindrical joint
+  Vector<Real> reaction_force;   ///< of all its rows on b, in world space
+  Vector<Real> reaction_torque;  ///< likewise, about anchor b
 };
 
 template <class Real>
@@ -47,13 +50,15 @@ struct State {
   std::vector<std::vector<ParticleState<Real>>> particles;  ///< [deformable][particle]
   std::vector<SpringState<Real>> springs;
   std::vector<std::vector<Real>> row_forces;  ///< [joint][row]
-  std::vector<HingeState<Real>> hinges;
+  std::vector<JointState<Real>> joints;
   std::vector<Real> collider_forces;
   /// For each substep of the last frame: breaks, bounces, and contacts that stopped an approach.
   /// Empty at t = 0, and in an exact solution, which has no substeps.
   std::vector<int> events;
   /// [joint][row]: the angle that a row holds, with its whole turns; 0 if it holds none.
   std::vector<std::vector<Real>> row_angles;
+  /// For each substep of the last frame under radau: how often it, or a part of it, was halved.
+  std::vector<int> halvings;
 };
 
 }  // namespace reference

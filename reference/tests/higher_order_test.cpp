@@ -130,8 +130,8 @@ TEST(HigherOrder, RefusesWhatItCannotSolve) {
   for (const Method method : kHigherOrderMethods) {
     std::array<Model<double>, 3> models;
     models.fill(clamped_pair<double>({.method = method}));
-    models[0].joints.push_back({.body_b = 1, .rows = {Row<double>{.axis = {1, 0, 0}}}});
-    models[1].hinges.push_back({.body_b = 1, .axis = {0, 1, 0}});
+    models[0].row_joints.push_back({.body_b = 1, .rows = {Row<double>{.axis = {1, 0, 0}}}});
+    models[1].joints.push_back({.body_b = 1, .axis = {0, 1, 0}});
     models[2].deformables.push_back(unit_cube<double>());
     for (const Model<double>& model : models) EXPECT_THROW(run(model, 0), std::invalid_argument);
   }

@@ -15,7 +15,7 @@ Model<Real> on_row(Row<Real> row, const Settings<Real>& settings = {}) {
   Model<Real> model = empty_model(settings);
   model.bodies.push_back({.mass = 2, .position = {0.25, 0, 0}});
   row.axis = {3, 0, 0};
-  model.joints.push_back({.body_b = 1, .rows = {row}});
+  model.row_joints.push_back({.body_b = 1, .rows = {row}});
   return model;
 }
 
@@ -117,7 +117,7 @@ TEST(HardRows, BounceAtTheSpeedFromBeforeGravity) {
 TEST(Hints, PutDrivesFirstAndInequalitiesLast) {
   Model<Precise> model = on_row<Precise>({.drive = {.target = 3}, .hint = RowHint::inequality},
                                          {.dt = 1, .substeps = 1});
-  std::vector<Row<Precise>>& rows = model.joints[0].rows;
+  std::vector<Row<Precise>>& rows = model.row_joints[0].rows;
   rows.push_back({.axis = {1, 0, 0}, .drive = {.target = 2}});
   rows.push_back({.axis = {1, 0, 0}, .drive = {.target = 1}, .hint = RowHint::drive});
   EXPECT_EQ(run(model, 1).bodies[1].position.x, 3);
@@ -132,9 +132,9 @@ TEST(Hints, LetOnePassSolveEqualitiesWithTheSameForces) {
                                         .velocity_iterations = iterations,
                                         .gravity = {1, -10, 2}});
     model.bodies.push_back({.mass = 2});
-    model.joints.push_back({.body_b = 1});
+    model.row_joints.push_back({.body_b = 1});
     for (const Vector50& axis : {Vector50{1, 0, 0}, Vector50{1, 2, 0}, Vector50{1, 1, 3}}) {
-      model.joints[0].rows.push_back(
+      model.row_joints[0].rows.push_back(
           {.axis = axis, .drive = {.target = axis.y / 100}, .hint = hint});
     }
     return run(model, 1);
@@ -151,7 +151,7 @@ TEST(Hints, LetOnePassSolveEqualitiesWithTheSameForces) {
 TEST(Hints, DropARedundantEquality) {
   Model<Precise> model = on_row<Precise>({.drive = {.target = 0.25}, .hint = RowHint::equality},
                                          {.gravity = {-10, 0, 0}});
-  model.joints[0].rows.push_back({.axis = {1, 1e-7, 0}, .hint = RowHint::equality});
+  model.row_joints[0].rows.push_back({.axis = {1, 1e-7, 0}, .hint = RowHint::equality});
   const State<Precise> state = run(model, 1);
   EXPECT_LE(gap(state.row_forces[0][0], 20), 480 * 480 * kRounding);
   EXPECT_EQ(state.row_forces[0][1], 0);
@@ -174,7 +174,7 @@ TEST(CoordinateRows, HaveTheJacobiansOfTheirCoordinates) {
     Row<Precise> row{
         .anchor_a = {1, 0, 0.5}, .anchor_b = {0, 1, -1}, .kind = kind, .axis = {1, 2, 3}};
     row.drive.target = coordinate(row, run(model, 0)) + 1e-15;
-    model.joints.push_back({.body_b = 1, .rows = {row}});
+    model.row_joints.push_back({.body_b = 1, .rows = {row}});
     EXPECT_LE(gap(coordinate(row, run(model, 1)), *row.drive.target), 1e-29);
   }
 }
@@ -187,11 +187,11 @@ TEST(CoordinateRows, TurnTheShortWayRound) {
         {.mass = 1,
          .orientation = {sign * cos(Precise(1.5)), {0, 0, sign * sin(Precise(1.5))}},
          .inertia = Vector50{1, 1, 1}});
-    model.joints.push_back({.body_b = 1,
-                            .rows = {{.kind = RowKind::angular,
-                                      .axis = {0, 0, 1},
-                                      .drive = {.target = -3},
-                                      .keep_bias = true}}});
+    model.row_joints.push_back({.body_b = 1,
+                                .rows = {{.kind = RowKind::angular,
+                                          .axis = {0, 0, 1},
+                                          .drive = {.target = -3},
+                                          .keep_bias = true}}});
     EXPECT_LE(gap(run(model, 1).bodies[1].angular_velocity.z, 2 * pi() - 6), kRounding);
   }
 }
@@ -202,7 +202,7 @@ TEST(CoordinateRows, ConvergeToThePublishedRigidPendulum) {
     Model<double> model =
         empty_model<double>({.dt = 1, .substeps = substeps, .gravity = {0, -1, 0}});
     model.bodies.push_back({.mass = 1, .position = {1, 0, 0}, .velocity = {0, 1, 0}});
-    model.joints.push_back(
+    model.row_joints.push_back(
         {.body_b = 1, .rows = {{.kind = RowKind::distance, .drive = {.target = 1}}}});
     return norm(run(model, 1).bodies[1].position -
                 Vector<double>{0.867348640605, 0.497701050476, 0});
@@ -216,7 +216,7 @@ Model<double> gate(const Settings<double>& settings) {
   const Quaternion<double> tilt = normalised(Quaternion<double>{3, {1, -2, 1}});
   model.bodies.push_back(
       {.mass = 1, .position = {1, 0, 0}, .orientation = tilt, .inertia = Vector<double>{1, 1, 1}});
-  model.hinges.push_back(
+  model.joints.push_back(
       {.body_b = 1, .anchor_b = rotate_back(tilt, {-1, 0, 0}), .axis = {0, 0, 2}});
   return model;
 }
@@ -226,7 +226,7 @@ TEST(Hinges, ConvergeToTheEllipticPendulumUnderASidewaysLoad) {
       angle_at({.length = 2, .gravity = 10, .amplitude = pi() / 2}, 1) - pi() / 2;
   const auto error = [&](int substeps) {
     return gap(
-        run(gate({.dt = 1, .substeps = substeps, .gravity = {0, -10, 5}}), 1).hinges[0].angle,
+        run(gate({.dt = 1, .substeps = substeps, .gravity = {0, -10, 5}}), 1).joints[0].angle,
         expected);
   };
   EXPECT_NEAR(error(2000) / error(4000), 2, 0.01);
@@ -236,9 +236,9 @@ TEST(Hinges, RestOnEitherLimit) {
   for (const int side : {1, -1}) {
     Model<double> model =
         gate({.iterations = 60, .velocity_iterations = 60, .gravity = {0, 10.0 * side, 0}});
-    model.hinges[0].min_angle = -0.25;
-    model.hinges[0].max_angle = 0.25;
-    const HingeState<double> hinge = run(model, 30).hinges[0];
+    model.joints[0].min = -0.25;
+    model.joints[0].max = 0.25;
+    const JointState<double> hinge = run(model, 30).joints[0];
     // Each iteration halves the error, so only rounding is left; a force has it over h².
     EXPECT_NEAR(hinge.angle, 0.25 * side, 100 * epsilon<double>());
     EXPECT_NEAR(hinge.force, 10, 480 * 480 * epsilon<double>());
@@ -248,15 +248,15 @@ TEST(Hinges, RestOnEitherLimit) {
 
 TEST(Hinges, DriveAndBounce) {
   Model<double> model = gate({.dt = 1, .substeps = 16});
-  model.bodies[1].position = model.hinges[0].anchor_b = {};
-  model.hinges[0].drive = {.target = std::nullopt, .target_velocity = 9, .max_force = 2};
+  model.bodies[1].position = model.joints[0].anchor_b = {};
+  model.joints[0].drive = {.target = std::nullopt, .target_velocity = 9, .max_force = 2};
   const State<double> driven = run(model, 1);
   EXPECT_NEAR(driven.bodies[1].angular_velocity.z, 2, 100 * epsilon<double>());
-  EXPECT_EQ(driven.hinges[0].torque, 2);
+  EXPECT_EQ(driven.joints[0].torque, 2);
 
-  model.hinges[0].drive.reset();
-  model.hinges[0].max_angle = 0.3;
-  model.hinges[0].restitution = 0.5;
+  model.joints[0].drive.reset();
+  model.joints[0].max = 0.3;
+  model.joints[0].restitution = 0.5;
   model.bodies[1].angular_velocity.z = 1;
   EXPECT_NEAR(run(model, 1).bodies[1].angular_velocity.z, -0.5, 100 * epsilon<double>());
 }

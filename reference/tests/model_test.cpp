@@ -13,8 +13,8 @@ namespace {
 
 Model<double> one_of_each() {
   Model<double> model = clamped_pair<double>();
-  model.joints.push_back({.body_b = 1, .rows = {Row<double>{.axis = {1, 0, 0}}}});
-  model.hinges.push_back({.body_b = 1, .axis = {0, 1, 0}});
+  model.row_joints.push_back({.body_b = 1, .rows = {Row<double>{.axis = {1, 0, 0}}}});
+  model.joints.push_back({.body_b = 1, .axis = {0, 1, 0}});
   model.deformables.push_back(unit_cube<double>());
   model.colliders.push_back({.normal = {0, 1, 0}});
   model.kicks.emplace_back();
@@ -41,9 +41,9 @@ TEST(Model, IsRefusedWithThePlaceAndTheCause) {
   EXPECT_THAT(complaint([](M& m) { m.springs[0].body_b = 2; }), StartsWith("spring 0: it names"));
   EXPECT_THAT(complaint([](M& m) { m.springs[0].rest_length = 0; }),
               StartsWith("spring 0: a clamp"));
-  EXPECT_THAT(complaint([](M& m) { m.joints[0].rows[0].axis = {}; }),
+  EXPECT_THAT(complaint([](M& m) { m.row_joints[0].rows[0].axis = {}; }),
               StartsWith("joint 0: a row's axis"));
-  EXPECT_THAT(complaint([](M& m) { m.hinges[0].body_b = 0; }), StartsWith("hinge 0: it must join"));
+  EXPECT_THAT(complaint([](M& m) { m.joints[0].body_b = 0; }), StartsWith("hinge 0: it must join"));
   EXPECT_THAT(complaint([](M& m) { m.deformables[0].poisson_ratio = 0.5; }),
               StartsWith("deformable 0: Poisson"));
   EXPECT_THAT(complaint([](M& m) { m.deformables[0].tetrahedra[0][3] = 8; }),
@@ -62,8 +62,8 @@ TEST(Simulation, StartsWithNoForcesAndUnitOrientations) {
   EXPECT_EQ(state.time, 0);
   EXPECT_EQ(state.springs.at(0).force, 0);
   EXPECT_EQ(state.row_forces.at(0).at(0), 0);
-  EXPECT_EQ(state.hinges.at(0).angle, 0);
-  EXPECT_EQ(state.hinges.at(0).force, 0);
+  EXPECT_EQ(state.joints.at(0).angle, 0);
+  EXPECT_EQ(state.joints.at(0).force, 0);
   EXPECT_EQ(state.collider_forces.at(0), 0);
   EXPECT_DOUBLE_EQ(state.bodies.at(0).orientation.w, 8 / sqrt(70.0));
   EXPECT_TRUE(state.events.empty());
@@ -71,7 +71,7 @@ TEST(Simulation, StartsWithNoForcesAndUnitOrientations) {
 
 TEST(Simulation, GivesTheSameBitsOnSeparateThreads) {
   Model<Precise> model = clamped_pair();
-  model.joints.push_back(
+  model.row_joints.push_back(
       {.body_b = 1, .rows = {Row<Precise>{.kind = RowKind::angular, .axis = {1, 0, 0}}}});
   const auto simulate = [&] { return run(model, 5); };
   auto first = std::async(std::launch::async, simulate);

@@ -292,10 +292,10 @@ TEST(ExactSolution, IsWhatTetrahedraConvergeToAtFirstOrder) {
 TEST(ExactSolution, RefusesWhatIsNotSmooth) {
   const Model<Precise> spring = standard_spring(Precise(0));
   Model<Precise> model = spring;
-  model.joints.push_back({.body_b = 1, .rows = {Row<Precise>{.kind = RowKind::distance}}});
+  model.row_joints.push_back({.body_b = 1, .rows = {Row<Precise>{.kind = RowKind::distance}}});
   EXPECT_EQ(refusal(model, 0), Reason::not_smooth);
   model = spring;
-  model.hinges.push_back({.body_b = 1, .axis = {0, 0, 1}});
+  model.joints.push_back({.body_b = 1, .axis = {0, 0, 1}});
   EXPECT_EQ(refusal(model, 0), Reason::not_smooth);
   model = spring;
   model.colliders.push_back({.normal = {0, 1, 0}});

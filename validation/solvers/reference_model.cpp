@@ -135,15 +135,15 @@ reference::Row<Real> to_reference(const Row& row) {
 }
 
 template <class Real>
-reference::Hinge<Real> to_reference(const Joint& hinge) {
+reference::Joint<Real> to_reference(const Joint& hinge) {
   const Reals<Real> real{hinge.source};
   return {.body_a = hinge.body_a,
           .body_b = hinge.body_b,
           .anchor_a = real(hinge.anchor_a),
           .anchor_b = real(hinge.anchor_b),
           .axis = real(hinge.axis),
-          .min_angle = real(hinge.min),
-          .max_angle = real(hinge.max),
+          .min = real(hinge.min),
+          .max = real(hinge.max),
           .restitution = real(hinge.restitution),
           .bounce_threshold = real(hinge.bounce_threshold),
           .drive = real(hinge.drive)};
@@ -209,9 +209,9 @@ struct ModelBuilder {
 
   void add_all(const std::vector<Row>& rows) {
     for (const RowGroup& group : row_groups(scene)) {
-      model.joints.push_back({.body_a = group.body_a, .body_b = group.body_b});
+      model.row_joints.push_back({.body_a = group.body_a, .body_b = group.body_b});
       for (const std::size_t row : group.rows)
-        model.joints.back().rows.push_back(to_reference<Real>(rows[row]));
+        model.row_joints.back().rows.push_back(to_reference<Real>(rows[row]));
     }
   }
 
@@ -224,7 +224,7 @@ struct ModelBuilder {
   void add(const Joint& joint) {
     switch (joint.kind) {
       case JointKind::hinge:
-        model.hinges.push_back(to_reference<Real>(joint));
+        model.joints.push_back(to_reference<Real>(joint));
         break;
     }
   }
@@ -299,7 +299,7 @@ reference::State<Real> to_state(const Frame& frame, const std::vector<RowGroup>&
     }
   }
   for (const Precise& angle : frame.joint_angles)
-    state.hinges.push_back({.counted_angle = narrowed<Real>(angle)});
+    state.joints.push_back({.counted_angle = narrowed<Real>(angle)});
   return state;
 }
 
@@ -328,7 +328,7 @@ Frame to_frame(const reference::State<Real>& state, const std::vector<RowGroup>&
       frame.row_angles[rows[i]] = state.row_angles[joint][i];
     }
   }
-  for (const auto& hinge : state.hinges) {
+  for (const auto& hinge : state.joints) {
     frame.joints.push_back({hinge.angle, hinge.force, hinge.torque});
     frame.joint_angles.push_back(hinge.counted_angle);
   }

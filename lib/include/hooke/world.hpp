@@ -22,13 +22,14 @@ namespace detail {
 struct WorldAccess;
 }
 
-/// How springs are solved. The last two refuse a world with joints of rows or deformable bodies.
+/// How a substep is solved. sdirk2 and rk4 refuse a world with joints or deformable bodies.
 enum class Method {
   xpbd,             ///< one implicit pass; a stiff network can gain energy
   symmetric,        ///< dampers, then springs forwards and backwards; for stiff networks
   explicit_forces,  ///< symplectic Euler; stable only while ω h < 2
   sdirk2,           ///< second order, and stable for stiff networks
   rk4,              ///< fourth order, for smooth scenes; stable while ω h < 2.6
+  radau,            ///< up to fifth order; solves springs and joints together, to convergence
 };
 
 struct WorldSettings {
@@ -39,6 +40,7 @@ struct WorldSettings {
   Method method = Method::xpbd;
   Fix128 damping_factor = 1;  ///< share of velocity kept each frame, in (0, 1]
   Execution execution;
+  int stages = 0;  ///< of radau: 1, 2 or 3, for order 1, 3 or 5; 0 is the default, 3
 };
 
 /// An impulse at the start of one of a frame's substeps.
@@ -62,10 +64,20 @@ struct SpringBreak {
   Fix128 time;      ///< the end of that substep, on World::time()'s clock
 };
 
+struct ClosedJoint {
+  std::size_t joint = 0;
+  std::size_t row = 0;
+  Fix128 gap;  ///< the size of that row's error, in m or rad
+};
+
 struct StepReport {
   std::vector<SpringBreak> breaks;  ///< in order of time
   /// For each substep: its breaks, and its bounces and contacts that met at over 2⁻³⁰ m/s.
   std::vector<std::uint32_t> events;
+  /// For each substep under radau: how often an island's substep, or a part of it, was cut in two.
+  std::vector<std::uint32_t> halvings;
+  /// The joint that radau found furthest open and closed, if one was open by over 2⁻⁴⁰.
+  std::optional<ClosedJoint> closed;
 };
 
 /// Bodies and what acts between them. The same calls give the same bits. A World is a value: a copy

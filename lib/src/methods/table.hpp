@@ -27,6 +27,8 @@ constexpr MethodTraits traits_of(Method method) {
       return {.name = "sdirk2", .springs_only = true};
     case Method::rk4:
       return {.name = "rk4", .takes_forces = true, .springs_only = true};
+    case Method::radau:
+      return {};
   }
   return {};
 }

@@ -44,6 +44,7 @@ Scaled World::State::stage_length(Scaled h) const {
     case Method::symmetric:
     case Method::explicit_forces:
     case Method::rk4:
+    case Method::radau:
       break;
   }
   return h;
@@ -92,6 +93,8 @@ void World::State::prepare_everything(Substep& step) {
     case Method::rk4:
       spring_solver = springs_as_forces(springs, all, step);
       rk4.emplace(all);
+      break;
+    case Method::radau:
       break;
   }
   springs.find_breakable();
@@ -171,6 +174,8 @@ void World::State::run_substep(Substep& step) {
       break;
     case Method::rk4:
       rk4->advance(solver_bodies, spring_solver, step);
+      break;
+    case Method::radau:
       break;
   }
   if (has_constraints) solve_other_constraints(step);

@@ -5,15 +5,10 @@
 
 #include <vector>
 
+#include "laws/curve.hpp"
 #include "model/model.hpp"
 
 namespace reference {
-
-template <class Real>
-struct Wrench {
-  Vector<Real> force;
-  Vector<Real> torque;  ///< about the body's centre, in world space
-};
 
 template <class Real>
 struct Loads {

@@ -29,8 +29,10 @@ precise_dep = declare_dependency(
 # The tests spend their time in the library, so optimising them would only slow the build.
 reference_tests = executable('reference_tests',
   'tests/closed_forms_test.cpp',
+  'tests/curves_test.cpp',
   'tests/deformables_test.cpp',
   'tests/higher_order_test.cpp',
+  'tests/joint_kinds_test.cpp',
   'tests/joints_test.cpp',
   'tests/model_test.cpp',
   'tests/solution_test.cpp',

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "laws/curve.hpp"
 #include "laws/element.hpp"
 #include "model/model.hpp"
 
@@ -14,23 +16,27 @@ template <class Real>
 class ModelCheck {
  public:
   static void run(const Model<Real>& model) {
-    ModelCheck check(model.bodies.size());
+    ModelCheck check(model);
     check.check(model.settings);
     check.require(
         !is_higher_order(model.settings.method) ||
             (model.row_joints.empty() && model.joints.empty() && model.deformables.empty()),
         "sdirk2 and rk4 solve no joints, hinges or deformables");
+    check.require(model.settings.method != Method::radau || model.deformables.empty(),
+                  "radau solves no deformables");
+    check.each("curve", model.curves);
     check.each("body", model.bodies);
     check.each("spring", model.springs);
-    check.each("joint", model.row_joints);
-    check.each("hinge", model.joints);
+    check.each("row joint", model.row_joints);
+    check.each("joint", model.joints);
     check.each("deformable", model.deformables);
     check.each("collider", model.colliders);
     check.each("kick", model.kicks);
+    check.each("load", model.loads);
   }
 
  private:
-  explicit ModelCheck(std::size_t bodies) : bodies_(bodies) {}
+  explicit ModelCheck(const Model<Real>& model) : model_(model), bodies_(model.bodies.size()) {}
 
   template <class Part>
   void each(const char* kind, const std::vector<Part>& parts) {
@@ -50,6 +56,10 @@ class ModelCheck {
     return !min || !max || *min <= *max;
   }
 
+  static bool is_hard_with_target(const Drive<Real>& drive) {
+    return drive.model == RowModel::hard && drive.target;
+  }
+
   void check_ends(std::size_t a, std::size_t b) const {
     require(a < bodies_ && b < bodies_, "it names a body that does not exist");
     require(a != b, "it must join two different bodies");
@@ -64,9 +74,26 @@ class ModelCheck {
     require(settings.substeps >= 1, "substeps must be at least 1");
     require(settings.iterations >= 1, "iterations must be at least 1");
     require(settings.velocity_iterations >= 0, "velocity_iterations must not be negative");
+    require(settings.stages >= 1 && settings.stages <= 3, "stages must be 1, 2 or 3");
+  }
+
+  void check(const Curve<Real>& curve) const {
+    require(std::ranges::is_sorted(curve.points,
+                                   [](const auto& a, const auto& b) { return a[0] < b[0]; }),
+            "its times must not go back");
+  }
+
+  /// One that sets a position must have no step.
+  void check_curve(const std::optional<std::size_t>& curve, bool sets_position) const {
+    if (!curve) return;
+    require(*curve < model_.curves.size(), "it names a curve that does not exist");
+    require(!sets_position || !has_step(model_.curves[*curve]),
+            "a curve with a step would move it at an infinite speed");
   }
 
   void check(const Body<Real>& body) const {
+    require(!body.curve || body.kind == BodyKind::kinematic, "only a kinematic body has a curve");
+    check_curve(body.curve, true);
     check(body.orientation);
     require(!body.radius || *body.radius >= 0, "the radius must not be negative");
     if (body.kind != BodyKind::dynamic) return;
@@ -94,6 +121,10 @@ class ModelCheck {
     require(drive.stiffness >= 0 && drive.damping >= 0,
             "stiffness and damping must not be negative");
     require(ordered(drive.min_force, drive.max_force), "min_force must not exceed max_force");
+    if (model_.settings.method != Method::radau) return;
+    require(drive.model != RowModel::velocity_based, "radau solves no velocity_based row");
+    require(!is_hard_with_target(drive) || drive.target_velocity == 0,
+            "radau solves no hard row with both a target and a target velocity");
   }
 
   void check(const RowJoint<Real>& joint) const {
@@ -101,14 +132,31 @@ class ModelCheck {
     for (const Row<Real>& row : joint.rows) {
       require(row.kind == RowKind::distance || points(row.axis), "a row's axis must not be zero");
       check(row.drive);
+      require(model_.settings.method != Method::radau || row.kind != RowKind::distance ||
+                  !is_hard_with_target(row.drive) || *row.drive.target != 0,
+              "radau solves no hard distance row with the target 0");
     }
   }
 
-  void check(const Joint<Real>& hinge) const {
-    check_ends(hinge.body_a, hinge.body_b);
-    require(points(hinge.axis), "the axis must not be zero");
-    require(ordered(hinge.min, hinge.max), "min_angle must not exceed max_angle");
-    if (hinge.drive) check(*hinge.drive);
+  void check(const Joint<Real>& joint) const {
+    check_ends(joint.body_a, joint.body_b);
+    require(!has_axis(joint.kind) || points(joint.axis), "the axis must not be zero");
+    require(joint.kind != JointKind::universal || points(joint.axis_b), "axis_b must not be zero");
+    require(joint.kind != JointKind::distance || joint.length > 0, "the length must be positive");
+    require(joint.kind == JointKind::hinge || joint.kind == JointKind::slider ||
+                (!joint.min && !joint.max && !joint.drive && joint.friction == 0),
+            "only a hinge or a slider has limits, a drive or friction");
+    require(ordered(joint.min, joint.max), "min must not exceed max");
+    require(joint.friction >= 0, "friction must not be negative");
+    require(!joint.curve || joint.drive, "a curve needs a drive");
+    if (!joint.drive) return;
+    check(*joint.drive);
+    check_curve(joint.curve, is_hard_with_target(*joint.drive));
+  }
+
+  void check(const Load<Real>& load) const {
+    require(load.body < bodies_, "it names a body that does not exist");
+    check_curve(load.curve, false);
   }
 
   void check(const Deformable<Real>& body) const {
@@ -168,6 +216,7 @@ class ModelCheck {
     require(kick.substep >= 0 && kick.time >= 0, "it must not come before the start");
   }
 
+  const Model<Real>& model_;
   std::size_t bodies_;
   std::string place_ = "settings";
 };

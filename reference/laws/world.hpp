@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "laws/curve.hpp"
 #include "laws/soft_body.hpp"
 #include "laws/spring_link.hpp"
 
@@ -16,11 +17,16 @@ struct World {
   std::vector<RigidBody<Real>> bodies;
   std::vector<SpringLink<Real>> springs;
   std::vector<SoftBody<Real>> soft_bodies;
+  std::vector<Curve<Real>> curves;
+  std::vector<Load<Real>> loads;
 
   explicit World(const Model<Real>& model)
       : settings(model.settings),
         bodies(model.bodies.begin(), model.bodies.end()),
-        soft_bodies(model.deformables.begin(), model.deformables.end()) {
+        soft_bodies(model.deformables.begin(), model.deformables.end()),
+        curves(model.curves),
+        loads(model.loads) {
+    shift_bodies(Real(0), Side::after);
     for (const Spring<Real>& spring : model.springs) {
       springs.emplace_back(spring, bodies[spring.body_a], bodies[spring.body_b]);
     }
@@ -35,13 +41,41 @@ struct World {
     return movable;
   }
 
+  /// Puts each kinematic body that has a curve where it is at `time`, with its velocity then.
+  void shift_bodies(const Real& time, Side side = Side::before) {
+    for (RigidBody<Real>& body : bodies) {
+      if (!body.given.curve) continue;
+      const Place<Real> place =
+          shifted_place(body.given, curve_at(curves, body.given.curve, time, side));
+      body.position = place.position;
+      body.velocity = place.velocity;
+    }
+  }
+
+  /// Adds the loads at `time`, and at the present orientations, to what acts on the bodies.
+  void add_loads(const Real& time, Side side = Side::before) {
+    for (const Load<Real>& load : loads) {
+      RigidBody<Real>& body = bodies[load.body];
+      const Wrench<Real> wrench =
+          wrench_of(load, curve_at(curves, load.curve, time, side).value, body.orientation);
+      body.force += wrench.force;
+      body.torque += wrench.torque;
+    }
+  }
+
+  /// Leaves only the steady forces and torques, and the loads at `time`, acting.
+  void reset_loads(const Real& time, Side side = Side::before) {
+    for (RigidBody<Real>& body : bodies) body.reset_loads();
+    add_loads(time, side);
+  }
+
   /// The damping at the end of a frame.
   void damp() {
     for (RigidBody<Real>& body : bodies) body.damp(settings.damping_factor);
     for (SoftBody<Real>& body : soft_bodies) body.damp(settings.damping_factor);
   }
 
-  /// Everything but forces, hinges and events.
+  /// Everything but forces, joints and events.
   [[nodiscard]] State<Real> state(std::int64_t frame) const {
     State<Real> result{.frame = frame, .time = Real(frame) * settings.dt};
     result.bodies.assign(bodies.begin(), bodies.end());

@@ -34,7 +34,8 @@ struct Jacobian {
 template <class Real>
 struct RowGeometry {
   Jacobian<Real> jacobian;
-  Real error{};  ///< e
+  Real error{};                         ///< e
+  std::optional<Real> target_velocity;  ///< in place of the row's own, where a curve sets it
 };
 
 enum class Pass { first_position, position, velocity };
@@ -64,7 +65,7 @@ class ConstraintRow {
   void prepare(const RowGeometry<Real>& geometry) {
     jacobian_ = geometry.jacobian;
     error_ = geometry.error;
-    target_velocity_ = row_.drive.target_velocity;
+    target_velocity_ = geometry.target_velocity.value_or(row_.drive.target_velocity);
     response_ = {body0_->inverse_mass * jacobian_.linear0, body0_->spin_from(jacobian_.angular0),
                  body1_->inverse_mass * jacobian_.linear1, body1_->spin_from(jacobian_.angular1)};
     w_ = dot(jacobian_, response_);

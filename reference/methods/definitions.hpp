@@ -71,14 +71,17 @@ class Simulation<Real>::Scheme {
  private:
   /// Returns the number of events.
   int substep() {
+    const Real start = Real(substeps_done_) * h_;
+    const Real end = Real(substeps_done_ + 1) * h_;
     apply_kicks();
-    joints_.prepare();
-    springs_.advance(world_, [this] { predict(); });
+    world_.shift_bodies(start, Side::after);
+    joints_.prepare(end);
+    springs_.advance(world_, start, [&] { predict(end); });
     const int bounces = joints_.solve();
     solve_elements();
     const int contacts = solve_contacts();
     ++substeps_done_;
-    return bounces + contacts + springs_.break_overloaded(Real(substeps_done_) * h_);
+    return bounces + contacts + springs_.break_overloaded(end);
   }
 
   void apply_kicks() {
@@ -89,11 +92,12 @@ class Simulation<Real>::Scheme {
     }
   }
 
-  void predict() {
+  void predict(const Real& end) {
     for (RigidBody<Real>& body : world_.bodies) {
       body.predict(world_.settings.gravity, h_);
       body.reset_loads();
     }
+    world_.shift_bodies(end);
     for (SoftBody<Real>& body : world_.soft_bodies) body.predict(world_.settings.gravity, h_);
   }
 

@@ -4,50 +4,49 @@
 #include <vector>
 
 #include "laws/world.hpp"
-#include "methods/hinge_rows.hpp"
+#include "methods/joint_rows.hpp"
 #include "methods/row_block.hpp"
 
 namespace reference {
 
-/// A model's joints and hinges: in which order their rows act in a substep.
+/// A model's joints, of rows and of a kind: in which order their rows act in a substep.
 template <class Real>
 class JointNetwork {
  public:
   JointNetwork(const Model<Real>& model, World<Real>& world, const Real& h)
-      : iterations_(model.settings.iterations),
+      : curves_(world.curves),
+        h_(h),
+        iterations_(model.settings.iterations),
         velocity_iterations_(model.settings.velocity_iterations) {
     Colouring colouring(world.bodies.size());
     for (const RowJoint<Real>& joint : model.row_joints) {
       RigidBody<Real>& a = world.bodies[joint.body_a];
       RigidBody<Real>& b = world.bodies[joint.body_b];
-      std::vector<CoordinateRow<Real>>& rows = joints_.emplace_back();
+      std::vector<CoordinateRow<Real>>& rows = row_joints_.emplace_back();
       for (const Row<Real>& row : joint.rows) rows.emplace_back(row, a, b);
       for (CoordinateRow<Real>& row : rows) row.start_among(rows);
       blocks_.emplace_back(joint.rows, a, b, h);
       colouring.add(world.movable_among(joint.body_a, joint.body_b));
     }
-    for (const Joint<Real>& hinge : model.joints) {
-      RigidBody<Real>& a = world.bodies[hinge.body_a];
-      RigidBody<Real>& b = world.bodies[hinge.body_b];
-      blocks_.emplace_back(hinges_.emplace_back(hinge, a, b).rows(), a, b, h);
-      colouring.add(world.movable_among(hinge.body_a, hinge.body_b));
+    for (const Joint<Real>& joint : model.joints) {
+      RigidBody<Real>& a = world.bodies[joint.body_a];
+      RigidBody<Real>& b = world.bodies[joint.body_b];
+      blocks_.emplace_back(joints_.emplace_back(joint, a, b).rows(), a, b, h);
+      colouring.add(world.movable_among(joint.body_a, joint.body_b));
     }
     order_ = colouring.order();
   }
 
-  /// Before the prediction: fixes each row's geometry for the substep.
-  void prepare() {
+  /// Before the prediction: fixes each row's geometry for the substep that ends at `end`.
+  void prepare(const Real& end) {
     auto block = blocks_.begin();
-    for (const std::vector<CoordinateRow<Real>>& rows : joints_) {
+    for (const std::vector<CoordinateRow<Real>>& rows : row_joints_) {
       geometry_.clear();
       for (const CoordinateRow<Real>& row : rows) geometry_.push_back(row.geometry());
       (block++)->prepare(geometry_);
     }
-    for (const HingeRows<Real>& hinge : hinges_) {
-      geometry_.clear();
-      hinge.add_geometry(geometry_);
-      (block++)->prepare(geometry_);
-    }
+    for (const JointRows<Real>& joint : joints_)
+      (block++)->prepare(joint.geometry(curve_at(curves_, joint.given().curve, end), h_));
   }
 
   /// After the springs. Returns the number of bounces that are events.
@@ -56,40 +55,40 @@ class JointNetwork {
     for (RowBlock<Real>& block : blocks_) bounces += block.choose_responses();
     for (int i = 0; i < iterations_; ++i) sweep(i == 0 ? Pass::first_position : Pass::position);
     for (int i = 0; i < velocity_iterations_; ++i) sweep(Pass::velocity);
-    for (std::vector<CoordinateRow<Real>>& rows : joints_) {
+    for (std::vector<CoordinateRow<Real>>& rows : row_joints_) {
       for (CoordinateRow<Real>& row : rows) row.count_turns();
     }
-    for (HingeRows<Real>& hinge : hinges_) hinge.count_turns();
+    for (JointRows<Real>& joint : joints_) joint.count_turns();
     return bounces;
   }
 
-  /// Whether the state has an angle for each row and hinge.
+  /// Whether the state has an angle for each row and joint.
   [[nodiscard]] bool fits(const State<Real>& state) const {
-    return state.joints.size() == hinges_.size() &&
-           std::ranges::equal(state.row_angles, joints_, [](const auto& angles, const auto& rows) {
-             return angles.size() == rows.size();
-           });
+    return state.joints.size() == joints_.size() &&
+           std::ranges::equal(
+               state.row_angles, row_joints_,
+               [](const auto& angles, const auto& rows) { return angles.size() == rows.size(); });
   }
 
   /// Takes the whole turns of a state that fits, once the bodies have its orientations.
   void take_turns(const State<Real>& state) {
-    for (std::size_t joint = 0; joint < joints_.size(); ++joint) {
-      for (std::size_t i = 0; i < joints_[joint].size(); ++i)
-        joints_[joint][i].set_angle_near(state.row_angles[joint][i]);
+    for (std::size_t joint = 0; joint < row_joints_.size(); ++joint) {
+      for (std::size_t i = 0; i < row_joints_[joint].size(); ++i)
+        row_joints_[joint][i].set_angle_near(state.row_angles[joint][i]);
     }
-    for (std::size_t i = 0; i < hinges_.size(); ++i)
-      hinges_[i].set_angle_near(state.joints[i].counted_angle);
+    for (std::size_t i = 0; i < joints_.size(); ++i)
+      joints_[i].set_angle_near(state.joints[i].counted_angle);
   }
 
   void report(State<Real>& state) const {
     auto block = blocks_.begin();
-    for (const std::vector<CoordinateRow<Real>>& rows : joints_) {
+    for (const std::vector<CoordinateRow<Real>>& rows : row_joints_) {
       state.row_forces.push_back((block++)->forces());
       std::vector<Real>& angles = state.row_angles.emplace_back();
       for (const CoordinateRow<Real>& row : rows) angles.push_back(row.angle());
     }
-    for (const HingeRows<Real>& hinge : hinges_) {
-      state.joints.push_back(hinge.state((block++)->forces()));
+    for (const JointRows<Real>& joint : joints_) {
+      state.joints.push_back(joint.state((block++)->forces()));
     }
   }
 
@@ -98,11 +97,13 @@ class JointNetwork {
     for (const std::size_t i : order_) blocks_[i].solve(pass);
   }
 
+  const std::vector<Curve<Real>>& curves_;
+  Real h_;
   int iterations_;
   int velocity_iterations_;
-  std::vector<std::vector<CoordinateRow<Real>>> joints_;
-  std::vector<HingeRows<Real>> hinges_;
-  std::vector<RowBlock<Real>> blocks_;  ///< the joints', then the hinges'
+  std::vector<std::vector<CoordinateRow<Real>>> row_joints_;
+  std::vector<JointRows<Real>> joints_;
+  std::vector<RowBlock<Real>> blocks_;  ///< of `row_joints_`, then of `joints_`
   std::vector<std::size_t> order_;
   std::vector<RowGeometry<Real>> geometry_;  ///< scratch
 };

@@ -28,10 +28,12 @@ struct BodyRate {
   }
 };
 
-/// y′ at the world's present state.
+/// y′ at the world's present state, which is that of `time`.
 template <class Real>
-std::vector<BodyRate<Real>> rates_of(World<Real>& world) {
-  for (RigidBody<Real>& body : world.bodies) body.reset_loads();
+std::vector<BodyRate<Real>> rates_of(World<Real>& world, const Real& time,
+                                     Side side = Side::before) {
+  world.shift_bodies(time, side);
+  world.reset_loads(time, side);
   for (const SpringLink<Real>& spring : world.springs) add_spring_forces(spring);
   std::vector<BodyRate<Real>> rates;
   rates.reserve(world.bodies.size());
@@ -66,21 +68,22 @@ void place(World<Real>& world, const std::vector<BodyState<Real>>& y, const Real
   }
 }
 
-/// Advances the bodies by h. Returns each spring's axial force at the end.
+/// Advances the bodies by h from the time t. Returns each spring's axial force at the end.
 template <class Real>
-std::vector<AxialLoad<Real>> rk4_substep(World<Real>& world, const Real& h) {
+std::vector<AxialLoad<Real>> rk4_substep(World<Real>& world, const Real& t, const Real& h) {
   const std::vector<BodyState<Real>> y(world.bodies.begin(), world.bodies.end());
-  const std::vector<BodyRate<Real>> k1 = rates_of(world);
+  const std::vector<BodyRate<Real>> k1 = rates_of(world, t, Side::after);
   place<Real>(world, y, h / 2, k1);
-  const std::vector<BodyRate<Real>> k2 = rates_of(world);
+  const std::vector<BodyRate<Real>> k2 = rates_of<Real>(world, t + h / 2);
   place<Real>(world, y, h / 2, k2);
-  const std::vector<BodyRate<Real>> k3 = rates_of(world);
+  const std::vector<BodyRate<Real>> k3 = rates_of<Real>(world, t + h / 2);
   place(world, y, h, k3);
-  std::vector<BodyRate<Real>> sum = rates_of(world);
+  std::vector<BodyRate<Real>> sum = rates_of<Real>(world, t + h);
   for (const auto* k : {&k1, &k2, &k2, &k3, &k3}) {
     for (std::size_t i = 0; i < y.size(); ++i) sum[i] += (*k)[i];
   }
   place<Real>(world, y, h / 6, sum);
+  world.shift_bodies(t + h);
 
   std::vector<AxialLoad<Real>> forces;
   forces.reserve(world.springs.size());

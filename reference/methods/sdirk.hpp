@@ -31,16 +31,20 @@ void tumble(RigidBody<Real>& body, const Real& time) {
   body.angular_velocity = rotate(body.orientation, middle + middle - omega);
 }
 
-/// A backward Euler step of length τ, with the springs in `order`. Returns each one's axial force.
+/// A backward Euler step of length τ to `time`, with the springs in `order`. Returns each one's
+/// axial force.
 template <class Real>
 std::vector<AxialLoad<Real>> sdirk2_stage(World<Real>& world, const std::vector<std::size_t>& order,
-                                          const Real& tau) {
+                                          const Real& time, const Real& tau) {
+  world.reset_loads(time);
   for (RigidBody<Real>& body : world.bodies) {
     if (body.movable)
-      body.velocity += tau * (world.settings.gravity + body.inverse_mass * body.given.force);
+      body.velocity += tau * (world.settings.gravity + body.inverse_mass * body.force);
     move(body, tau, body.velocity, body.angular_velocity);
-    body.twist(tau * body.given.torque, tau);
   }
+  world.shift_bodies(time);
+  world.reset_loads(time);  // again, for their arms have turned
+  for (RigidBody<Real>& body : world.bodies) body.twist(tau * body.torque, tau);
 
   std::vector<std::size_t> acting = order;
   std::erase_if(acting, [&](std::size_t i) { return !world.springs[i].acts(); });
@@ -68,22 +72,23 @@ std::vector<AxialLoad<Real>> sdirk2_stage(World<Real>& world, const std::vector<
   return forces;
 }
 
-/// Advances the bodies by h. Returns each spring's axial force in the second stage.
+/// Advances the bodies by h from the time t. Returns each spring's axial force in the second stage.
 template <class Real>
 std::vector<AxialLoad<Real>> sdirk2_substep(World<Real>& world,
-                                            const std::vector<std::size_t>& order, const Real& h) {
+                                            const std::vector<std::size_t>& order, const Real& t,
+                                            const Real& h) {
   static const Real root_two = sqrt(Real(2));
   const Real tau = (1 - root_two / 2) * h;
   for (RigidBody<Real>& body : world.bodies) tumble<Real>(body, h / 2);
   const std::vector<BodyState<Real>> start(world.bodies.begin(), world.bodies.end());
-  sdirk2_stage(world, order, tau);
+  sdirk2_stage<Real>(world, order, t + tau, tau);
   for (std::size_t i = 0; i < start.size(); ++i) {
     RigidBody<Real>& body = world.bodies[i];
     move<Real>(body, root_two * tau, body.velocity, body.angular_velocity);
     body.velocity += root_two * (body.velocity - start[i].velocity);
     body.angular_velocity += root_two * (body.angular_velocity - start[i].angular_velocity);
   }
-  std::vector<AxialLoad<Real>> forces = sdirk2_stage(world, order, tau);
+  std::vector<AxialLoad<Real>> forces = sdirk2_stage<Real>(world, order, t + h, tau);
   for (RigidBody<Real>& body : world.bodies) tumble<Real>(body, h / 2);
   return forces;
 }

@@ -23,7 +23,7 @@ class Simulation {
   void step();
 
   /// Goes on from `state`, as if it had stepped there itself: later kicks are still to come, and a
-  /// hinge's angle keeps the model's zero. Of the counted angles it takes only the whole
+  /// joint's angle keeps the model's zero. Of the counted angles it takes only the whole
   /// turns. The state's time, forces and events are not read.
   /// Throws std::invalid_argument, and changes nothing, if the state is not of this model.
   void continue_from(const State<Real>& state);

@@ -31,24 +31,28 @@ class SpringNetwork {
     order_ = colouring.order();
   }
 
-  /// Moves the bodies under the springs. The first-order methods call `predict` on the way.
-  void advance(World<Real>& world, const auto& predict) {
+  /// Moves the bodies under the springs and loads, from `time`. The first-order methods call
+  /// `predict` on the way.
+  void advance(World<Real>& world, const Real& time, const auto& predict) {
     switch (method_) {
       case Method::xpbd:
+        world.add_loads(time + h_);
         add_excess_forces();
         predict();
         return solve_xpbd();
       case Method::symmetric:
+        world.add_loads(time + h_);
         add_excess_forces();
         predict();
         return solve_symmetric();
       case Method::explicit_forces:
+        world.add_loads(time, Side::after);
         add_forces();
         return predict();
       case Method::sdirk2:
-        return keep_impulses_of(sdirk2_substep(world, order_, h_));
+        return keep_impulses_of(sdirk2_substep(world, order_, time, h_));
       case Method::rk4:
-        return keep_impulses_of(rk4_substep(world, h_));
+        return keep_impulses_of(rk4_substep(world, time, h_));
       case Method::radau:
         throw std::invalid_argument("radau solves springs and joints together");
     }

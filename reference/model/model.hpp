@@ -143,6 +143,11 @@ struct RowJoint {
 
 enum class JointKind { hinge, ball, slider, cylindrical, universal, fixed, distance };
 
+/// Whether Joint::axis means anything to it.
+constexpr bool has_axis(JointKind kind) {
+  return kind != JointKind::ball && kind != JointKind::fixed && kind != JointKind::distance;
+}
+
 /// Its angle is zero in the bodies' starting orientations. It is coloured after all joints of rows.
 template <class Real>
 struct Joint {

@@ -42,8 +42,8 @@ TEST(Model, IsRefusedWithThePlaceAndTheCause) {
   EXPECT_THAT(complaint([](M& m) { m.springs[0].rest_length = 0; }),
               StartsWith("spring 0: a clamp"));
   EXPECT_THAT(complaint([](M& m) { m.row_joints[0].rows[0].axis = {}; }),
-              StartsWith("joint 0: a row's axis"));
-  EXPECT_THAT(complaint([](M& m) { m.joints[0].body_b = 0; }), StartsWith("hinge 0: it must join"));
+              StartsWith("row joint 0: a row's axis"));
+  EXPECT_THAT(complaint([](M& m) { m.joints[0].body_b = 0; }), StartsWith("joint 0: it must join"));
   EXPECT_THAT(complaint([](M& m) { m.deformables[0].poisson_ratio = 0.5; }),
               StartsWith("deformable 0: Poisson"));
   EXPECT_THAT(complaint([](M& m) { m.deformables[0].tetrahedra[0][3] = 8; }),
@@ -55,6 +55,22 @@ TEST(Model, IsRefusedWithThePlaceAndTheCause) {
   EXPECT_THAT(complaint([](M& m) { m.colliders[0].shape = Shape::grid; }),
               StartsWith("collider 0: a grid"));
   EXPECT_THAT(complaint([](M& m) { m.kicks[0].body = 2; }), StartsWith("kick 0: it names"));
+  EXPECT_THAT(complaint([](M& m) { m.joints[0].kind = JointKind::universal; }),
+              StartsWith("joint 0: axis_b"));
+  EXPECT_THAT(
+      complaint([](M& m) { m.joints[0] = {.body_b = 1, .min = 0, .kind = JointKind::ball}; }),
+      StartsWith("joint 0: only a hinge"));
+  EXPECT_THAT(complaint([](M& m) { m.loads = {{.curve = 0}}; }),
+              StartsWith("load 0: it names a curve"));
+  EXPECT_THAT(complaint([](M& m) {
+                m.curves = {{.points = {{1, 0}, {0, 0}}}};
+              }),
+              StartsWith("curve 0: its times"));
+  EXPECT_THAT(complaint([](M& m) {
+                m.curves = {{.points = {{1, 0}, {1, 2}}}};
+                m.bodies[0] = {.kind = BodyKind::kinematic, .curve = 0};
+              }),
+              StartsWith("body 0: a curve with a step"));
 }
 
 TEST(Simulation, StartsWithNoForcesAndUnitOrientations) {

@@ -7,8 +7,8 @@
 
 #include "exact/adaptive_stepper.hpp"
 #include "exact/break_search.hpp"
-#include "exact/conversion.hpp"
 #include "exact/scales.hpp"
+#include "model/conversion.hpp"
 
 namespace reference {
 namespace {

@@ -2,7 +2,6 @@
 
 // The geometry of rows that hold one coordinate of a body b relative to a body a.
 
-#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -40,7 +39,7 @@ class CoordinateRow {
         anchor_b_(b, row.anchor_b),
         local_axis_(row.kind == RowKind::distance ? Vector<Real>{} : normalised(row.axis)),
         axis_(a, local_axis_) {
-    if (kind_ == RowKind::angular && holds_position(drive_)) angle_.emplace(a, b, local_axis_);
+    if (holds_angle(row)) angle_.emplace(a, b, local_axis_);
   }
 
   /// θ, if the row holds an angle, and otherwise 0.
@@ -49,15 +48,9 @@ class CoordinateRow {
     if (angle_) angle_->set_near(guess);
   }
 
-  /// Chooses between the two ways round to the starting pose, given all the rows of its joint.
-  void start_among(const std::vector<CoordinateRow>& rows) {
-    if (!angle_) return;
-    const Real twist = angle_->twist();
-    const Real other_way = twist - Real(twist > 0 ? 1 : -1) * whole_turn<Real>();
-    if (2 * misfit(rows, twist) > whole_turn<Real>() &&
-        misfit(rows, other_way) < abs(twist) - Real(0.125)) {
-      angle_->set_near(other_way);
-    }
+  /// Chooses the starting angle, given all the rows of its joint.
+  void start_among(const std::vector<Row<Real>>& rows) {
+    if (angle_) angle_->set_near(starting_angle(rows, local_axis_, angle_->twist()));
   }
 
   /// After a substep. While the axis is overturned, the error keeps its number of whole turns.
@@ -84,21 +77,6 @@ class CoordinateRow {
 
  private:
   [[nodiscard]] Real target() const { return drive_.target.value_or(Real(0)); }
-
-  /// The largest error that a row about this axis would act against, if the angle were θ.
-  [[nodiscard]] Real misfit(const std::vector<CoordinateRow>& rows, const Real& theta) const {
-    Real largest = 0;
-    for (const CoordinateRow& row : rows) {
-      const int sense = row.local_axis_ == local_axis_    ? 1
-                        : row.local_axis_ == -local_axis_ ? -1
-                                                          : 0;
-      if (!row.angle_ || sense == 0) continue;
-      const Real e = Real(sense) * theta - row.target();
-      if (row.drive_.min_force.value_or(Real(-1)) < 0) largest = std::max<Real>(largest, e);
-      if (row.drive_.max_force.value_or(Real(1)) > 0) largest = std::max<Real>(largest, -e);
-    }
-    return largest;
-  }
 
   RowKind kind_;
   Drive<Real> drive_;

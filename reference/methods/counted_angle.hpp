@@ -2,30 +2,10 @@
 
 // An angle that counts whole turns, as docs/reference/rows.md defines it.
 
-#include <cmath>
-
+#include "laws/angle.hpp"
 #include "laws/rigid_body.hpp"
 
 namespace reference {
-
-template <class Real>
-const Real& whole_turn() {
-  static const Real turn = 2 * atan2(Real(0), Real(-1));
-  return turn;
-}
-
-/// The whole number of turns nearest to an angle.
-template <class Real>
-Real turns_in(const Real& angle) {
-  return Real(std::nearbyint(static_cast<double>(angle / whole_turn<Real>())));
-}
-
-/// Whether the force depends on the coordinate. A motor's and a damper's do not.
-template <class Real>
-bool holds_position(const Drive<Real>& drive) {
-  if (!drive.target || drive.model == RowModel::disabled) return false;
-  return drive.model == RowModel::hard || drive.stiffness != 0;
-}
 
 /// θ = twist + 2π m, of a body b relative to a body a.
 template <class Real>
@@ -38,13 +18,8 @@ class CountedAngle {
     look();
   }
 
-  /// 2 atan2(vec·axis, w) of the bodies as they are, with the quaternion's sign chosen so that w ≥
-  /// 0.
-  [[nodiscard]] Real twist() const {
-    const Quaternion<Real> q = relative();
-    const Real along = dot(q.vec, axis_);
-    return 2 * atan2(q.w < 0 ? -along : along, abs(q.w));
-  }
+  /// Of the bodies as they are.
+  [[nodiscard]] Real twist() const { return twist_of(relative(), axis_); }
 
   /// θ − target
   [[nodiscard]] Real less(const Real& target) const {
@@ -65,12 +40,7 @@ class CountedAngle {
              turn_about(n, a_->orientation * conjugate(seen_a_)));
   }
 
-  /// Whether the swing σ has cos σ < −7/8, for cos²(σ/2) = w² + (vec·axis)².
-  [[nodiscard]] bool is_overturned() const {
-    const Quaternion<Real> q = relative();
-    const Real along = dot(q.vec, axis_);
-    return 16 * (q.w * q.w + along * along) < 1;
-  }
+  [[nodiscard]] bool is_overturned() const { return overturns(relative(), axis_); }
 
  private:
   [[nodiscard]] Quaternion<Real> relative() const {

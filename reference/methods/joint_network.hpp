@@ -24,7 +24,7 @@ class JointNetwork {
       RigidBody<Real>& b = world.bodies[joint.body_b];
       std::vector<CoordinateRow<Real>>& rows = row_joints_.emplace_back();
       for (const Row<Real>& row : joint.rows) rows.emplace_back(row, a, b);
-      for (CoordinateRow<Real>& row : rows) row.start_among(rows);
+      for (CoordinateRow<Real>& row : rows) row.start_among(joint.rows);
       blocks_.emplace_back(joint.rows, a, b, h);
       colouring.add(world.movable_among(joint.body_a, joint.body_b));
     }

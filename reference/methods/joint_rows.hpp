@@ -7,45 +7,10 @@
 #include <vector>
 
 #include "laws/curve.hpp"
+#include "laws/joint_layout.hpp"
 #include "methods/coordinate_row.hpp"
 
 namespace reference {
-
-/// A kind's equalities, which come in this order, and its free coordinates.
-struct JointLayout {
-  bool point = false;
-  bool line = false;
-  bool axis = false;
-  bool lock = false;
-  bool square = false;
-  bool length = false;
-
-  [[nodiscard]] constexpr std::size_t equalities() const {
-    return 3 * point + 2 * line + 2 * axis + lock + square + length;
-  }
-  [[nodiscard]] constexpr bool has_angle() const { return axis && !lock; }
-  [[nodiscard]] constexpr bool has_offset() const { return line; }
-};
-
-constexpr JointLayout layout_of(JointKind kind) {
-  switch (kind) {
-    case JointKind::hinge:
-      return {.point = true, .axis = true};
-    case JointKind::slider:
-      return {.line = true, .axis = true, .lock = true};
-    case JointKind::cylindrical:
-      return {.line = true, .axis = true};
-    case JointKind::universal:
-      return {.point = true, .square = true};
-    case JointKind::fixed:
-      return {.point = true, .axis = true, .lock = true};
-    case JointKind::distance:
-      return {.length = true};
-    case JointKind::ball:
-      break;
-  }
-  return {.point = true};
-}
 
 /// The equalities, and then those of the drive, the friction, the lower limit and the upper that
 /// the joint has.
@@ -76,26 +41,7 @@ class JointRows {
     if (angle_) angle_->follow();
   }
 
-  /// How each row responds.
-  [[nodiscard]] std::vector<Row<Real>> rows() const {
-    std::vector<Row<Real>> result(layout_.equalities(), {.hint = RowHint::equality});
-    if (joint_.drive) result.push_back({.drive = *joint_.drive, .hint = RowHint::drive});
-    if (joint_.friction > 0) {
-      result.push_back({.drive = {.target = std::nullopt,
-                                  .min_force = -joint_.friction,
-                                  .max_force = joint_.friction},
-                        .hint = RowHint::drive});
-    }
-    const auto add_limit = [&](const Drive<Real>& one_sided) {
-      result.push_back({.drive = one_sided,
-                        .restitution = joint_.restitution,
-                        .bounce_threshold = joint_.bounce_threshold,
-                        .hint = RowHint::inequality});
-    };
-    if (joint_.min) add_limit({.target = joint_.min, .min_force = Real(0)});
-    if (joint_.max) add_limit({.target = joint_.max, .max_force = Real(0)});
-    return result;
-  }
+  [[nodiscard]] std::vector<Row<Real>> rows() const { return responses_of(joint_); }
 
   /// Where each row stands, for a substep of length h at whose end the drive's curve is `c`.
   [[nodiscard]] std::vector<RowGeometry<Real>> geometry(const CurveValue<Real>& c = {},
@@ -130,20 +76,6 @@ class JointRows {
   }
 
  private:
-  /// A fixed joint's is a's own z, which also serves the kinds that use none.
-  static Vector<Real> axis_of(const Joint<Real>& joint) {
-    return has_axis(joint.kind) ? normalised(joint.axis) : Vector<Real>::unit(2);
-  }
-
-  /// normalise(axis × e_m), where m is the first coordinate along which the axis is least.
-  static Vector<Real> first_tangent(const Vector<Real>& axis) {
-    std::size_t least = 0;
-    for (std::size_t i = 1; i < 3; ++i) {
-      if (abs(axis[i]) < abs(axis[least])) least = i;
-    }
-    return normalised(cross(axis, Vector<Real>::unit(least)));
-  }
-
   /// e = A·B, for a direction A of a and one B of b.
   static RowGeometry<Real> square_to(const BodyVector<Real>& of_a, const BodyVector<Real>& of_b) {
     const Vector<Real> a = of_a.in_world();

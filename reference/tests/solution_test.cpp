@@ -9,11 +9,11 @@
 #include <optional>
 
 #include "exact/chain.hpp"
-#include "exact/conversion.hpp"
 #include "exact/free_rotation.hpp"
 #include "exact/oscillator.hpp"
 #include "laws/force_law.hpp"
 #include "math/precise_boost.hpp"
+#include "model/conversion.hpp"
 #include "tests/support.hpp"
 
 namespace reference {

@@ -1,7 +1,8 @@
 #pragma once
 
-// Carries a model's smooth parts, and a state of them, from one real type to another.
+// Carries a model, and a state of it, from one real type to another.
 
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -36,7 +37,14 @@ struct Conversion {
             .velocity_iterations = s.velocity_iterations,
             .method = s.method,
             .gravity = of(s.gravity),
-            .damping_factor = of(s.damping_factor)};
+            .damping_factor = of(s.damping_factor),
+            .stages = s.stages};
+  }
+
+  static std::array<To, 2> of(const std::array<From, 2>& a) { return {of(a[0]), of(a[1])}; }
+
+  static Curve<To> of(const Curve<From>& c) {
+    return {of(c.frequency), of(c.amplitude), of(c.phase), of(c.offset), of(c.points)};
   }
 
   static Body<To> of(const Body<From>& b) {
@@ -51,7 +59,9 @@ struct Conversion {
             .force = of(b.force),
             .torque = of(b.torque),
             .damping_factor = of(b.damping_factor),
-            .angular_damping_factor = of(b.angular_damping_factor)};
+            .angular_damping_factor = of(b.angular_damping_factor),
+            .shift = of(b.shift),
+            .curve = b.curve};
   }
 
   static Spring<To> of(const Spring<From>& s) {
@@ -70,6 +80,36 @@ struct Conversion {
             .clamp_force = of(s.clamp_force),
             .clamp_damping = of(s.clamp_damping),
             .clamp_angular_damping = of(s.clamp_angular_damping)};
+  }
+
+  static Drive<To> of(const Drive<From>& d) {
+    return {d.model,       of(d.target),    of(d.target_velocity), of(d.stiffness),
+            of(d.damping), of(d.min_force), of(d.max_force)};
+  }
+
+  static Row<To> of(const Row<From>& r) {
+    return {of(r.anchor_a),    of(r.anchor_b),         r.kind,      of(r.axis), of(r.drive),
+            of(r.restitution), of(r.bounce_threshold), r.keep_bias, r.hint};
+  }
+
+  static RowJoint<To> of(const RowJoint<From>& j) { return {j.body_a, j.body_b, of(j.rows)}; }
+
+  static Joint<To> of(const Joint<From>& j) {
+    return {.body_a = j.body_a,
+            .body_b = j.body_b,
+            .anchor_a = of(j.anchor_a),
+            .anchor_b = of(j.anchor_b),
+            .axis = of(j.axis),
+            .min = of(j.min),
+            .max = of(j.max),
+            .restitution = of(j.restitution),
+            .bounce_threshold = of(j.bounce_threshold),
+            .drive = of(j.drive),
+            .kind = j.kind,
+            .axis_b = of(j.axis_b),
+            .length = of(j.length),
+            .friction = of(j.friction),
+            .curve = j.curve};
   }
 
   static Particle<To> of(const Particle<From>& p) {
@@ -92,13 +132,21 @@ struct Conversion {
     return {k.body, k.substep, of(k.time), of(k.impulse), of(k.anchor)};
   }
 
-  /// Leaves out joints, hinges and colliders.
+  static Load<To> of(const Load<From>& l) {
+    return {l.body, of(l.force), of(l.torque), of(l.anchor), l.curve};
+  }
+
+  /// Leaves out colliders.
   static Model<To> of(const Model<From>& m) {
     return {.settings = of(m.settings),
             .bodies = of(m.bodies),
             .springs = of(m.springs),
+            .row_joints = of(m.row_joints),
+            .joints = of(m.joints),
             .deformables = of(m.deformables),
-            .kicks = of(m.kicks)};
+            .kicks = of(m.kicks),
+            .curves = of(m.curves),
+            .loads = of(m.loads)};
   }
 
   static BodyState<To> of(const BodyState<From>& b) {
@@ -113,13 +161,21 @@ struct Conversion {
     return {of(s.force), s.broken, of(s.break_time)};
   }
 
-  /// Leaves out what joints, hinges and colliders report.
+  static JointState<To> of(const JointState<From>& j) {
+    return {of(j.angle),  of(j.force),          of(j.torque),         of(j.counted_angle),
+            of(j.offset), of(j.reaction_force), of(j.reaction_torque)};
+  }
+
+  /// Leaves out what colliders and substeps report.
   static State<To> of(const State<From>& s) {
     return {.frame = s.frame,
             .time = of(s.time),
             .bodies = of(s.bodies),
             .particles = of(s.particles),
-            .springs = of(s.springs)};
+            .springs = of(s.springs),
+            .row_forces = of(s.row_forces),
+            .joints = of(s.joints),
+            .row_angles = of(s.row_angles)};
   }
 };
 

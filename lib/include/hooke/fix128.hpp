@@ -109,6 +109,10 @@ Fix128 mul_div(Fix128 a, Fix128 b, Fix128 c);
 /// The angle of (x, y), in [−π, π], within 3 steps; zero at the origin.
 Fix128 atan2(Fix128 y, Fix128 x);
 
+/// Each within 0.51 steps, however large the angle in rad.
+Fix128 sin(Fix128 angle);
+Fix128 cos(Fix128 angle);
+
 std::ostream& operator<<(std::ostream& stream, Fix128 x);
 
 inline namespace literals {

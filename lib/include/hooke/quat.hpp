@@ -25,6 +25,10 @@ Quat operator*(const Quat& a, const Quat& b);
 /// Each component within 0.51 steps. @throws ArithmeticError for the zero quaternion.
 Quat normalized(const Quat& q);
 
+/// A right-handed turn, in rad, about an axis of any length. Each component is within 2 steps.
+/// @throws ArithmeticError for the zero axis.
+Quat from_axis_angle(const Vec3& axis, Fix128 angle);
+
 /// The rotation matrix of a unit quaternion, each entry rounded once.
 Mat3 to_matrix(const Quat& q);
 

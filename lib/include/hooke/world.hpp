@@ -9,6 +9,7 @@
 
 #include "hooke/collider.hpp"
 #include "hooke/constraint_row.hpp"
+#include "hooke/curve.hpp"
 #include "hooke/deformable_body.hpp"
 #include "hooke/detail/indirect.hpp"
 #include "hooke/execution.hpp"
@@ -58,6 +59,15 @@ struct PlacedJoint {
   std::shared_ptr<const RowJoint> joint;
 };
 
+/// What a joint exerts on its body 0, which is b, in world space.
+struct Reaction {
+  Vec3 force;
+  /// About anchor b of a StandardJoint or a HingeJoint, and otherwise about b's centre of mass.
+  Vec3 torque;
+
+  friend bool operator==(const Reaction&, const Reaction&) = default;
+};
+
 struct SpringBreak {
   std::size_t spring = 0;
   int substep = 0;  ///< of this frame, from 0
@@ -86,6 +96,10 @@ struct StepReport {
 /// Each add_… returns the new thing's index among its kind. Every function that takes a value
 /// throws std::invalid_argument if it makes no sense, and std::out_of_range for an unknown index;
 /// either leaves the world unchanged.
+///
+/// Removing a thing changes no other index, and the world then moves as one built without it. Its
+/// own index still counts, and no add_… gives it out again. It is unknown to every function except
+/// set_…, which puts a new thing there. A span holds a stand-in for it that does nothing.
 class World {
  public:
   explicit World(const WorldSettings& settings = {});
@@ -102,6 +116,9 @@ class World {
   /// Joints count a change of orientation of under a quarter turn as motion. After a greater one
   /// their angles start afresh, as in add_joint().
   void set_body(std::size_t index, const RigidBody& body);
+  /// Removes its springs, joints, loads and shift too.
+  void remove_body(std::size_t index);
+  [[nodiscard]] bool has_body(std::size_t index) const;
 
   std::size_t add_spring(const SpringJoint& joint);
   [[nodiscard]] std::size_t spring_count() const;
@@ -110,6 +127,8 @@ class World {
   [[nodiscard]] std::span<const SpringJoint> springs() const;
   /// Replacing a broken spring mends it.
   void set_spring(std::size_t index, const SpringJoint& joint);
+  void remove_spring(std::size_t index);
+  [[nodiscard]] bool has_spring(std::size_t index) const;
   [[nodiscard]] bool spring_broken(std::size_t index) const;
   /// The last substep's impulse over its length, in N, damper included; under sdirk2 and rk4, the
   /// force at that substep's end. Tension is positive; with rest length zero it is the force's
@@ -120,11 +139,37 @@ class World {
                         std::shared_ptr<const RowJoint> joint);
   [[nodiscard]] std::size_t joint_count() const;
   [[nodiscard]] PlacedJoint joint(std::size_t index) const;
+  /// The new joint's forces and angles start afresh, as in add_joint().
+  void set_joint(std::size_t index, std::size_t body0, std::size_t body1,
+                 std::shared_ptr<const RowJoint> joint);
+  void remove_joint(std::size_t index);
+  [[nodiscard]] bool has_joint(std::size_t index) const;
   /// For each of the joint's rows, the last substep's impulse over its length.
   [[nodiscard]] std::span<const Fix128> row_forces(std::size_t joint) const;
-  /// The angle, with its whole turns, that a row of a CoordinateJoint or a HingeJoint holds to a
+  /// The angle, with its whole turns, that a row of a ready-made joint holds to a
   /// target or a limit. There is none for any other row, such as a motor's or a damper's.
   [[nodiscard]] std::optional<Fix128> row_angle(std::size_t joint, std::size_t row) const;
+  /// Of a hinge or a cylindrical joint, with its whole turns; but a HingeJoint's is within ±π.
+  [[nodiscard]] std::optional<Fix128> joint_angle(std::size_t index) const;
+  /// Of a slider or a cylindrical joint.
+  [[nodiscard]] std::optional<Fix128> joint_offset(std::size_t index) const;
+  /// The sum of its row forces, along its rows at the present poses.
+  [[nodiscard]] Reaction joint_reaction(std::size_t index) const;
+
+  std::size_t add_curve(Curve curve);
+  [[nodiscard]] std::span<const Curve> curves() const;
+  /// A body that it shifts goes on from where it is.
+  void set_curve(std::size_t index, Curve curve);
+
+  std::size_t add_load(const Load& load);
+  [[nodiscard]] std::span<const Load> loads() const;
+  void set_load(std::size_t index, const Load& load);
+  void remove_load(std::size_t index);
+  [[nodiscard]] bool has_load(std::size_t index) const;
+
+  /// From now on the shift gives a kinematic body its velocity. With none, it keeps the last.
+  void set_shift(std::size_t body, const std::optional<Shift>& shift);
+  [[nodiscard]] std::optional<Shift> shift(std::size_t body) const;
 
   std::size_t add_deformable(DeformableBody body);
   [[nodiscard]] std::span<const DeformableBody> deformables() const;
@@ -133,6 +178,9 @@ class World {
 
   std::size_t add_collider(Collider collider);
   [[nodiscard]] std::span<const Collider> colliders() const;
+  void set_collider(std::size_t index, Collider collider);
+  void remove_collider(std::size_t index);
+  [[nodiscard]] bool has_collider(std::size_t index) const;
   /// Its force on the deformable bodies in the last substep, friction included.
   [[nodiscard]] Vec3 collider_force(std::size_t index) const;
 
@@ -142,8 +190,8 @@ class World {
   const StepReport& step(TimeStep dt, std::span<const Kick> kicks = {});
 
   /// Colours the constraints and works out their coefficients. step() calls it, and it does that
-  /// work only after something has been added, a step has failed, or dt, a setting, a spring, a
-  /// mass or a material has changed.
+  /// work only after something has been added or removed, a step has failed, or dt, a setting, a
+  /// spring, a mass or a material has changed.
   void prepare(TimeStep dt);
 
   /// Seconds stepped so far.

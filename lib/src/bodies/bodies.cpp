@@ -27,7 +27,11 @@ Bodies::Bodies(std::span<const RigidBody> bodies, const Vec3& gravity, bool defe
 }
 
 void Bodies::make_room_for(std::size_t index, const RigidBody& body) {
-  if (!has_steady_load(body) || all_[index].driven) return;
+  if (has_steady_load(body)) add_driven(index);
+}
+
+void Bodies::add_driven(std::size_t index) {
+  if (all_[index].driven) return;
   all_[index].add_detail();
   driven_.push_back(static_cast<std::uint32_t>(index));
   all_[index].driven = true;

@@ -16,6 +16,8 @@ class Bodies {
 
   /// Allocates what reload() will need for this body, which changes in no other way.
   void make_room_for(std::size_t index, const RigidBody& body);
+  /// Lets forces be left pending on a dynamic body.
+  void add_driven(std::size_t index);
   /// After an edit that leaves its kind, its mass and whether it spins as they were.
   void reload(std::size_t index, const RigidBody& body, Substep& step);
   void store(std::span<RigidBody> bodies, Substep& step) const noexcept;

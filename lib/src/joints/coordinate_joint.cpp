@@ -1,4 +1,5 @@
 #include "hooke/joints.hpp"
+#include "joints/description.hpp"
 #include "joints/joint_geometry.hpp"
 
 namespace hooke {
@@ -7,44 +8,30 @@ using namespace detail;
 
 namespace {
 
-void write_row(const Coordinate& coordinate, const Pose& b, const Pose& a, ConstraintRow& row) {
-  const Drive& drive = coordinate.drive;
-  row = drive.row;
-  if (coordinate.kind == Coordinate::Kind::angular) {
-    set_angular(row, rotate(a.orientation, coordinate.axis));
-    row.geometric_error =
-        angle_error(twist(conjugate(a.orientation) * b.orientation, coordinate.axis), drive);
-    return;
-  }
+RowDescription row_of(const Coordinate& coordinate) {
+  RowDescription row{.kind = RowDescription::Kind::distance,
+                     .anchor_a = coordinate.local_anchor_a,
+                     .anchor_b = coordinate.local_anchor_b,
+                     .target = coordinate.drive.target,
+                     .law = coordinate.drive.row};
+  if (coordinate.kind == Coordinate::Kind::distance) return row;
+  row.kind = coordinate.kind == Coordinate::Kind::angular ? RowDescription::Kind::twist
+                                                          : RowDescription::Kind::along;
+  row.direction = unit_axis(coordinate.axis);
+  return row;
+}
 
-  const Anchors anchors(a, coordinate.local_anchor_a, b, coordinate.local_anchor_b);
-  Fix128 value;
-  if (coordinate.kind == Coordinate::Kind::distance) {
-    const Polar line = polar(anchors.d);
-    set_linear(row, line.direction.vector(), anchors.arm_b, anchors.arm_a);
-    value = line.length;
-  } else {
-    // The axis turns with a, so a's arm reaches all the way to anchor b.
-    const Vec3 axis = rotate(a.orientation, coordinate.axis);
-    set_linear(row, axis, anchors.arm_b, anchors.arm_a + anchors.d);
-    value = dot(axis, anchors.d);
-  }
-  row.geometric_error = value - drive.target.value_or(value);
+JointDescription described(const std::vector<Coordinate>& coordinates) {
+  JointDescription joint;
+  joint.rows.reserve(coordinates.size());
+  for (const Coordinate& coordinate : coordinates) joint.rows.push_back(row_of(coordinate));
+  return joint;
 }
 
 }  // namespace
 
 CoordinateJoint::CoordinateJoint(std::vector<Coordinate> coordinates)
-    : given_(std::move(coordinates)), coordinates_(given_) {
-  for (Coordinate& coordinate : coordinates_) {
-    if (coordinate.kind != Coordinate::Kind::distance) coordinate.axis = unit_axis(coordinate.axis);
-  }
-}
-
-void CoordinateJoint::write_rows(const Pose& b, const Pose& a,
-                                 std::span<ConstraintRow> rows) const {
-  for (std::size_t i = 0; i < coordinates_.size(); ++i) write_row(coordinates_[i], b, a, rows[i]);
-}
+    : DescribedJoint(described(coordinates)), given_(std::move(coordinates)) {}
 
 DistanceJoint::DistanceJoint(Fix128 distance, const Vec3& local_anchor_a,
                              const Vec3& local_anchor_b)

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "execution/colouring.hpp"
-#include "execution/make_room.hpp"
 
 namespace hooke::detail {
 namespace {
@@ -24,41 +23,52 @@ void subtract(ConstraintRow& row, Scaled share, const ConstraintRow& other) {
   row.velocity_target -= share * other.velocity_target;
 }
 
+void follow_curves(std::span<const RowDescription> described, Forcing& forcing, const Substep& step,
+                   std::span<ConstraintRow> rows) {
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (const auto curve = described[i].curve)
+      follow_curve(described[i], forcing.at(*curve, {step.end}), step.h, rows[i]);
+  }
+}
+
 }  // namespace
 
-std::size_t JointSet::add(std::size_t body0, std::size_t body1,
-                          std::shared_ptr<const RowJoint> rows, std::span<const RigidBody> bodies) {
-  require_two_bodies(body0, body1, bodies.size());
-  require(rows != nullptr, "a joint must not be null");
-  const std::size_t count = rows->row_count();
+void JointSet::put(std::size_t index, PlacedJoint placed, std::span<const RigidBody> bodies) {
+  const std::size_t count = placed.joint->row_count();
   asked_.resize(std::max(asked_.size(), count));
-  impulses_.resize(asked_.size());
-  const Pose pose0{bodies[body0].position, bodies[body0].orientation};
-  const Pose pose1{bodies[body1].position, bodies[body1].orientation};
-  TurnCounter turns(*rows, ask(*rows, count, pose0, pose1), {pose0.orientation, pose1.orientation});
-  Joint joint{std::move(rows),  body0,           body1, rows_.size(), count,
-              overlaps_.size(), std::move(turns)};
+  Joint joint{.description = description_of(*placed.joint),
+              .body0 = placed.body0,
+              .body1 = placed.body1,
+              .row_count = count,
+              .forces = std::vector<Fix128>(2 * count)};
+  joint.source = std::move(placed.joint);
+  const Pose pose0{bodies[joint.body0].position, bodies[joint.body0].orientation};
+  const Pose pose1{bodies[joint.body1].position, bodies[joint.body1].orientation};
+  for (const ConstraintRow& row : ask(joint, pose0, pose1)) check_row(row);
+  if (joint.description != nullptr)
+    joint.turns = TurnCounter(*joint.description, {pose0.orientation, pose1.orientation});
+  (index == size() ? joints_.emplace_back() : joints_[index]) = std::move(joint);
+}
 
-  const std::size_t pairs = (count * count - count) / 2;
-  make_room(count, rows_, sources_, forces_, new_forces_);
-  make_room(pairs, overlaps_);
-  make_room(1, joints_);
-  rows_.resize(rows_.size() + count);
-  sources_.resize(rows_.size());
-  forces_.resize(rows_.size());
-  new_forces_.resize(rows_.size());
-  overlaps_.resize(overlaps_.size() + pairs);
-  joints_.push_back(std::move(joint));
-  return joints_.size() - 1;
+void JointSet::remove(std::size_t index) {
+  (index == size() ? joints_.emplace_back() : joints_[index]) = {};
+}
+
+bool JointSet::any() const {
+  return std::any_of(joints_.begin(), joints_.end(),
+                     [](const Joint& joint) { return joint.source != nullptr; });
 }
 
 std::span<const Fix128> JointSet::forces(std::size_t index) const {
-  const Joint& joint = joints_.at(index);
-  return std::span(forces_).subspan(joint.first_row, joint.row_count);
+  return std::span(joints_[index].forces).first(joints_[index].row_count);
+}
+
+std::span<Fix128> JointSet::new_forces(std::size_t index) {
+  return std::span(joints_[index].forces).last(joints_[index].row_count);
 }
 
 void JointSet::set_forces(std::size_t index, std::span<const Fix128> forces) {
-  std::copy(forces.begin(), forces.end(), forces_.data() + joints_[index].first_row);
+  std::copy(forces.begin(), forces.end(), joints_[index].forces.begin());
 }
 
 PlacedJoint JointSet::at(std::size_t index) const {
@@ -85,44 +95,63 @@ void JointSet::end_frame(std::span<const SolverBody> bodies, Substep& step) {
   step.computing("rows");
   for (std::size_t index = 0; index < joints_.size(); ++index) {
     Joint& joint = joints_[index];
+    if (joint.turns.empty()) continue;
     step.at(StepSite::Kind::joint, index);
-    joint.turns.end_frame(
+    joint.turns.follow(
         {pose_of(bodies[joint.body0]).orientation, pose_of(bodies[joint.body1]).orientation});
   }
 }
 
 void JointSet::commit() {
-  forces_.swap(new_forces_);
-  for (Joint& joint : joints_) joint.turns.commit();
+  for (std::size_t index = 0; index < joints_.size(); ++index) {
+    set_forces(index, new_forces(index));
+    joints_[index].turns.commit();
+  }
 }
 
 void JointSet::prepare(std::span<const SolverBody> bodies) {
   Colouring colouring(joints_.empty() ? 0 : bodies.size());
-  for (const Joint& joint : joints_) {
-    colouring.add(std::array{joint.body0, joint.body1},
-                  [&](std::size_t body) { return bodies[body].movable; });
+  std::size_t rows = 0;
+  std::size_t pairs = 0;
+  for (Joint& joint : joints_) {
+    colouring.add(std::array{joint.body0, joint.body1}, [&](std::size_t body) {
+      return joint.source != nullptr && bodies[body].movable;
+    });
+    joint.first_row = std::exchange(rows, rows + joint.row_count);
+    joint.first_overlap = std::exchange(pairs, pairs + joint.row_count * (joint.row_count - 1) / 2);
   }
   order_ = colouring.order();
+  rows_.resize(rows);
+  sources_.resize(rows);
+  overlaps_.resize(pairs);
+  impulses_.resize(asked_.size());
 }
 
-std::span<ConstraintRow> JointSet::ask(const RowJoint& joint, std::size_t count, const Pose& pose0,
-                                       const Pose& pose1) {
-  const std::span rows = std::span(asked_).first(count);
+// A ready-made joint's laws never change, so they are checked only once.
+std::span<ConstraintRow> JointSet::ask(const Joint& joint, const Pose& pose0, const Pose& pose1) {
+  const std::span rows = std::span(asked_).first(joint.row_count);
+  if (joint.description != nullptr) {
+    write_rows(joint.description->rows, pose0, pose1, rows);
+    return rows;
+  }
   std::fill(rows.begin(), rows.end(), ConstraintRow());
-  joint.write_rows(pose0, pose1, rows);
+  joint.source->write_rows(pose0, pose1, rows);
   std::for_each(rows.begin(), rows.end(), check_row);
   return rows;
 }
 
-void JointSet::collect_rows(std::span<SolverBody> bodies, Substep& step) {
+void JointSet::collect_rows(std::span<SolverBody> bodies, Forcing& forcing, Substep& step) {
   step.computing("rows");
   for (std::size_t index = 0; index < joints_.size(); ++index) {
     Joint& joint = joints_[index];
+    if (joint.source == nullptr) continue;
     step.at(StepSite::Kind::joint, index);
     const Pose pose0 = pose_of(bodies[joint.body0]);
     const Pose pose1 = pose_of(bodies[joint.body1]);
-    const auto asked = ask(*joint.source, joint.row_count, pose0, pose1);
+    const auto asked = ask(joint, pose0, pose1);
     joint.turns.add_turns({pose0.orientation, pose1.orientation}, asked);
+    if (joint.description != nullptr && joint.description->has_curve)
+      follow_curves(joint.description->rows, forcing, step, asked);
     std::size_t row = 0;
     for (int wanted = 0; row < asked.size(); ++wanted) {
       for (std::size_t source = 0; source < asked.size(); ++source) {
@@ -196,8 +225,7 @@ void JointSet::measure_forces(Substep& step) {
     for (std::size_t row = joint.row_count; row-- > 0;) {
       for (std::size_t earlier = 0; earlier < row; ++earlier)
         impulses_[earlier] -= overlap(joint, row, earlier) * impulses_[row];
-      new_forces_[joint.first_row + sources_[joint.first_row + row]] =
-          (impulses_[row] * rate).to_fix();
+      new_forces(index)[sources_[joint.first_row + row]] = (impulses_[row] * rate).to_fix();
     }
   }
 }

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <span>
 #include <vector>
 
+#include "bodies/forcing.hpp"
 #include "hooke/world.hpp"
 #include "joints/solver_row.hpp"
 #include "joints/turn_counter.hpp"
@@ -13,14 +15,34 @@ namespace hooke::detail {
 /// A world's joints of rows: the order they are solved in, their forces and their turns.
 class JointSet {
  public:
+  /// At an index that is in use, removed, or the next. The bodies must exist.
   /// @throws std::invalid_argument if the rows that the joint gives now make no sense.
-  std::size_t add(std::size_t body0, std::size_t body1, std::shared_ptr<const RowJoint> rows,
-                  std::span<const RigidBody> bodies);
+  void put(std::size_t index, PlacedJoint placed, std::span<const RigidBody> bodies);
+  /// Likewise. It leaves a null joint of no rows, between body 0 and itself.
+  void remove(std::size_t index);
+  [[nodiscard]] bool has(std::size_t index) const {
+    return index < joints_.size() && joints_[index].source != nullptr;
+  }
+  [[nodiscard]] bool any() const;
+
+  /// With the removed ones.
+  [[nodiscard]] std::size_t size() const { return joints_.size(); }
+  [[nodiscard]] PlacedJoint at(std::size_t index) const;
+  /// body0, which is b, and body1.
+  [[nodiscard]] std::array<std::size_t, 2> ends(std::size_t index) const {
+    return {joints_[index].body0, joints_[index].body1};
+  }
+  /// Null for a program's own joint, and for a removed one.
+  [[nodiscard]] const JointDescription* description(std::size_t index) const {
+    return joints_[index].description;
+  }
+
+  /// Those of the last frame.
   [[nodiscard]] std::span<const Fix128> forces(std::size_t index) const;
   /// From a snapshot.
   void set_forces(std::size_t index, std::span<const Fix128> forces);
-  [[nodiscard]] std::size_t size() const { return joints_.size(); }
-  [[nodiscard]] PlacedJoint at(std::size_t index) const;
+  /// What commit() will make the forces. A frame must write them all.
+  [[nodiscard]] std::span<Fix128> new_forces(std::size_t index);
 
   [[nodiscard]] const TurnCounter& turns(std::size_t index) const {
     return joints_.at(index).turns;
@@ -34,7 +56,7 @@ class JointSet {
   void begin_frame();
 
   // A substep, in order.
-  void collect_rows(std::span<SolverBody> bodies, Substep& step);
+  void collect_rows(std::span<SolverBody> bodies, Forcing& forcing, Substep& step);
   void solve(int position_iterations, int velocity_iterations, Substep& step);
   void measure_forces(Substep& step);
 
@@ -44,16 +66,17 @@ class JointSet {
  private:
   struct Joint {
     std::shared_ptr<const RowJoint> source;
-    std::size_t body0;
-    std::size_t body1;
-    std::size_t first_row;
-    std::size_t row_count;
-    std::size_t first_overlap;
+    const JointDescription* description = nullptr;
+    std::size_t body0 = 0;
+    std::size_t body1 = 0;
+    std::size_t row_count = 0;
     TurnCounter turns;
+    std::vector<Fix128> forces;  // and then the new ones
+    std::size_t first_row = 0;   // these two from prepare()
+    std::size_t first_overlap = 0;
   };
 
-  std::span<ConstraintRow> ask(const RowJoint& joint, std::size_t count, const Pose& pose0,
-                               const Pose& pose1);
+  std::span<ConstraintRow> ask(const Joint& joint, const Pose& pose0, const Pose& pose1);
   void orthogonalise(const Joint& joint, std::size_t row, std::span<SolverBody> bodies, Scaled h);
   /// How much of the joint's row `earlier` was taken out of its row `row`, in solving order.
   Scaled& overlap(const Joint& joint, std::size_t row, std::size_t earlier) {
@@ -67,8 +90,6 @@ class JointSet {
   std::vector<SolverRow> rows_;       // each joint's in solving order
   std::vector<std::size_t> sources_;  // for each of those, its index in the joint's own order
   std::vector<Scaled> overlaps_;
-  std::vector<Fix128> forces_;
-  std::vector<Fix128> new_forces_;
   std::vector<ConstraintRow> asked_;  // scratch, as long as the longest joint
   std::vector<Scaled> impulses_;      // likewise
 };

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "hooke/joints.hpp"
+#include "joints/description.hpp"
 
 namespace hooke::detail {
 
@@ -17,11 +17,13 @@ struct Attitude {
 
 /// Counts whole turns for the rows of one ready-made joint that hold an angle. Poses give such a
 /// row's error only up to whole turns: its true error is what the joint writes, plus 2π · turns.
+/// A free angle that counts its turns is taken for one more row, after the last.
 class TurnCounter {
  public:
-  /// `rows` are those that the joint writes now. It must outlive the counter.
+  TurnCounter() = default;
+  /// The description must outlive the counter.
   /// @throws std::invalid_argument for a target beyond ±2³² rad.
-  TurnCounter(const RowJoint& joint, std::span<const ConstraintRow> rows, const Attitude& now);
+  TurnCounter(const JointDescription& joint, const Attitude& now);
 
   [[nodiscard]] bool empty() const { return angles_.empty(); }
   /// Each is empty for a row that holds no angle.
@@ -34,18 +36,22 @@ class TurnCounter {
 
   // A frame, in order. Only commit() changes what lasts.
   void begin_frame();
-  /// At the start of each substep: adds the turns to the rows that the joint has just written.
+  /// Counts the turns since the last call in this frame. The first must be at the frame's start,
+  /// and the last at its end. Between two calls, neither body may turn by a whole turn.
+  void follow(const Attitude& now);
+  /// follow(), which then adds the turns to the rows that the joint has just written.
   void add_turns(const Attitude& now, std::span<ConstraintRow> rows);
-  void end_frame(const Attitude& now);
+  /// The error, against the target as it was given, that a twist row would have after follow(now).
+  /// A row that holds no angle, such as a damper's, gets no turns.
+  [[nodiscard]] Fix128 error(std::size_t row, const Attitude& now) const;
   void commit();
 
  private:
   struct Angle {
     std::size_t row;
-    Vec3 axis;  // of unit length, in a's frame
+    const RowDescription* described;
     Fix128 target;
-    bool is_stop;  // of a hinge, whose error is not reduced to ±π
-    bool raises;   // whether its force can be positive
+    bool raises;  // whether its force can be positive
     bool lowers;
     std::int64_t turns = 0;
     std::int64_t new_turns = 0;
@@ -53,15 +59,16 @@ class TurnCounter {
   };
 
   [[nodiscard]] const Angle* find(std::size_t row) const;
-  [[nodiscard]] Fix128 twist_of(const Angle& angle, const Attitude& now) const;
-  [[nodiscard]] Fix128 written(const Angle& angle, const Attitude& now) const;
   [[nodiscard]] Fix128 starting_angle(const Angle& angle, const Attitude& now) const;
   [[nodiscard]] std::int64_t crossings(const Angle& angle, Fix128 jump, const Attitude& now) const;
   void start(const Attitude& now);
-  template <class Written>
-  void follow(const Attitude& now, const Written& written_for);
+  [[nodiscard]] bool is_slow(const Attitude& now) const;
+  [[nodiscard]] std::int64_t turns_since(const Angle& angle, Fix128 error, bool slow,
+                                         const Attitude& now) const;
+  /// `rows` are those that the joint has just written, or none.
+  void follow(const Attitude& now, std::span<const ConstraintRow> rows);
 
-  const HingeJoint* hinge_ = nullptr;
+  const JointDescription* joint_ = nullptr;
   std::vector<Angle> angles_;
   std::optional<Attitude> last_;  // in this frame
 };

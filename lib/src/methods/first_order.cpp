@@ -8,9 +8,11 @@ constexpr SpringPass kDampersFirst{.damping = true};
 constexpr SpringPass kElasticOut{.elastic = true, .comes_second = true};
 constexpr SpringPass kElasticBack{.elastic = true, .comes_second = true, .resumes = true};
 
-void predict_bodies(Bodies& bodies, Substep& step) {
+void predict_bodies(Bodies& bodies, Forcing& forcing, const Instant& loaded_at, Substep& step) {
+  forcing.defer_loads(bodies.all(), loaded_at, Forcing::Part::both, step);
   bodies.drive(step);
   bodies.fly(step);
+  forcing.place(bodies.all(), {step.end}, step);
   bodies.spin(step);
 }
 
@@ -36,26 +38,26 @@ SpringSolver springs_as_forces(const SpringStore& store, std::span<const SolverB
   return {store, bodies, kForcePass, kForcePass, step};
 }
 
-void advance_xpbd(Bodies& bodies, SpringSolver& springs, Substep& step) {
+void advance_xpbd(Bodies& bodies, Forcing& forcing, SpringSolver& springs, Substep& step) {
   const std::span<SolverBody> all = bodies.all();
   springs.add_surplus_forces(Effect::deferred, all, step);
-  predict_bodies(bodies, step);
+  predict_bodies(bodies, forcing, {step.end}, step);
   springs.sweep(kCombined, Sweep::forwards, LateralParts::kEveryPart, all, step);
 }
 
-void advance_symmetric(Bodies& bodies, SpringSolver& springs, Substep& step) {
+void advance_symmetric(Bodies& bodies, Forcing& forcing, SpringSolver& springs, Substep& step) {
   const std::span<SolverBody> all = bodies.all();
   springs.add_surplus_forces(Effect::deferred, all, step);
-  predict_bodies(bodies, step);
+  predict_bodies(bodies, forcing, {step.end}, step);
   springs.sweep(kDampersFirst, Sweep::forwards, {}, all, step);
   springs.sweep(kElasticOut, Sweep::forwards, {}, all, step);
   springs.sweep(kElasticBack, Sweep::backwards, {}, all, step);
   springs.sweep({}, Sweep::forwards, LateralParts::kEveryPart, all, step);
 }
 
-void advance_explicit(Bodies& bodies, SpringSolver& springs, Substep& step) {
+void advance_explicit(Bodies& bodies, Forcing& forcing, SpringSolver& springs, Substep& step) {
   add_spring_forces(springs, bodies.all(), step);
-  predict_bodies(bodies, step);
+  predict_bodies(bodies, forcing, {step.start, Side::after}, step);
 }
 
 }  // namespace hooke::detail

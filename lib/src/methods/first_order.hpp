@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bodies/bodies.hpp"
+#include "bodies/forcing.hpp"
 #include "springs/spring_solver.hpp"
 
 namespace hooke::detail {
@@ -21,8 +22,8 @@ SpringSolver springs_as_forces(const SpringStore& store, std::span<const SolverB
                                Substep& step);
 
 // Predict and the springs, by each method.
-void advance_xpbd(Bodies& bodies, SpringSolver& springs, Substep& step);
-void advance_symmetric(Bodies& bodies, SpringSolver& springs, Substep& step);
-void advance_explicit(Bodies& bodies, SpringSolver& springs, Substep& step);
+void advance_xpbd(Bodies& bodies, Forcing& forcing, SpringSolver& springs, Substep& step);
+void advance_symmetric(Bodies& bodies, Forcing& forcing, SpringSolver& springs, Substep& step);
+void advance_explicit(Bodies& bodies, Forcing& forcing, SpringSolver& springs, Substep& step);
 
 }  // namespace hooke::detail

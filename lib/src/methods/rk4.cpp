@@ -39,16 +39,21 @@ Rk4::Rk4(std::span<const SolverBody> bodies) {
   }
 }
 
-void Rk4::advance(Bodies& bodies, SpringSolver& springs, Substep& step) {
+void Rk4::advance(Bodies& bodies, Forcing& forcing, SpringSolver& springs, Substep& step) {
   const std::span<SolverBody> all = bodies.all();
+  const Instant middle{step.start + kHalf * (step.end - step.start)};
+  Instant now{step.start, Side::after};
   for (int stage = 0; stage <= kLastStage; ++stage) {
     add_spring_forces(springs, all, step);
+    forcing.defer_loads(all, now, Forcing::Part::both, step);
     for_each_body(turnings_, all, step, [&](Turning& turning, SolverBody& body, Substep& own) {
       turning.advance(stage, body, own);
     });
     for_each_body(travels_, all, step, [&](Travel& travel, SolverBody& body, Substep& own) {
       travel.advance(stage, body, bodies.gravity_gain(), own);
     });
+    now = stage < 2 ? middle : Instant{step.end};
+    forcing.place(all, now, step);
   }
   if (!step.is_last) return;
   // The springs report the law at the frame's end, which is only looked at.

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "bodies/bodies.hpp"
+#include "bodies/forcing.hpp"
 #include "springs/spring_solver.hpp"
 
 namespace hooke::detail {
@@ -13,7 +14,7 @@ class Rk4 {
  public:
   explicit Rk4(std::span<const SolverBody> bodies);
 
-  void advance(Bodies& bodies, SpringSolver& springs, Substep& step);
+  void advance(Bodies& bodies, Forcing& forcing, SpringSolver& springs, Substep& step);
 
  private:
   struct Travel {

@@ -33,13 +33,15 @@ VelocityChange gained_since(const VelocityChange& earlier, const SolverBody& bod
   return {body.velocity - earlier.linear, body.angular_velocity() - earlier.angular};
 }
 
-// The torque goes in at the stage's end pose, or the step would be of order 1.
-void predict_rotation(SolverBody& body, Substep& step) {
+void turn_freely(SolverBody& body, Substep& step) {
   body.move({.angular = body.angular_velocity()}, step.h, step);
+}
+
+void take_torques(SolverBody& body, const Vec3& loads_gain, Substep& step) {
   const ScaledVec& impulse = body.detail().steady_angular_impulse;
-  if (impulse.is_zero()) return;
+  if (impulse.is_zero() && loads_gain.is_zero()) return;
   step.computing("angular velocity");
-  body.correct({.angular = kOne * body.spin_from(impulse)}, step);
+  body.correct({.angular = kOne * body.spin_from(impulse) + loads_gain}, step);
 }
 
 }  // namespace
@@ -59,15 +61,16 @@ Sdirk2::Sdirk2(std::span<const SolverBody> bodies) {
   }
 }
 
-void Sdirk2::advance(Scaled h, Bodies& bodies, SpringSolver& springs, Substep& step) {
+void Sdirk2::advance(Scaled h, Bodies& bodies, Forcing& forcing, SpringSolver& springs,
+                     Substep& step) {
   const std::span<SolverBody> all = bodies.all();
   tumble_all(h.times_two_to(-1), all, step);
   for_each_body(movers_, all, step, [](Mover& mover, const SolverBody& body, Substep&) {
     mover.at_start = velocities_of(body);
   });
-  run_stage(bodies, springs, step);
+  run_stage({step.start + step.h.to_fix()}, bodies, forcing, springs, step);
   extrapolate(all, step);
-  run_stage(bodies, springs, step);
+  run_stage({step.end}, bodies, forcing, springs, step);
   tumble_all(h.times_two_to(-1), all, step);
 }
 
@@ -78,15 +81,32 @@ void Sdirk2::tumble_all(Scaled duration, std::span<SolverBody> bodies, Substep& 
   });
 }
 
-void Sdirk2::run_stage(Bodies& bodies, SpringSolver& springs, Substep& step) {
+void Sdirk2::run_stage(const Instant& end, Bodies& bodies, Forcing& forcing, SpringSolver& springs,
+                       Substep& step) {
   const std::span<SolverBody> all = bodies.all();
+  forcing.defer_loads(all, end, Forcing::Part::force, step);
   bodies.drive(step);
   bodies.fly(step);
-  for_each_body(spinning_, all, step,
-                [](auto, SolverBody& body, Substep& own) { predict_rotation(body, own); });
+  forcing.place(all, end, step);
+  predict_rotations(end, all, forcing, step);
   springs.add_surplus_forces(Effect::pose, all, step);
   sweep_both_ways(springs, kElastic, kElasticParts, all, step);
   if (springs.has_dampers()) run_dampers(all, springs, step);
+}
+
+// Torques go in at the stage's end pose, or the step would be of order 1.
+void Sdirk2::predict_rotations(const Instant& end, std::span<SolverBody> bodies, Forcing& forcing,
+                               Substep& step) const {
+  const bool is_loaded = !forcing.loads().empty();
+  for_each_body(spinning_, bodies, step, [is_loaded](auto, SolverBody& body, Substep& own) {
+    turn_freely(body, own);
+    if (!is_loaded) take_torques(body, {}, own);
+  });
+  if (!is_loaded) return;
+  forcing.defer_loads(bodies, end, Forcing::Part::torque, step);
+  for_each_body(spinning_, bodies, step, [](auto, SolverBody& body, Substep& own) {
+    take_torques(body, std::exchange(body.own().pending, {}).angular, own);
+  });
 }
 
 void Sdirk2::run_dampers(std::span<SolverBody> bodies, SpringSolver& springs, Substep& step) {

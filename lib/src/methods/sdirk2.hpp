@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "bodies/bodies.hpp"
+#include "bodies/forcing.hpp"
 #include "springs/spring_solver.hpp"
 
 namespace hooke::detail {
@@ -19,7 +20,7 @@ class Sdirk2 {
   explicit Sdirk2(std::span<const SolverBody> bodies);
 
   /// One substep of length h.
-  void advance(Scaled h, Bodies& bodies, SpringSolver& springs, Substep& step);
+  void advance(Scaled h, Bodies& bodies, Forcing& forcing, SpringSolver& springs, Substep& step);
 
  private:
   struct Mover {
@@ -28,7 +29,10 @@ class Sdirk2 {
     VelocityChange before_dampers;  // of this stage
   };
 
-  void run_stage(Bodies& bodies, SpringSolver& springs, Substep& step);
+  void run_stage(const Instant& end, Bodies& bodies, Forcing& forcing, SpringSolver& springs,
+                 Substep& step);
+  void predict_rotations(const Instant& end, std::span<SolverBody> bodies, Forcing& forcing,
+                         Substep& step) const;
   void run_dampers(std::span<SolverBody> bodies, SpringSolver& springs, Substep& step);
   void extrapolate(std::span<SolverBody> bodies, Substep& step);
   void tumble_all(Scaled duration, std::span<SolverBody> bodies, Substep& step) const;

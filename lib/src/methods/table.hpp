@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 
+#include "execution/require.hpp"
 #include "hooke/world.hpp"
 
 namespace hooke::detail {
@@ -31,6 +32,14 @@ constexpr MethodTraits traits_of(Method method) {
       return {};
   }
   return {};
+}
+
+inline void require_solvable(Method method, bool has_rows, bool has_deformables) {
+  require(traits_of(method).name != nullptr, "the method is none that Hooke has");
+  if (!traits_of(method).springs_only) return;
+  require(!has_rows, "the methods sdirk2 and rk4 solve springs alone, and no joints of rows");
+  require(!has_deformables,
+          "the methods sdirk2 and rk4 solve springs alone, and no deformable bodies");
 }
 
 constexpr std::size_t count_methods() {

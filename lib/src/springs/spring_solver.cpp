@@ -45,10 +45,13 @@ SpringSolver::SpringSolver(const SpringStore& springs, std::span<const SolverBod
   const auto movable = [&](std::size_t body) { return bodies[body].movable; };
   const auto ends_of = [&](std::size_t spring) { return springs.ends(spring); };
   Colouring colouring(bodies.size());
-  for (std::size_t index = 0; index < springs.size(); ++index)
-    colouring.add(ends_of(index), movable);
-  const auto order = in_tiles(colouring.order(), tile_size(springs.size(), bodies), bodies.size(),
-                              ends_of, movable);
+  for (std::size_t index = 0; index < springs.size(); ++index) {
+    colouring.add(ends_of(index),
+                  [&](std::size_t body) { return springs.has(index) && movable(body); });
+  }
+  auto order = colouring.order();
+  std::erase_if(order, [&](std::size_t index) { return !springs.has(index); });
+  order = in_tiles(order, tile_size(springs.size(), bodies), bodies.size(), ends_of, movable);
 
   auto starts = sizes();
   const auto end_colour = [&] {

@@ -23,8 +23,7 @@ void check_clamps(const SpringJoint& joint) {
           "clamp coefficients must not be negative");
 }
 
-void check_spring(const SpringJoint& joint, std::size_t body_count) {
-  require_two_bodies(joint.body_a, joint.body_b, body_count);
+void check_spring(const SpringJoint& joint) {
   require(joint.rest_length >= 0, "a rest length must not be negative");
   require(joint.stiffness >= 0, "stiffness must not be negative");
   require(joint.damping >= 0, "damping must not be negative");
@@ -61,9 +60,13 @@ SpringStore::Entry SpringStore::entry_for(const SpringJoint& joint, std::uint32_
           .whole = whole};
 }
 
-std::size_t SpringStore::add(const SpringJoint& given, std::size_t body_count) {
+std::size_t SpringStore::add(const SpringJoint& given) {
   const SpringJoint joint = given;  // which may be one of joints()
-  check_spring(joint, body_count);
+  check_spring(joint);
+  return append(joint);
+}
+
+std::size_t SpringStore::append(const SpringJoint& joint) {
   make_room(1, entries_, laws_, forces_, new_forces_);
   const bool expanded = !expansion_.joints.empty();
   if (expanded) make_room(1, expansion_.joints);
@@ -75,8 +78,18 @@ std::size_t SpringStore::add(const SpringJoint& given, std::size_t body_count) {
   return entries_.size() - 1;
 }
 
-void SpringStore::replace(std::size_t index, const SpringJoint& joint, std::size_t body_count) {
-  check_spring(joint, body_count);
+void SpringStore::replace(std::size_t index, const SpringJoint& joint) {
+  check_spring(joint);
+  overwrite(index, joint);
+}
+
+void SpringStore::remove(std::size_t index) {
+  if (index == size()) append({});
+  overwrite(index, {});
+  set_outcome(index, true, 0);
+}
+
+void SpringStore::overwrite(std::size_t index, const SpringJoint& joint) {
   Entry& entry = entries_.at(index);
   entry = entry_for(joint, entry.whole);
   laws_[index] = law_of(joint);

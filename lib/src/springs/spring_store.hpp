@@ -13,9 +13,14 @@ namespace hooke::detail {
 class SpringStore {
  public:
   void reserve(std::size_t count);
-  /// @throws std::invalid_argument, as does replace().
-  std::size_t add(const SpringJoint& given, std::size_t body_count);
-  void replace(std::size_t index, const SpringJoint& joint, std::size_t body_count);
+  /// Its bodies must be two that exist. @throws std::invalid_argument, as does replace().
+  std::size_t add(const SpringJoint& given);
+  void replace(std::size_t index, const SpringJoint& joint);
+  /// At an index that is in use, or the next. It leaves `SpringJoint{}`, which counts as broken.
+  void remove(std::size_t index);
+  [[nodiscard]] bool has(std::size_t index) const {
+    return index < size() && entries_[index].body_a != entries_[index].body_b;
+  }
 
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
   [[nodiscard]] SpringJoint joint(std::size_t index) const;
@@ -71,6 +76,8 @@ class SpringStore {
     std::vector<SpringJoint> joints;
   };
 
+  std::size_t append(const SpringJoint& joint);
+  void overwrite(std::size_t index, const SpringJoint& joint);
   /// Keeps the whole joint too if it must, at `whole` unless that is kPlain.
   Entry entry_for(const SpringJoint& joint, std::uint32_t whole);
   static Law law_of(const SpringJoint& joint) {

@@ -75,6 +75,9 @@ void World::State::prepare_everything(Substep& step) {
   const Method method = settings.method;
   const bool defers = traits_of(method).takes_forces || springs.any_tangent_force();
   solver_bodies = Bodies(bodies, settings.gravity, defers, step);
+  for (std::size_t index = 0; index < forcing.loads().size(); ++index) {
+    if (forcing.has_load(index)) solver_bodies.add_driven(forcing.loads()[index].body);
+  }
   const std::span<const SolverBody> all = solver_bodies.all();
   switch (method) {
     case Method::xpbd:
@@ -115,10 +118,14 @@ void World::State::run_frame(TimeStep dt, std::span<const Kick> kicks, Substep& 
   const Fix128 end_time = time + duration;
   std::fill(new_collider_forces.begin(), new_collider_forces.end(), Vec3());
   joints.begin_frame();
+  forcing.begin_frame(solver_bodies.all(), time, step);
+  step.end = time;
 
   for (int substep = 0; substep < settings.substeps; ++substep) {
     step.events = 0;
     step.is_last = substep + 1 == settings.substeps;
+    step.start = std::exchange(step.end, time + mul_div(duration, substep + 1, settings.substeps));
+    forcing.place(solver_bodies.all(), {step.start, Side::after}, step);
     for (const Kick& kick : kicks) {
       if (kick.substep != substep) continue;
       step.at(StepSite::Kind::body, kick.body);
@@ -131,7 +138,7 @@ void World::State::run_frame(TimeStep dt, std::span<const Kick> kicks, Substep& 
     if (report.breaks.size() > earlier_breaks) spring_solver.drop_broken(springs);
     for (SpringBreak& event : std::span(report.breaks).subspan(earlier_breaks)) {
       event.substep = substep;
-      event.time = time + mul_div(duration, substep + 1, settings.substeps);
+      event.time = step.end;
     }
     report.events.push_back(step.events);
   }
@@ -158,22 +165,22 @@ void World::State::undo_frame() {
 void World::State::run_substep(Substep& step) {
   const Scaled h = std::exchange(step.h, stage_length(step.h));
   const bool has_constraints = !traits_of(settings.method).springs_only;
-  if (has_constraints) joints.collect_rows(solver_bodies.all(), step);
+  if (has_constraints) joints.collect_rows(solver_bodies.all(), forcing, step);
   switch (settings.method) {
     case Method::xpbd:
-      advance_xpbd(solver_bodies, spring_solver, step);
+      advance_xpbd(solver_bodies, forcing, spring_solver, step);
       break;
     case Method::symmetric:
-      advance_symmetric(solver_bodies, spring_solver, step);
+      advance_symmetric(solver_bodies, forcing, spring_solver, step);
       break;
     case Method::explicit_forces:
-      advance_explicit(solver_bodies, spring_solver, step);
+      advance_explicit(solver_bodies, forcing, spring_solver, step);
       break;
     case Method::sdirk2:
-      sdirk2->advance(h, solver_bodies, spring_solver, step);
+      sdirk2->advance(h, solver_bodies, forcing, spring_solver, step);
       break;
     case Method::rk4:
-      rk4->advance(solver_bodies, spring_solver, step);
+      rk4->advance(solver_bodies, forcing, spring_solver, step);
       break;
     case Method::radau:
       break;
@@ -210,6 +217,7 @@ void World::State::advance_deformable(DeformableBody& body, Substep& step) {
         step);
   }
   for (std::size_t index = 0; index < colliders.size(); ++index) {
+    if (removed_colliders.contains(index)) continue;
     const Vec3 force = collide(colliders[index], particles, step);
     step.at(StepSite::Kind::collider, index);
     step.computing("force");

@@ -3,6 +3,8 @@
 #include <optional>
 #include <vector>
 
+#include "bodies/forcing.hpp"
+#include "execution/removals.hpp"
 #include "hooke/world.hpp"
 #include "joints/joint_set.hpp"
 #include "methods/rk4.hpp"
@@ -11,7 +13,7 @@
 
 namespace hooke {
 
-/// world.cpp edits this between frames; frame.cpp advances it.
+/// frame.cpp advances this; the other files here edit it between frames.
 struct World::State {
   WorldSettings settings;
   std::vector<RigidBody> bodies;
@@ -20,6 +22,9 @@ struct World::State {
   std::vector<DeformableBody> deformables;
   std::vector<Collider> colliders;
   std::vector<Vec3> collider_forces;
+  detail::Forcing forcing;
+  detail::Removals removed_bodies;
+  detail::Removals removed_colliders;
   StepReport report;
   Fix128 time;
   std::uint64_t frame_count = 0;
@@ -34,6 +39,16 @@ struct World::State {
   std::vector<std::size_t> spheres;
   std::vector<Vec3> new_collider_forces;
   bool any_body_is_damped = false;
+
+  // Each throws std::out_of_range for what is unknown or removed.
+  void require_body(std::size_t index) const;
+  void require_ends(std::size_t a, std::size_t b) const;
+  void require_spring(std::size_t index) const;
+  void require_joint(std::size_t index) const;
+  void require_collider(std::size_t index) const;
+  /// Each at an index that is in use, removed, or the next.
+  void put_joint(std::size_t index, PlacedJoint placed);
+  void put_load(std::size_t index, const Load& load);
 
   void invalidate() { prepared_h = {}; }
   void prepare(detail::Substep& step);

@@ -34,15 +34,27 @@ bool prepares_alike(const RigidBody& a, const RigidBody& b) {
          (spins(a) || a.orientation == b.orientation);
 }
 
-void require_solvable(Method method, bool has_rows, bool has_deformables) {
-  require(detail::traits_of(method).name != nullptr, "the method is none that Hooke has");
-  if (!detail::traits_of(method).springs_only) return;
-  require(!has_rows, "the methods sdirk2 and rk4 solve springs alone, and no joints of rows");
-  require(!has_deformables,
-          "the methods sdirk2 and rk4 solve springs alone, and no deformable bodies");
+}  // namespace
+
+void World::State::require_body(std::size_t index) const {
+  if (index >= bodies.size() || removed_bodies.contains(index))
+    refuse_index("body", index, index < bodies.size());
 }
 
-}  // namespace
+void World::State::require_ends(std::size_t a, std::size_t b) const {
+  require_two_bodies(a, b, bodies.size());
+  require_body(a);
+  require_body(b);
+}
+
+void World::State::require_spring(std::size_t index) const {
+  if (!springs.has(index)) refuse_index("spring", index, index < springs.size());
+}
+
+void World::State::require_collider(std::size_t index) const {
+  if (index >= colliders.size() || removed_colliders.contains(index))
+    refuse_index("collider", index, index < colliders.size());
+}
 
 World::World(const WorldSettings& settings) : state_(State()) { set_settings(settings); }
 
@@ -52,9 +64,11 @@ void World::set_settings(const WorldSettings& settings) {
   require(settings.substeps > 0 && settings.iterations > 0,
           "substeps and iterations must be positive");
   require(settings.velocity_iterations >= 0, "velocity_iterations must not be negative");
+  require(settings.stages >= 0 && settings.stages <= 3,
+          "stages must be 1, 2 or 3, or 0 for the default");
   require_damping_factor(settings.damping_factor);
   require_execution(settings.execution);
-  require_solvable(settings.method, joint_count() > 0, !state_->deformables.empty());
+  require_solvable(settings.method, state_->joints.any(), !state_->deformables.empty());
   state_->settings = settings;
   state_->invalidate();
 }
@@ -72,11 +86,21 @@ std::size_t World::add_body(const RigidBody& body) {
 }
 
 std::span<const RigidBody> World::bodies() const { return state_->bodies; }
-const RigidBody& World::body(std::size_t index) const { return state_->bodies.at(index); }
+
+bool World::has_body(std::size_t index) const {
+  return index < state_->bodies.size() && !state_->removed_bodies.contains(index);
+}
+
+const RigidBody& World::body(std::size_t index) const {
+  state_->require_body(index);
+  return state_->bodies[index];
+}
 
 void World::set_body(std::size_t index, const RigidBody& body) {
   check_body(body);
-  RigidBody& held = state_->bodies.at(index);
+  if (index >= state_->bodies.size()) refuse_index("body", index, false);
+  RigidBody& held = state_->bodies[index];
+  state_->forcing.check_edit(index, held, body);
   // Normalising a unit quaternion again could change its last bit.
   const RigidBody edited =
       body.orientation == held.orientation ? body : with_unit_orientation(body);
@@ -88,44 +112,63 @@ void World::set_body(std::size_t index, const RigidBody& body) {
   }
   state_->joints.reorient(index, edited.orientation, state_->bodies);
   held = edited;
+  state_->removed_bodies.erase(index);
+}
+
+void World::remove_body(std::size_t index) {
+  State& state = *state_;
+  state.require_body(index);
+  state.removed_bodies.reserve(index + 1);
+  state.forcing.release(index);
+  // Nothing below can fail.
+  const auto release = [index](auto& links) {
+    for (std::size_t link = 0; link < links.size(); ++link) {
+      if (links.ends(link)[0] == index || links.ends(link)[1] == index) links.remove(link);
+    }
+  };
+  release(state.springs);
+  release(state.joints);
+  state.bodies[index] = {.kind = BodyKind::fixed};
+  state.removed_bodies.insert(index);
+  state.invalidate();
 }
 
 std::size_t World::add_spring(const SpringJoint& joint) {
+  state_->require_ends(joint.body_a, joint.body_b);
   state_->invalidate();
-  return state_->springs.add(joint, state_->bodies.size());
+  return state_->springs.add(joint);
 }
 
 std::size_t World::spring_count() const { return state_->springs.size(); }
-SpringJoint World::spring(std::size_t index) const { return state_->springs.joint(index); }
+bool World::has_spring(std::size_t index) const { return state_->springs.has(index); }
 std::span<const SpringJoint> World::springs() const { return state_->springs.joints(); }
 
+SpringJoint World::spring(std::size_t index) const {
+  state_->require_spring(index);
+  return state_->springs.joint(index);
+}
+
 void World::set_spring(std::size_t index, const SpringJoint& joint) {
+  state_->require_ends(joint.body_a, joint.body_b);
+  if (index >= spring_count()) refuse_index("spring", index, false);
   state_->invalidate();
-  state_->springs.replace(index, joint, state_->bodies.size());
+  state_->springs.replace(index, joint);
 }
 
-bool World::spring_broken(std::size_t index) const { return state_->springs.broken(index); }
-Fix128 World::spring_force(std::size_t index) const { return state_->springs.force(index); }
-
-std::size_t World::add_joint(std::size_t body0, std::size_t body1,
-                             std::shared_ptr<const RowJoint> joint) {
-  require_solvable(settings().method, true, false);
+void World::remove_spring(std::size_t index) {
+  state_->require_spring(index);
   state_->invalidate();
-  return state_->joints.add(body0, body1, std::move(joint), state_->bodies);
+  state_->springs.remove(index);
 }
 
-std::size_t World::joint_count() const { return state_->joints.size(); }
-PlacedJoint World::joint(std::size_t index) const { return state_->joints.at(index); }
-
-std::span<const Fix128> World::row_forces(std::size_t joint) const {
-  return state_->joints.forces(joint);
+bool World::spring_broken(std::size_t index) const {
+  state_->require_spring(index);
+  return state_->springs.broken(index);
 }
 
-std::optional<Fix128> World::row_angle(std::size_t joint, std::size_t row) const {
-  const PlacedJoint placed = this->joint(joint);
-  if (row >= row_forces(joint).size()) throw std::out_of_range("the joint has no such row");
-  return state_->joints.turns(joint).angle(
-      row, {body(placed.body0).orientation, body(placed.body1).orientation});
+Fix128 World::spring_force(std::size_t index) const {
+  state_->require_spring(index);
+  return state_->springs.force(index);
 }
 
 std::size_t World::add_deformable(DeformableBody body) {
@@ -148,7 +191,29 @@ std::size_t World::add_collider(Collider collider) {
 }
 
 std::span<const Collider> World::colliders() const { return state_->colliders; }
-Vec3 World::collider_force(std::size_t index) const { return state_->collider_forces.at(index); }
+
+bool World::has_collider(std::size_t index) const {
+  return index < state_->colliders.size() && !state_->removed_colliders.contains(index);
+}
+
+void World::set_collider(std::size_t index, Collider collider) {
+  check_collider(collider);
+  if (index >= state_->colliders.size()) refuse_index("collider", index, false);
+  state_->colliders[index] = std::move(collider);
+  state_->removed_colliders.erase(index);
+}
+
+void World::remove_collider(std::size_t index) {
+  state_->require_collider(index);
+  state_->removed_colliders.insert(index);
+  state_->colliders[index] = {.shape = SdfSphere()};
+  state_->collider_forces[index] = {};
+}
+
+Vec3 World::collider_force(std::size_t index) const {
+  state_->require_collider(index);
+  return state_->collider_forces[index];
+}
 
 Fix128 World::time() const { return state_->time; }
 std::uint64_t World::frame_count() const { return state_->frame_count; }

@@ -1,0 +1,93 @@
+// The World's functions for curves, loads and shifts.
+
+#include <algorithm>
+#include <vector>
+
+#include "world/state.hpp"
+
+namespace hooke {
+
+using namespace detail;
+
+namespace {
+
+bool moves_hard_target(const JointSet& joints, std::size_t curve) {
+  const auto follows = [curve](const RowDescription& row) {
+    return row.curve == curve && row.has_hard_target();
+  };
+  for (std::size_t index = 0; index < joints.size(); ++index) {
+    const JointDescription* joint = joints.description(index);
+    if (joint != nullptr && std::any_of(joint->rows.begin(), joint->rows.end(), follows))
+      return true;
+  }
+  return false;
+}
+
+Vec3 shift_velocity(const Shift& shift, const Curve& curve, Fix128 time) {
+  return evaluate(curve, time, Side::after).slope * shift.offset;
+}
+
+}  // namespace
+
+std::size_t World::add_curve(Curve curve) { return state_->forcing.add_curve(std::move(curve)); }
+std::span<const Curve> World::curves() const { return state_->forcing.curves(); }
+
+void World::set_curve(std::size_t index, Curve curve) {
+  Forcing& forcing = state_->forcing;
+  forcing.require_curve(index);
+  check_curve(curve);
+  std::vector<std::pair<std::size_t, Vec3>> velocities;
+  for (const Forcing::ShiftedBody& each : forcing.shifts()) {
+    if (each.shift.curve == index)
+      velocities.emplace_back(each.body, shift_velocity(each.shift, curve, time()));
+  }
+  if (has_step(curve) && (!velocities.empty() || moves_hard_target(state_->joints, index)))
+    Forcing::require_no_step(curve);
+  forcing.set_curve(index, std::move(curve));
+  // The solver's own bodies get theirs at the start of each substep.
+  for (const auto& [body, velocity] : velocities) state_->bodies[body].velocity = velocity;
+}
+
+void World::State::put_load(std::size_t index, const Load& load) {
+  require_body(load.body);
+  if (!prepared_h.is_zero() && !solver_bodies.all()[load.body].driven) invalidate();
+  forcing.put_load(index, load, bodies[load.body]);
+}
+
+std::size_t World::add_load(const Load& load) {
+  state_->put_load(loads().size(), load);
+  return loads().size() - 1;
+}
+
+std::span<const Load> World::loads() const { return state_->forcing.loads(); }
+bool World::has_load(std::size_t index) const { return state_->forcing.has_load(index); }
+
+void World::set_load(std::size_t index, const Load& load) {
+  if (index >= loads().size()) refuse_index("load", index, false);
+  state_->put_load(index, load);
+}
+
+void World::remove_load(std::size_t index) {
+  if (!has_load(index)) refuse_index("load", index, index < loads().size());
+  state_->forcing.remove_load(index);
+}
+
+void World::set_shift(std::size_t body, const std::optional<Shift>& shift) {
+  RigidBody edited = this->body(body);
+  if (shift) {
+    state_->forcing.require_curve(shift->curve);
+    edited.velocity = shift_velocity(*shift, curves()[shift->curve], time());
+  }
+  state_->forcing.set_shift(body, edited, shift);
+  state_->bodies[body].velocity = edited.velocity;
+  // Without a shift, the solver's own body must go on at the velocity that the world shows.
+  if (!shift) set_body(body, edited);
+}
+
+std::optional<Shift> World::shift(std::size_t body) const {
+  state_->require_body(body);
+  const Forcing::ShiftedBody* found = state_->forcing.find_shift(body);
+  return found == nullptr ? std::nullopt : std::optional(found->shift);
+}
+
+}  // namespace hooke

@@ -171,6 +171,31 @@ std::vector<double> BodyMotions::gaps(const Frame& a, const Frame& b, Quantity q
   return all;
 }
 
+std::vector<double> BodyMotions::gaps_after(const Frame& a, const Frame& b,
+                                            const std::vector<double>& times) const {
+  std::vector<double> all = gaps(a, b, Quantity::pose);
+  if (std::all_of(times.begin(), times.end(), [](double time) { return time == 0; })) return all;
+  const std::vector<double> rates = gaps(a, b, Quantity::velocity);
+  for (std::size_t k = 0; k < all.size(); ++k) all[k] = std::max(all[k], times[k] * rates[k]);
+  return all;
+}
+
+GapsByFrame BodyMotions::gaps_by_frame(const Trajectory& a, const Trajectory& b,
+                                       const std::vector<double>& times) const {
+  GapsByFrame all;
+  for (std::size_t i = 0; i < std::min(a.frames.size(), b.frames.size()); ++i)
+    all.push_back(gaps_after(a.frames[i], b.frames[i], times));
+  return all;
+}
+
+std::vector<double> BodyMotions::largest_of(const GapsByFrame& by_frame) const {
+  std::vector<double> most(motions_.size());
+  for (const std::vector<double>& frame : by_frame) {
+    for (std::size_t k = 0; k < most.size(); ++k) most[k] = std::max(most[k], frame[k]);
+  }
+  return most;
+}
+
 std::vector<double> BodyMotions::sizes(const Trajectory& run, Quantity quantity) const {
   std::vector<double> all;
   std::vector<double> moving(radii_.size());

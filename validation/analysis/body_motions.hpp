@@ -36,6 +36,9 @@ struct BodyMotion {
 
 enum class Quantity { pose, velocity };  ///< in m, and in m/s
 
+/// For each frame, and in it for each motion.
+using GapsByFrame = std::vector<std::vector<double>>;
+
 /// Lists have an entry for each motion.
 class BodyMotions {
  public:
@@ -45,6 +48,15 @@ class BodyMotions {
 
   /// How far apart two frames are. A NaN gives an infinity.
   [[nodiscard]] std::vector<double> gaps(const Frame& a, const Frame& b, Quantity quantity) const;
+
+  /// The gaps of pose, each raised to what the gap of velocity makes of it in its time, if any.
+  [[nodiscard]] std::vector<double> gaps_after(const Frame& a, const Frame& b,
+                                               const std::vector<double>& times) const;
+  /// The same, in each frame that both runs have.
+  [[nodiscard]] GapsByFrame gaps_by_frame(const Trajectory& a, const Trajectory& b,
+                                          const std::vector<double>& times = {}) const;
+  /// The most of each over the frames.
+  [[nodiscard]] std::vector<double> largest_of(const GapsByFrame& by_frame) const;
 
   /// The farthest that each gets from its own mean. A body's turning counts towards the size of its
   /// position's motion, and its position's motion, up to its radius, towards that of its turning.

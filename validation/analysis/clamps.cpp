@@ -164,8 +164,13 @@ LateralLoad lateral_load(const Scene& scene, const Spring& spring) {
   return load;
 }
 
+bool softens_clamps(const Settings& solver) {
+  const MethodFacts method = facts_of(solver);
+  return !method.is_explicit && !method.converges;
+}
+
 std::vector<std::string> clamp_warnings(const Scene& scene) {
-  if (facts_of(scene.solver.method).is_explicit) return {};
+  if (!softens_clamps(scene.solver)) return {};
   std::vector<std::string> warnings;
   const auto warn = [&](const FoundClamp& clamp, const char* key, const std::string& what,
                         const Precise& excess) {

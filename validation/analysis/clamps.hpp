@@ -44,4 +44,7 @@ LateralLoad lateral_load(const Scene& scene, const Spring& spring);
 /// `clamp_force` that is too stiff for the substep, or that softening changes by over 5%.
 std::vector<std::string> clamp_warnings(const Scene& scene);
 
+/// Whether ClampFigures::softening applies under a method.
+bool softens_clamps(const Settings& solver);
+
 }  // namespace validation

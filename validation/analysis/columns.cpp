@@ -1,6 +1,8 @@
 #include "analysis/columns.hpp"
 
+#include "analysis/links.hpp"
 #include "scene/fields.hpp"
+#include "scene/joints.hpp"
 #include "scene/names.hpp"
 
 namespace validation {
@@ -43,10 +45,29 @@ std::vector<Column> named_columns(const Row& row, std::size_t i) {
   return {{"force", unit, [i](const Frame& frame) { return frame.row_forces[i]; }}};
 }
 
-std::vector<Column> named_columns(const Joint&, std::size_t i) {
+std::vector<Column> hinge_columns(std::size_t i) {
   return {{"angle", "rad", [i](const Frame& frame) { return frame.joints[i].angle; }},
           {"force", "N", [i](const Frame& frame) { return frame.joints[i].force; }},
           {"torque", "N·m", [i](const Frame& frame) { return frame.joints[i].torque; }}};
+}
+
+std::vector<Column> named_columns(const Joint& joint, std::size_t i) {
+  if (joint.is_hinge_table()) return hinge_columns(i);
+  std::vector<Column> all;
+  const auto add = [&](const std::string& letter, const char* unit, PreciseVector JointState::*of) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      all.push_back({letter + "xyz"[axis], unit,
+                     [=](const Frame& frame) { return (frame.joints[i].*of)[axis]; }});
+    }
+  };
+  add("f", "N", &JointState::reaction_force);
+  add("t", "N·m", &JointState::reaction_torque);
+  const JointPreset preset = preset_of(joint.kind);
+  if (preset.has_angle)
+    all.push_back({"angle", "rad", [i](const Frame& frame) { return joint_angle(i, frame); }});
+  if (preset.has_offset)
+    all.push_back({"offset", "m", [i](const Frame& frame) { return frame.joints[i].offset; }});
+  return all;
 }
 
 std::vector<Column> named_columns(const Collider&, std::size_t i) {
@@ -56,6 +77,8 @@ std::vector<Column> named_columns(const Collider&, std::size_t i) {
 // The first two always have columns, which come before all of these.
 std::vector<Column> named_columns(const Body&, std::size_t) { return {}; }
 std::vector<Column> named_columns(const Deformable&, std::size_t) { return {}; }
+std::vector<Column> named_columns(const Curve&, std::size_t) { return {}; }
+std::vector<Column> named_columns(const Load&, std::size_t) { return {}; }
 std::vector<Column> named_columns(const Kick&, std::size_t) { return {}; }
 std::vector<Column> named_columns(const Expectation&, std::size_t) { return {}; }
 
@@ -153,7 +176,9 @@ double Columns::uncertainty(const Column& column, const Frame& frame) const {
   if (column.unit == "s" || (of.position == 0 && of.velocity == 0 && of.force == 0)) return 0;
   if (column.unit == "m" || column.unit.empty()) return of.position;
   if (column.unit == "m/s" || column.unit == "rad/s") return of.velocity;
-  if (column.unit == "N") return of.force;
+  if (column.unit == "N" || column.unit == "N·m") return of.force;
+  // An angle is twice a quaternion's, and may lie between two bodies.
+  if (column.unit == "rad") return 4 * of.position;
   // A volume or an energy depends on every coordinate: see how far nudging them all moves it.
   const Precise value = column.value(frame);
   Precise sum;

@@ -5,13 +5,15 @@
 
 #include "analysis/comparison.hpp"
 #include "analysis/links.hpp"
+#include "analysis/start.hpp"
 #include "scene/fields.hpp"
 
 namespace validation {
 namespace {
 
 bool keeps_energy(const Scene& scene, const Body& body) {
-  const bool drives = !body.is_dynamic() && (body.velocity != Vector{} || body.turns());
+  const bool drives =
+      !body.is_dynamic() && (body.velocity != Vector{} || body.turns() || body.curve);
   return !drives && body.force == Vector{} && body.torque == Vector{} && body.damping_factor == 1 &&
          body.angular_damping_factor == 1 && (!body.radius || scene.deformables.empty());
 }
@@ -46,7 +48,8 @@ bool keeps_energy(const Drive& drive, bool bounces) {
 bool keeps_energy(const Scene&, const Row& row) { return keeps_energy(row.drive, is_elastic(row)); }
 
 bool keeps_energy(const Scene&, const Joint& joint) {
-  return (!joint.drive || keeps_energy(*joint.drive, false)) &&
+  return joint.friction == 0 && !joint.curve &&
+         (!joint.drive || keeps_energy(*joint.drive, false)) &&
          ((!joint.min && !joint.max) || is_elastic(joint));
 }
 
@@ -57,50 +60,32 @@ bool keeps_energy(const Scene&, const Deformable& body) {
 }
 
 bool keeps_energy(const Scene&, const Collider&) { return false; }
+bool keeps_energy(const Scene&, const Curve&) { return true; }
+bool keeps_energy(const Scene&, const Load&) { return false; }
 bool keeps_energy(const Scene&, const Kick&) { return false; }
 bool keeps_energy(const Scene&, const Expectation&) { return true; }
 
-// The frame that the starting velocities would give after `time`, with no forces. Turns are to
-// first order.
-Frame start_after(const Scene& scene, const Precise& time) {
-  Frame frame;
-  for (const Body& body : scene.bodies) {
-    const PreciseVector turn = time / 2 * precise(body.angular_velocity);
-    frame.bodies.push_back(
-        {.position = precise(body.position) + time * precise(body.velocity),
-         .orientation = Rotation<Precise>{1, turn.x, turn.y, turn.z} * precise(body.orientation)});
-  }
-  return frame;
+Precise lever_of(const Scene& scene, const auto& link) {
+  return max(turning_radius(scene.bodies[link.body_a]), turning_radius(scene.bodies[link.body_b]));
+}
+
+// Of a [[hinge]], only its anchors count.
+Precise joint_gap(const Scene& scene, std::size_t index, const Frame& frame) {
+  const Joint& joint = scene.joints[index];
+  if (joint.is_hinge_table()) return norm(separation(joint, frame));
+  const JointErrors errors = errors_of(scene, joint, frame);
+  const Precise lever = lever_of(scene, joint);
+  Precise past;
+  if (joint.min) past = max(past, *joint.min - joint_coordinate(scene, index, frame));
+  if (joint.max) past = max(past, joint_coordinate(scene, index, frame) - *joint.max);
+  const std::optional<Drive>& drive = joint.drive;
+  if (drive && drive->model == RowModel::hard && !drive->min_force && !drive->max_force)
+    past = max(past, abs(drive_error(scene, index, frame)));
+  return max(max(norm(errors.slide), lever * norm(errors.turn)),
+             joint.kind == JointKind::hinge ? lever * past : past);
 }
 
 }  // namespace
-
-bool starts_within_constraints(const Scene& scene) {
-  const Precise instant = 1e-15;
-  const Frame start = start_after(scene, 0);
-  const Frame soon = start_after(scene, instant);
-  const auto is_small = [](const Precise& x) { return abs(x) <= 1e-9; };
-  for (std::size_t i = 0; i < scene.rows.size(); ++i) {
-    Row row = scene.rows[i];
-    if (row.drive.model != RowModel::hard || row.drive.min_force || row.drive.max_force) continue;
-    row.drive.target = row.drive.target.value_or(0);
-    if (!is_small((row_error(row, i, soon) - row_error(row, i, start)) / instant)) return false;
-  }
-  for (const Joint& joint : scene.joints) {
-    const Body& a = scene.bodies[joint.body_a];
-    const PreciseVector axis = rotate(precise(a.orientation), precise(joint.axis));
-    const PreciseVector spin =
-        precise(scene.bodies[joint.body_b].angular_velocity - a.angular_velocity);
-    const bool is_locked = joint.drive && joint.drive->model == RowModel::hard;
-    if (!is_small(norm(separation(joint, soon) - separation(joint, start)) / instant) ||
-        !is_small(is_locked ? norm(spin) : norm(cross(spin, axis)) / norm(axis)) ||
-        (is_locked && joint.drive->target.value_or(0) != 0) || joint.min.value_or(0) > 0 ||
-        joint.max.value_or(0) < 0) {
-      return false;
-    }
-  }
-  return is_small(constraint_gap(scene, start));
-}
 
 bool is_closed(const Scene& scene) {
   const auto all = [](const auto& list, const auto& holds) {
@@ -119,6 +104,7 @@ bool is_closed(const Scene& scene) {
     return body.damping_factor == 1 && body.pins.empty();
   };
   return scene.solver.damping_factor == 1 && scene.colliders.empty() && links_are_internal &&
+         all(scene.loads, [](const Load& load) { return !load.curve; }) &&
          all(scene.bodies, is_free_body) && all(scene.deformables, is_free_deformable);
 }
 
@@ -157,13 +143,16 @@ Precise constraint_gap(const Scene& scene, const Frame& frame) {
     Precise error = row_error(row, i, frame);
     if (drive.min_force) error = min(error, 0);
     if (drive.max_force) error = max(error, 0);
-    const Precise lever = row.kind != RowKind::angular
-                              ? 1
-                              : max(turning_radius(scene.bodies[row.body_a]),
-                                    turning_radius(scene.bodies[row.body_b]));
-    gap = max(gap, lever * abs(error));
+    gap = max(gap, (row.kind == RowKind::angular ? lever_of(scene, row) : 1) * abs(error));
   }
-  for (const Joint& joint : scene.joints) gap = max(gap, norm(separation(joint, frame)));
+  for (std::size_t i = 0; i < scene.joints.size(); ++i) gap = max(gap, joint_gap(scene, i, frame));
+  return gap;
+}
+
+Precise largest_constraint_gap(const Trajectory& run) {
+  Precise gap;
+  for (const Frame& frame : std::span(run.frames).subspan(1))
+    gap = max(gap, constraint_gap(*run.scene, frame));
   return gap;
 }
 

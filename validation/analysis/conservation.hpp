@@ -5,12 +5,8 @@
 
 namespace validation {
 
-/// Whether gravity, steady forces and kicks are all that can change the total momentum.
+/// Whether gravity, steady forces and loads, and kicks are all that can change the total momentum.
 bool is_closed(const Scene& scene);
-
-/// Whether every hard constraint holds at the start, and is not being left, to the nine digits that
-/// a scene may have been written with.
-bool starts_within_constraints(const Scene& scene);
 
 /// Whether nothing in a scene can add energy or take it away, as Mechanics counts it. A hard
 /// constraint that the start breaks does take some.
@@ -27,5 +23,7 @@ EnergyDrift energy_drift(const Trajectory& run, const Mechanics& mechanics);
 /// The most by which any hard row or joint is broken in a frame, in metres. Angles count at the
 /// turning radius.
 Precise constraint_gap(const Scene& scene, const Frame& frame);
+/// The most of that in a run, after its first frame.
+Precise largest_constraint_gap(const Trajectory& run);
 
 }  // namespace validation

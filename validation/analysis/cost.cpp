@@ -10,8 +10,10 @@ namespace {
 /// What each element costs in a substep, in units of one spring between points.
 struct Work {
   const Scene& scene;
-  MethodFacts method = facts_of(scene.solver.method);
-  double iterations = 1.0 * scene.solver.iterations + scene.solver.velocity_iterations;
+  MethodFacts method = facts_of(scene.solver);
+  double of_a_row =
+      method.converges ? method.cost
+                       : 1 + (1.0 * scene.solver.iterations + scene.solver.velocity_iterations) / 2;
 
   [[nodiscard]] double weight(const auto& link) const {
     return scene.bodies[link.body_a].turns() || scene.bodies[link.body_b].turns() ? 6.0 : 1.0;
@@ -22,9 +24,9 @@ struct Work {
     return method.cost * weight(spring) *
            (method.solves_a_spring + (spring.clamp_a || spring.clamp_b ? 10 : 0));
   }
-  double operator()(const Row& row) const { return weight(row) * (1 + iterations / 2); }
+  double operator()(const Row& row) const { return weight(row) * of_a_row; }
   double operator()(const Joint& joint) const {
-    return weight(joint) * (preset_of(joint.kind).held_count() + 1) * (1 + iterations / 2);
+    return weight(joint) * (preset_of(joint.kind).held_count() + 1) * of_a_row;
   }
   double operator()(const Deformable& body) const {
     const auto count = [](const auto& list) { return static_cast<double>(list.size()); };
@@ -32,6 +34,8 @@ struct Work {
            count(body.mesh.nodes) * (0.3 + 0.5 * count(scene.colliders));
   }
   double operator()(const Collider&) const { return 0; }  // counted with each particle
+  double operator()(const Load&) const { return method.cost; }
+  double operator()(const Curve& curve) const { return method.cost * (curve.sine ? 3 : 0.3); }
   double operator()(const Kick&) const { return 0; }
   double operator()(const Expectation&) const { return 0; }
 };

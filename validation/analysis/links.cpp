@@ -1,5 +1,8 @@
 #include "analysis/links.hpp"
 
+#include "scene/curves.hpp"
+#include "scene/joints.hpp"
+
 namespace validation {
 namespace {
 
@@ -44,6 +47,35 @@ Precise row_error(const Row& row, std::size_t index, const Frame& frame) {
 
 Precise joint_angle(std::size_t index, const Frame& frame) {
   return with_turns(frame.joints[index].angle, frame.joint_angles, index);
+}
+
+Precise joint_coordinate(const Scene& scene, std::size_t index, const Frame& frame) {
+  return scene.joints[index].kind == JointKind::hinge ? joint_angle(index, frame)
+                                                      : frame.joints[index].offset;
+}
+
+Precise drive_error(const Scene& scene, std::size_t index, const Frame& frame) {
+  const Joint& joint = scene.joints[index];
+  if (!joint.drive || !joint.drive->target) return 0;
+  const Number scale = curve_at(scene, joint.curve, frame.index * scene.solver.dt).value;
+  return joint_coordinate(scene, index, frame) - scale * *joint.drive->target;
+}
+
+JointErrors errors_of(const Scene& scene, const Joint& joint, const Frame& frame) {
+  const PreciseVector d = separation(joint, frame);
+  if (joint.kind == JointKind::distance) return {{norm(d) - length_of(scene, joint), 0, 0}};
+  if (joint.kind == JointKind::ball) return {d};
+  const Rotation<Precise>& a = frame.bodies[joint.body_a].orientation;
+  const Rotation<Precise>& b = frame.bodies[joint.body_b].orientation;
+  const JointPreset preset = preset_of(joint.kind);
+  const PreciseVector n = preset.has_axis ? rotate(a, unit(joint.axis)) : PreciseVector();
+  if (joint.kind == JointKind::universal) return {d, {dot(n, rotate(b, unit(joint.axis_b))), 0, 0}};
+
+  // How b has turned in the world, beyond what a has.
+  const Rotation<Precise> turn = b * inverse(precise(scene.bodies[joint.body_b].orientation)) *
+                                 precise(scene.bodies[joint.body_a].orientation) * inverse(a);
+  return {preset.has_offset ? d - dot(d, n) * n : d,
+          preset.has_angle ? cross(n, rotate(turn, n)) : 2 * PreciseVector{turn.x, turn.y, turn.z}};
 }
 
 Precise elastic_energy(const Drive& drive, const Precise& error) {

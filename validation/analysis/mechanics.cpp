@@ -64,24 +64,28 @@ Precise Mechanics::gravitational_energy(const Frame& frame) const {
 
 namespace {
 
-Precise stored_in(const Spring& spring, std::size_t i, const Frame& frame) {
+Precise stored_in(const Scene&, const Spring& spring, std::size_t i, const Frame& frame) {
   return frame.springs[i].broken ? 0 : elastic_energy(spring, frame);
 }
 
-Precise stored_in(const Row& row, std::size_t i, const Frame& frame) {
+Precise stored_in(const Scene&, const Row& row, std::size_t i, const Frame& frame) {
   return row.drive.stiffness == 0 ? 0 : elastic_energy(row.drive, row_error(row, i, frame));
 }
 
-Precise stored_in(const Joint& joint, std::size_t i, const Frame& frame) {
-  if (!joint.drive || !joint.drive->target) return 0;
-  return elastic_energy(*joint.drive, joint_angle(i, frame) - *joint.drive->target);
+Precise stored_in(const Scene& scene, const Joint& joint, std::size_t i, const Frame& frame) {
+  if (!joint.drive || joint.drive->stiffness == 0) return 0;
+  return elastic_energy(*joint.drive, drive_error(scene, i, frame));
 }
 
-Precise stored_in(const Deformable&, std::size_t, const Frame&) { return 0; }  // see Continuum
-Precise stored_in(const Body&, std::size_t, const Frame&) { return 0; }
-Precise stored_in(const Collider&, std::size_t, const Frame&) { return 0; }
-Precise stored_in(const Kick&, std::size_t, const Frame&) { return 0; }
-Precise stored_in(const Expectation&, std::size_t, const Frame&) { return 0; }
+Precise stored_in(const Scene&, const Deformable&, std::size_t, const Frame&) {
+  return 0;
+}  // see Continuum
+Precise stored_in(const Scene&, const Body&, std::size_t, const Frame&) { return 0; }
+Precise stored_in(const Scene&, const Collider&, std::size_t, const Frame&) { return 0; }
+Precise stored_in(const Scene&, const Curve&, std::size_t, const Frame&) { return 0; }
+Precise stored_in(const Scene&, const Load&, std::size_t, const Frame&) { return 0; }
+Precise stored_in(const Scene&, const Kick&, std::size_t, const Frame&) { return 0; }
+Precise stored_in(const Scene&, const Expectation&, std::size_t, const Frame&) { return 0; }
 
 }  // namespace
 
@@ -89,7 +93,8 @@ Precise Mechanics::elastic_energy(const Frame& frame) const {
   Precise sum;
   for_each_kind([&](std::string_view, auto list) {
     const auto& elements = (*scene_).*list;
-    for (std::size_t i = 0; i < elements.size(); ++i) sum += stored_in(elements[i], i, frame);
+    for (std::size_t i = 0; i < elements.size(); ++i)
+      sum += stored_in(*scene_, elements[i], i, frame);
   });
   for (std::size_t d = 0; d < continua_.size(); ++d)
     sum += continua_[d].elastic_energy(frame.particles[d]);

@@ -20,7 +20,7 @@ class Mechanics {
   [[nodiscard]] Precise kinetic_energy(const Frame& frame) const;
   /// −Σ m g·x.
   [[nodiscard]] Precise gravitational_energy(const Frame& frame) const;
-  /// Of unbroken springs, spring rows and hinge drives, and deformables.
+  /// Of unbroken springs, spring rows and joints' drives, and deformables.
   [[nodiscard]] Precise elastic_energy(const Frame& frame) const;
   [[nodiscard]] Precise energy(const Frame& frame) const {
     return kinetic_energy(frame) + gravitational_energy(frame) + elastic_energy(frame);

@@ -53,11 +53,22 @@ void add_deformable(Scales& scales, const Scene& scene, const std::vector<Partic
   }
 }
 
+double peak_of(const Scene& scene, const CurveIndex& index) {
+  if (!index) return 1;
+  const Curve& curve = scene.curves[*index];
+  Number peak = curve.sine ? abs(curve.sine->offset) + abs(curve.sine->amplitude) : 0;
+  for (const auto& [time, value] : curve.points) peak = std::max(peak, abs(value));
+  return peak.to_double();
+}
+
 // What Predict adds, and a constraint may take away again before any frame shows it.
 double speed_from_loads(const Scene& scene) {
   double steady = 0;
   for (const Body& body : scene.bodies)
     steady = std::max(steady, size_of(body.inverse_mass() * body.force));
+  for (const Load& load : scene.loads)
+    steady +=
+        size_of(scene.bodies[load.body].inverse_mass() * load.force) * peak_of(scene, load.curve);
   return (size_of(scene.solver.gravity) + steady) * scene.solver.substep().to_double();
 }
 
@@ -85,7 +96,7 @@ class Solves {
   explicit Solves(const Scene& scene) : scene_(scene), of_bodies_(scene.bodies.size()) {}
 
   void add(const Spring& spring) {
-    const MethodFacts method = facts_of(scene_.solver.method);
+    const MethodFacts method = facts_of(scene_.solver);
     const int lateral =
         (spring.clamp_a || spring.clamp_b ? 5 : 0) + (spring.isotropic_damper ? 1 : 0);
     const int damper = method.solves_damper_apart && spring.damping != 0 ? 1 : 0;
@@ -93,7 +104,11 @@ class Solves {
   }
   void add(const Row& row) { add_to_ends(row, iterations()); }
   void add(const Joint& joint) {  // with a drive and two limits
-    add_to_ends(joint, (preset_of(joint.kind).held_count() + 3) * iterations());
+    const int friction = joint.friction != 0 ? 1 : 0;
+    add_to_ends(joint, (preset_of(joint.kind).held_count() + 3 + friction) * iterations());
+  }
+  void add(const Load& load) {  // its curve, and its product with that
+    most_ = std::max(most_, of_bodies_[load.body] += 2 * facts_of(scene_.solver).sweeps);
   }
 
   // A sphere's contacts with a particle are its own, and those of the half dozen triangles round
@@ -112,6 +127,7 @@ class Solves {
   // None of these is solved on its own.
   void add(const Body&) {}
   void add(const Collider&) {}
+  void add(const Curve&) {}
   void add(const Kick&) {}
   void add(const Expectation&) {}
 
@@ -119,6 +135,8 @@ class Solves {
 
  private:
   [[nodiscard]] double iterations() const {
+    const MethodFacts method = facts_of(scene_.solver);
+    if (method.converges) return method.sweeps + 1;  // the stages, and the projection
     return 1.0 * scene_.solver.iterations + scene_.solver.velocity_iterations;
   }
 
@@ -136,7 +154,7 @@ class Solves {
 double most_roundings_a_substep(const Scene& scene) {
   Solves solves(scene);
   for_each_element(scene, [&](const auto& element) { solves.add(element); });
-  return std::ceil(facts_of(scene.solver.method).body_roundings + solves.most());
+  return std::ceil(facts_of(scene.solver).body_roundings + solves.most());
 }
 
 // The largest reciprocal of a mass, moment, density or modulus: one step in an input, times this,
@@ -161,7 +179,8 @@ RoundingBound rounding_bound(const Trajectory& run, const Arithmetic& arithmetic
   const Settings& solver = run.scene->solver;
   const Scales scales = scales_of(run);
   const double duration = run.frames.back().time.to_double();
-  const double substeps = static_cast<double>(run.frames.back().index) * solver.substeps;
+  const double substeps = static_cast<double>(run.frames.back().index) * solver.substeps +
+                          static_cast<double>(run.frames.back().events.halvings);
   const double roundings = most_roundings_a_substep(*run.scene);
 
   const double length = arithmetic.floats() ? std::max(scales.reach, scales.extent) : scales.extent;
@@ -170,7 +189,14 @@ RoundingBound rounding_bound(const Trajectory& run, const Arithmetic& arithmetic
   const double input_error =
       arithmetic.step * lightness(*run.scene) * (1 + scales.extent + scales.speed) * (1 + duration);
 
-  const double noise = substeps * roundings * velocity_error + input_error;
+  // Stages that are solved to within a rounding of position know their velocities only to that
+  // over a substep, times the sum of the last row of the inverse of the method's matrix.
+  constexpr double kInverseNorm = 18.1;
+  const double unsolved = facts_of(solver).converges && duration > 0
+                              ? kInverseNorm * position_error * substeps / duration
+                              : 0;
+
+  const double noise = substeps * (roundings * velocity_error + unsolved) + input_error;
   const double position = (1 + substeps * roundings) * position_error + noise * duration;
   return {
       .position = position,
@@ -179,9 +205,9 @@ RoundingBound rounding_bound(const Trajectory& run, const Arithmetic& arithmetic
       .basis = fmt::format("{:.0f} substep{} of up to {:.0f} roundings, each of {:.1e} m and "
                            "{:.1e} m/s, all adding up for {:.4g} s, and the rounding of the inputs",
                            substeps, substeps == 1 ? "" : "s", roundings, position_error,
-                           velocity_error, duration),
+                           velocity_error + unsolved / roundings, duration),
       .substep_position = roundings * position_error,
-      .substep_velocity = roundings * velocity_error + input_error};
+      .substep_velocity = roundings * velocity_error + unsolved + input_error};
 }
 
 }  // namespace validation

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/start.hpp"
 #include "scene/joints.hpp"
+#include "scene/methods.hpp"
 #include "solvers/adapter.hpp"
 
 namespace validation {
@@ -31,7 +33,7 @@ struct Direction {
   }
 };
 
-/// The two bodies of a row or a hinge, at the start.
+/// The two bodies of a row or a joint, at the start.
 class Ends {
  public:
   template <class Link>
@@ -74,14 +76,14 @@ class Ends {
   PreciseVector arm_b_;
 };
 
-/// A row, or a hinge's drive.
+/// A row, or a joint's drive.
 struct Driven {
   std::string name;
   Source source;
   Drive drive;
   bool angular = false;
   Precise own_w;    ///< the row's inverse mass, which scales the models that ignore mass
-  Precise moved_w;  ///< that of what it moves, once a hinge's other rows hold
+  Precise moved_w;  ///< that of what it moves, once a joint's other rows hold
   bool is_row = false;
   std::size_t index = 0;
 };
@@ -96,26 +98,26 @@ Driven driven_by(const Scene& scene, const Row& row, std::size_t index) {
   return {label("row", row.name, index), row.source, row.drive, angular, w, w, true, index};
 }
 
-Driven driven_by(const Scene& scene, const Joint& hinge, const Drive& drive, std::size_t index) {
-  const Ends ends(scene, hinge);
-  const PreciseVector axis = ends.from_a(hinge.axis);
-  const Vector& local = hinge.axis;
+Driven driven_by(const Scene& scene, const Joint& joint, const Drive& drive, std::size_t index) {
+  const Ends ends(scene, joint);
+  const PreciseVector axis = ends.from_a(joint.axis);
+  const Vector& local = joint.axis;
   const PreciseVector across =
       ends.from_a(local.x == 0 && local.y == 0 ? Vector{1, 0, 0} : Vector{-local.y, local.x, 0});
   const std::array directions{axis, across, cross(axis, across)};
-  const JointPreset preset = preset_of(hinge.kind);
+  const JointPreset preset = preset_of(joint.kind);
   std::vector<Direction> rows;
   for (std::size_t i = 0; i < directions.size(); ++i) {
     if (preset.holds_slide[i]) rows.push_back(ends.along(directions[i]));
     if (preset.holds_turn[i]) rows.push_back(ends.about(directions[i]));
   }
-  rows.push_back(ends.about(axis));
+  rows.push_back(preset.has_angle ? ends.about(axis) : ends.along(axis));
   const Precise own_w = dot(rows.back(), rows.back());
   for (std::size_t i = 1; i < rows.size(); ++i) {
     for (std::size_t earlier = 0; earlier < i; ++earlier) rows[i].remove(rows[earlier]);
   }
-  return {label(preset.name, hinge.name, index), hinge.source, drive, true, own_w,
-          dot(rows.back(), rows.back()),         false,        index};
+  return {joint_label(scene, index),     joint.source, drive, preset.has_angle, own_w,
+          dot(rows.back(), rows.back()), false,        index};
 }
 
 std::vector<Driven> all_driven(const Scene& scene) {
@@ -123,28 +125,34 @@ std::vector<Driven> all_driven(const Scene& scene) {
   for (std::size_t i = 0; i < scene.rows.size(); ++i)
     all.push_back(driven_by(scene, scene.rows[i], i));
   for (std::size_t i = 0; i < scene.joints.size(); ++i) {
-    const Joint& hinge = scene.joints[i];
-    if (hinge.drive) all.push_back(driven_by(scene, hinge, *hinge.drive, i));
+    const Joint& joint = scene.joints[i];
+    if (joint.drive) all.push_back(driven_by(scene, joint, *joint.drive, i));
   }
   return all;
 }
 
 /// The spring, in newtons, that the drive amounts to at this substep.
-std::optional<ScalarSpring> spring_of(const Driven& driven, const Precise& h) {
+std::optional<ScalarSpring> spring_of(const Driven& driven, const Settings& solver) {
   if (driven.moved_w == 0) return std::nullopt;
+  const Precise h = solver.substep();
+  const bool converges = facts_of(solver).converges;
+  const auto stepped = [&](const Precise& stiffness, const Precise& damping, Method otherwise) {
+    return ScalarSpring{driven.moved_w, stiffness, damping, converges ? solver.method : otherwise,
+                        solver.stages};
+  };
   const Precise k = driven.drive.stiffness;
   const Precise c = driven.drive.damping;
   const Precise& w = driven.own_w;
   switch (driven.drive.model) {
     case RowModel::force_spring:
     case RowModel::force_based:
-      return ScalarSpring{driven.moved_w, k, c};
+      return stepped(k, c, Method::xpbd);
     case RowModel::acceleration_spring:
-      return ScalarSpring{driven.moved_w, k / w, c / w};
+      return stepped(k / w, c / w, Method::xpbd);
     case RowModel::acceleration_based:
-      return ScalarSpring{driven.moved_w, k / w, c / w, Method::explicit_forces};
+      return stepped(k / w, c / w, Method::explicit_forces);
     case RowModel::velocity_based:
-      return ScalarSpring{driven.moved_w, k / (w * h * h), c / (w * h), Method::explicit_forces};
+      return stepped(k / (w * h * h), c / (w * h), Method::explicit_forces);
     case RowModel::hard:
     case RowModel::disabled:
       break;
@@ -154,7 +162,7 @@ std::optional<ScalarSpring> spring_of(const Driven& driven, const Precise& h) {
 
 std::optional<std::string> instability(const Driven& driven, const Settings& solver) {
   const Precise h = solver.substep();
-  const std::optional<ScalarSpring> spring = spring_of(driven, h);
+  const std::optional<ScalarSpring> spring = spring_of(driven, solver);
   if (!spring || spring->method != Method::explicit_forces) return std::nullopt;
   const Precise elastic = spring->stiffness * square(h) * spring->inverse_mass;
   const Precise viscous = spring->damping * h * spring->inverse_mass;
@@ -174,13 +182,29 @@ std::optional<std::string> instability(const Driven& driven, const Settings& sol
       driven.name, substeps.general(12));
 }
 
+// A bob on a hinge is a common first scene, and as a point it would only hang still.
+void warn_of_points(const Scene& scene, std::size_t index, std::vector<std::string>& warnings) {
+  const Joint& joint = scene.joints[index];
+  const JointPreset preset = preset_of(joint.kind);
+  const bool lets_turn = !preset.holds_turn[0] && joint.kind != JointKind::distance;
+  const Body& body = scene.bodies[joint.body_b];
+  if (joint.is_hinge_table() || !lets_turn || !body.is_dynamic() || body.turns() ||
+      joint.anchor_b == Vector{} || (joint.drive && !scene.bodies[joint.body_a].turns()))
+    return;
+  warnings.push_back(joint.source.message(
+      "body_b",
+      fmt::format("{} is a point, which cannot turn, so it cannot swing about {}; give it "
+                  "a box, a radius or an inertia, or hang it on a distance joint",
+                  label("body", body.name, joint.body_b), joint_label(scene, index))));
+}
+
 }  // namespace
 
 std::vector<DriveFigures> drive_figures(const Scene& scene) {
   const Precise h = scene.solver.substep();
   std::vector<DriveFigures> all;
   for (const Driven& driven : all_driven(scene)) {
-    if (const std::optional<ScalarSpring> spring = spring_of(driven, h))
+    if (const std::optional<ScalarSpring> spring = spring_of(driven, scene.solver))
       all.push_back(
           {driven.name, driven.angular, figures_of(*spring, h), driven.is_row, driven.index});
   }
@@ -199,17 +223,8 @@ std::vector<std::string> row_warnings(const Scene& scene) {
       warnings.push_back(driven.source.message("stiffness", *reason));
     }
   }
-  constexpr double kNoticeableGap = 1e-3;  // m; less is taken for digits left off a position
-  for (std::size_t i = 0; i < scene.joints.size(); ++i) {
-    const Joint& hinge = scene.joints[i];
-    const Precise gap = norm(Ends(scene, hinge).gap());
-    if (gap <= kNoticeableGap) continue;
-    warnings.push_back(hinge.source.message(
-        "anchor_b",
-        fmt::format("the anchors of {} start {} m apart, and will be snapped together; each is "
-                    "in its own body's frame",
-                    label("hinge", hinge.name, i), gap.general(3))));
-  }
+  for (std::size_t i = 0; i < scene.joints.size(); ++i) warn_of_points(scene, i, warnings);
+  for (std::string& warning : start_warnings(scene)) warnings.push_back(std::move(warning));
   return warnings;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// What can be said of a scene's rows and hinges without running it.
+// What can be said of a scene's rows and joints without running it.
 
 #include <string>
 #include <vector>
@@ -9,7 +9,7 @@
 
 namespace validation {
 
-/// A spring row, or a hinge's spring drive, taken on its own at the start.
+/// A spring row, or a joint's spring drive, taken on its own at the start.
 struct DriveFigures {
   std::string name;      ///< `row 'mount'`
   bool angular = false;  ///< then the effective mass is a moment, in kg·m²
@@ -21,11 +21,11 @@ struct DriveFigures {
 /// Of every drive that is a spring and can move something.
 std::vector<DriveFigures> drive_figures(const Scene& scene);
 
-/// Of explicit models past their stability limit, rows that can move nothing, and hinges whose
-/// anchors start apart.
+/// Of explicit models past their stability limit, rows that can move nothing, and all the
+/// start_warnings().
 std::vector<std::string> row_warnings(const Scene& scene);
 
-/// Whether a row or a hinge has a model whose meaning changes with the substep.
+/// Whether a row or a joint has a model whose meaning changes with the substep.
 bool has_velocity_based_drive(const Scene& scene);
 
 }  // namespace validation

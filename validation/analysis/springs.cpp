@@ -40,7 +40,7 @@ Precise inverse_mass_of(const Scene& scene, const Spring& spring) {
 
 /// For each body, the sums over its springs of k h² w and c h w, and its stiffest spring. Under
 /// `explicit` they include what acts across a spring's axis.
-struct Load {
+struct BodyLoad {
   std::size_t springs = 0;
   Precise elastic;
   Precise viscous;
@@ -48,9 +48,9 @@ struct Load {
   std::size_t stiffest_spring = 0;
 };
 
-std::vector<Load> loads_of(const Scene& scene) {
+std::vector<BodyLoad> loads_of(const Scene& scene) {
   const Precise h = scene.solver.substep();
-  std::vector<Load> loads(scene.bodies.size());
+  std::vector<BodyLoad> loads(scene.bodies.size());
   for (std::size_t i = 0; i < scene.springs.size(); ++i) {
     const Spring& spring = scene.springs[i];
     const std::optional<SpringFigures> figures = figures_of(scene, spring);
@@ -58,7 +58,7 @@ std::vector<Load> loads_of(const Scene& scene) {
         facts_of(scene.solver.method).is_explicit ? lateral_load(scene, spring) : LateralLoad();
     for (const std::size_t body : {spring.body_a, spring.body_b}) {
       if (!figures || !scene.bodies[body].is_dynamic()) continue;
-      Load& load = loads[body];
+      BodyLoad& load = loads[body];
       ++load.springs;
       load.elastic += square(figures->omega * h) + lateral.elastic;
       load.viscous += spring.damping * h / figures->effective_mass + lateral.viscous;
@@ -74,16 +74,16 @@ std::vector<Load> loads_of(const Scene& scene) {
 std::vector<std::string> first_order_warnings(const Scene& scene) {
   const bool is_explicit = facts_of(scene.solver.method).is_explicit;
   // Symplectic Euler is stable while k h² w + 2 c h w < 4; summing over a body's springs is safe.
-  const auto excess = [&](const Load& load) {
+  const auto excess = [&](const BodyLoad& load) {
     if (is_explicit) return (load.elastic + 2 * load.viscous) / 4;
     return load.springs > 1 ? load.stiffest : Precise();
   };
-  const std::vector<Load> loads = loads_of(scene);
+  const std::vector<BodyLoad> loads = loads_of(scene);
   std::size_t body = 0;
   for (std::size_t i = 0; i < loads.size(); ++i) {
     if (excess(loads[i]) > excess(loads[body])) body = i;
   }
-  const Load& load = loads[body];
+  const BodyLoad& load = loads[body];
   if (excess(load) <= 1) return {};
 
   const Spring& spring = scene.springs[load.stiffest_spring];
@@ -114,6 +114,7 @@ std::vector<std::string> network_warnings(const Scene& scene) {
     case Method::rk4:
       return rk4_warnings(scene);
     case Method::symmetric:
+    case Method::radau:
       break;  // stable at any stiffness
   }
   return {};
@@ -143,7 +144,7 @@ SpringFigures figures_of(const ScalarSpring& spring, const Precise& h) {
                         .kept_each_period = 1,
                         .stiffness_number = (spring.stiffness * h + spring.damping) * h * w};
   if (spring.damping != 0) figures.damping_ratio = spring.damping * w / (2 * figures.omega);
-  const auto stability = facts_of(spring.method).stability;
+  const auto stability = facts_of(spring.method, spring.stages).stability;
   if (figures.omega == 0 || stability == nullptr) return figures;
 
   // A substep multiplies undamped motion by R(i ω h) = e^(−decay + i turn).
@@ -164,7 +165,7 @@ Precise substep_excess(const Precise& elastic, const Precise& viscous) {
 std::optional<SpringFigures> figures_of(const Scene& scene, const Spring& spring) {
   const Precise w = inverse_mass_of(scene, spring);
   if (w == 0) return std::nullopt;
-  return figures_of({w, spring.stiffness, spring.damping, scene.solver.method},
+  return figures_of({w, spring.stiffness, spring.damping, scene.solver.method, scene.solver.stages},
                     scene.solver.substep());
 }
 

@@ -31,6 +31,7 @@ struct ScalarSpring {
   Precise stiffness;
   Precise damping;
   Method method = Method::xpbd;  ///< that steps it, or would step it alike
+  int stages = Settings().stages;
 };
 
 SpringFigures figures_of(const ScalarSpring& spring, const Precise& h);

@@ -10,8 +10,10 @@
 #include "analysis/links.hpp"
 #include "analysis/rows.hpp"
 #include "analysis/strain.hpp"
+#include "scene/curves.hpp"
 #include "scene/features.hpp"
 #include "scene/fields.hpp"
+#include "scene/methods.hpp"
 #include "solvers/adapter.hpp"
 
 namespace validation {
@@ -112,9 +114,8 @@ Vibration drive_vibration(const DriveFigures& found, const Trajectory& run) {
   }
   const Joint& joint = scene.joints[found.index];
   const Drive drive = joint.drive.value_or(Drive());
-  return of(joint, drive, [&](const Frame& frame) {
-    return joint_angle(found.index, frame) - drive.target.value_or(0);
-  });
+  return of(joint, drive,
+            [&](const Frame& frame) { return drive_error(scene, found.index, frame); });
 }
 
 // Its lowest mode is no faster than that of a free bar of its length, π c / L. The higher ones
@@ -123,9 +124,7 @@ std::optional<Vibration> mesh_vibration(std::size_t index, const Trajectory& run
   const Scene& scene = *run.scene;
   const Deformable& body = scene.deformables[index];
   const bool may_touch =
-      first_use_beyond(
-          scene, kSpringFeatures | Features{Feature::rows, Feature::hinges, Feature::deformables})
-          .has_value();
+      first_use_beyond(scene, kRigidFeatures | Features{Feature::deformables}).has_value();
   const bool is_excited =
       may_touch || !body.pins.empty() || body.deformation || body.angular_velocity != Vector{};
   if (body.mesh.tetrahedra.empty() || !is_excited) return std::nullopt;
@@ -158,11 +157,18 @@ void add_vibrations(const Deformable&, std::size_t index, const Trajectory& run,
     all.push_back(std::move(*vibration));
 }
 
+void add_vibrations(const Curve& curve, std::size_t index, const Trajectory&,
+                    std::vector<Vibration>& all) {
+  const double rate = fastest_rate(curve).to_double();
+  if (rate > 0)
+    all.push_back({.name = label("curve", curve.name, index), .omega = rate, .is_forced = true});
+}
+
 // Drives are taken all together, by drive_figures(), and the other kinds are not elastic.
 template <class Element>
 requires(std::is_same_v<Element, Row> || std::is_same_v<Element, Joint> ||
          std::is_same_v<Element, Body> || std::is_same_v<Element, Collider> ||
-         std::is_same_v<Element, Kick> ||
+         std::is_same_v<Element, Load> || std::is_same_v<Element, Kick> ||
          std::is_same_v<Element, Expectation>) void add_vibrations(const Element&, std::size_t,
                                                                    const Trajectory&,
                                                                    std::vector<Vibration>&) {}
@@ -199,10 +205,12 @@ double substeps_to_resolve(const Vibration& vibration, const Scene& scene, doubl
   const double lifetime = lifetime_of(vibration, scene);
   // Rows and tetrahedra are implicit under any method that takes them.
   const bool has_own_method =
-      scene.rows.empty() && scene.joints.empty() && scene.deformables.empty();
+      facts_of(scene.solver).converges || (!scene.has_constraints() && scene.deformables.empty());
   const ScalarSpring spring{1, omega * omega, 0,
-                            has_own_method ? scene.solver.method : Method::xpbd};
+                            has_own_method ? scene.solver.method : Method::xpbd,
+                            scene.solver.stages};
   const auto resolves = [&](double h) {
+    if (vibration.is_forced) return omega * h <= 1;
     // Past ω h = 1, an implicit substep acts as a damper of k h.
     const double added = omega * h > 1
                              ? omega * h / 2

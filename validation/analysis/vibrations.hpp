@@ -11,7 +11,7 @@
 
 namespace validation {
 
-/// That of a spring, a clamp, a spring drive or a deformable, taken on its own.
+/// That of a spring, a clamp, a spring drive, a deformable or a curve, taken on its own.
 struct Vibration {
   std::string name;
   double omega = 0;  ///< rad/s, undamped
@@ -25,6 +25,7 @@ struct Vibration {
   std::size_t body_b = kWorld;
   std::optional<std::size_t> deformable;
   bool is_struck = false;  ///< by a kick or a starting speed, so its bodies cannot be at rest
+  bool is_forced = false;  ///< it is a curve, which runs that sample it too seldom may all miss
 };
 
 /// Of a run's scene, as far as that run shows them excited.

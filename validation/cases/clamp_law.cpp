@@ -8,12 +8,12 @@
 namespace validation {
 namespace {
 
-struct Load {
+struct ClampLoad {
   PreciseVector force;
   PreciseVector torque;  ///< about the centre of mass
 };
 
-using Loads = std::vector<Load>;  ///< on each body; the world's is not looked at
+using Loads = std::vector<ClampLoad>;  ///< on each body; the world's is not looked at
 using LoadTheory = std::function<Loads(const Scene&, const Frame&)>;
 
 // By central differences, which at 50 digits are right to about 30.
@@ -103,7 +103,7 @@ void off_centre(Study& study) {
                            .stiffness = 3,
                            .clamp_a = Vector{3, 4, 0},
                            .clamp_torque = 10});
-  const auto on_the_box = [](const Load& load) {
+  const auto on_the_box = [](const ClampLoad& load) {
     return [load](const Scene&, const Frame&) { return Loads{{}, load}; };
   };
   has_loads(study, {"far-end", "The force on the free end turns the body by r × F."}, scene,

@@ -20,7 +20,7 @@ namespace {
 // With errors C hᵖ (1 ± ε) at the two finest steps, the order is off by up to this. ε is the next
 // term of the series, and the error's own effect on the motion once it has built up.
 Bound order_tolerance(const Convergence& convergence, const std::vector<Level>& levels) {
-  const int order = order_of(convergence.scene.solver.method);
+  const int order = order_of(convergence.scene.solver);
   const Precise duration = convergence.builds_up ? convergence.scene.solver.duration : 0;
   const auto epsilon = [&](const Precise& h) {
     return convergence.omega * h +
@@ -145,7 +145,7 @@ void Study::plot_errors_apart(const Pair& coarsest, const Trajectory& best, bool
   rounding.resize(frames_before_branching(coarsest.subject, coarsest.oracle));
   std::vector<Gap> discretisation = gaps(coarsest.oracle, best);
   if (!is_exact) {
-    const int order = order_of(best.scene->solver.method);
+    const int order = order_of(best.scene->solver);
     for (Gap& gap : discretisation) gap.size /= 1 - pow(Precise(substeps) / finest, order);
   }
   const std::string at_substeps =
@@ -189,7 +189,7 @@ std::vector<Level> Study::converges(const Convergence& convergence) {
     levels.push_back(
         {run.h(), convergence.error ? convergence.error(run) : largest(gaps(run, exact)).size});
   }
-  order({claim.name + "-order", claim.sentence}, levels, order_of(convergence.scene.solver.method),
+  order({claim.name + "-order", claim.sentence}, levels, order_of(convergence.scene.solver),
         order_tolerance(convergence, levels), "substep (s)",
         convergence.unit.empty() ? "error" : "error (" + convergence.unit + ")");
   info(error_claim, levels.back().error,

@@ -10,6 +10,7 @@
 #include "analysis/cost.hpp"
 #include "analysis/pass_through.hpp"
 #include "analysis/rows.hpp"
+#include "analysis/timing.hpp"
 #include "analysis/vibrations.hpp"
 #include "checks/refinement.hpp"
 #include "numbers/limits.hpp"
@@ -25,24 +26,6 @@ constexpr double kLeastShrinking = 1.5;
 // Differences that do not shrink bound nothing, and are trusted only where they are this many times
 // smaller than what matters.
 constexpr double kStalledMargin = 10;
-
-using GapsByFrame = TrueMotion::Uncertainties;
-
-GapsByFrame gaps_by_frame(const BodyMotions& bodies, const Trajectory& a, const Trajectory& b) {
-  GapsByFrame all;
-  const std::vector<double> times = reaction_times(a, bodies);
-  for (std::size_t i = 0; i < std::min(a.frames.size(), b.frames.size()); ++i) {
-    all.push_back(bodies.gaps(a.frames[i], b.frames[i], Quantity::pose));
-    widen_by_velocities(all.back(), a.frames[i], b.frames[i], bodies, times);
-  }
-  return all;
-}
-
-double largest_of(const GapsByFrame& gaps, std::size_t motion) {
-  double largest = 0;
-  for (const std::vector<double>& frame : gaps) largest = std::max(largest, frame[motion]);
-  return largest;
-}
 
 // Richardson's: the limit of runs whose error is of that order, from one and its double.
 Trajectory extrapolated(const Trajectory& coarse, Trajectory fine, int order) {
@@ -74,15 +57,15 @@ Trajectory extrapolated(const Trajectory& coarse, Trajectory fine, int order) {
 }
 
 // That of the motion which is the least settled for its size.
-std::optional<int> whole_order(const GapsByFrame& earlier, const GapsByFrame& last,
+std::optional<int> whole_order(const std::vector<double>& earlier, const std::vector<double>& last,
                                const std::vector<double>& sizes, double noise, int most) {
   double worst = 0;
   double order = 0;
   for (std::size_t k = 0; k < sizes.size(); ++k) {
-    const double gap = largest_of(last, k);
+    const double gap = last[k];
     if (gap <= noise || !(gap / sizes[k] > worst)) continue;
     worst = gap / sizes[k];
-    order = std::log2(largest_of(earlier, k) / gap);
+    order = std::log2(earlier[k] / gap);
   }
   const double whole = std::round(order);
   if (!(whole >= 1 && whole <= most && std::abs(order - whole) <= 0.35)) return std::nullopt;
@@ -107,12 +90,7 @@ double negligible_for(const Vibration& vibration, const TrueMotion& truth) {
 std::vector<double> kick_delays(const Scene& scene, const BodyMotions& bodies) {
   std::vector<double> moved(bodies.all().size());
   for (const Kick& kick : scene.kicks) {
-    if (kick.time >= scene.solver.frames() * scene.solver.dt) continue;
-    const Body& body = scene.bodies[kick.body];
-    const Precise lever = body.turns() ? norm(precise(kick.anchor)) / turning_radius(body) : 0;
-    const Number delay = kick.substep(scene.solver) * scene.solver.substep() - kick.time;
-    const double distance =
-        (norm(precise(kick.impulse)) * (1 + lever) * (delay / body.mass)).to_double();
+    const double distance = delay_distance(scene, kick).to_double();
     for (std::size_t k = 0; k < moved.size(); ++k)
       moved[k] += bodies.all()[k].involves(kick.body) ? distance : 0;
   }
@@ -126,9 +104,7 @@ std::string broken_constraint(const Run& run, const TrueMotion& truth) {
     const BodyMotion& motion = truth.bodies().all()[k];
     if (motion.is_held && motion.is_of_a_body()) allowed = std::min(allowed, truth.allowed()[k]);
   }
-  Precise gap;
-  for (const Frame& frame : std::span(run.frames).subspan(1))
-    gap = max(gap, constraint_gap(*run.scene, frame));
+  const Precise gap = largest_constraint_gap(run);
   return gap <= allowed ? "" : fmt::format("a hard constraint is broken by {} m", gap.general(3));
 }
 
@@ -136,6 +112,44 @@ std::string broken_constraint(const Run& run, const TrueMotion& truth) {
 
 ConvergenceStudy::ConvergenceStudy(Run own, Plan plan) : plan_(std::move(plan)) {
   runs_.push_back(std::move(own));
+  const Scene& scene = *this->own().scene;
+  try {
+    // An error of a high order is soon near rounding, and takes all the digits to measure.
+    take(TrueMotion::solved(scene, plan_.stride, plan_.tolerance,
+                            order_of(scene.solver) > 1 ? 0 : 1));
+  } catch (const Unsupported& reason) {
+    why_no_exact_ = reason.what();
+  }
+  if (truth_ && facts_of(scene.solver).converges) {
+    add_coarse_levels();
+    return;
+  }
+  add_fine_levels();
+  if (!truth_) refine_estimate();
+}
+
+void ConvergenceStudy::take(TrueMotion truth) {
+  deviation_ = truth.deviation_of(own());
+  truth_ = std::move(truth);
+}
+
+// At order 5, finer levels would show nothing but rounding. These end at about the scene's own.
+void ConvergenceStudy::add_coarse_levels() {
+  first_level_ = 1;
+  const int coarsest = std::max(plan_.scene.solver.substeps >> (plan_.levels - 1), 1);
+  for (int level = 0; level < plan_.levels; ++level) {
+    const Scene scene = with_substeps(plan_.scene, coarsest << level);
+    try {
+      runs_.push_back(scene.solver == own().scene->solver
+                          ? Run(own())
+                          : run_of(*plan_.solver, scene, plan_.stride));
+    } catch (const SolverFailure&) {
+      continue;  // no fault of the scene's own run, and the order is taken from the others
+    }
+  }
+}
+
+void ConvergenceStudy::add_fine_levels() {
   iterations_ =
       study_iterations(plan_.scene, *plan_.solver, plan_.stride, plan_.tolerance, plan_.seconds);
   Settings& finer = plan_.scene.solver;
@@ -150,18 +164,11 @@ ConvergenceStudy::ConvergenceStudy(Run own, Plan plan) : plan_(std::move(plan)) 
       finer.substeps /= 2;
     runs_.push_back(run_of(*plan_.solver, plan_.scene, plan_.stride));
   }
-  const auto add_level = [&] {
+  while (std::ssize(runs_) < plan_.levels)
     runs_.push_back(run_of(*plan_.solver, next_level(), plan_.stride));
-  };
-  while (std::ssize(runs_) < plan_.levels) add_level();
-  try {
-    truth_.push_back(TrueMotion::of_exact(
-        record(kQuickExactSolver, *this->own().scene, plan_.stride), plan_.tolerance));
-    return;
-  } catch (const Unsupported& reason) {
-    why_no_exact_ = reason.what();
-  }
+}
 
+void ConvergenceStudy::refine_estimate() {
   double seconds_left = plan_.seconds;
   const auto can_afford_another = [&] {
     if (finest().scene->solver.substeps > limits::kRepeats / 2) return false;
@@ -179,12 +186,11 @@ ConvergenceStudy::ConvergenceStudy(Run own, Plan plan) : plan_(std::move(plan)) 
     if (unsure <= kGoodEnough) return false;
     const double to_confirm =
         finest().scene->solver.substeps * std::pow(unsure, 1.0 / (order_shown_.value_or(0) + 1));
-    return 4 * to_confirm * seconds_a_substep <= seconds_left ||
-           5 * unsure > truth().deviation_of(this->own()).share;
+    return 4 * to_confirm * seconds_a_substep <= seconds_left || 5 * unsure > deviation_.share;
   };
   estimate();
   while (is_worth_another() && can_afford_another()) {
-    add_level();
+    runs_.push_back(run_of(*plan_.solver, next_level(), plan_.stride));
     estimate();
   }
 }
@@ -193,19 +199,19 @@ Scene ConvergenceStudy::next_level() const {
   return with_substeps(plan_.scene, 2 * finest().scene->solver.substeps);
 }
 
-bool ConvergenceStudy::is_uneven() const {
-  const Settings& solver = own().scene->solver;
-  const auto waits = [&](const Kick& kick) {
-    return kick.time < solver.frames() * solver.dt &&
-           kick.substep(solver) * solver.substep() != kick.time;
-  };
-  const std::vector<Kick>& kicks = own().scene->kicks;
-  return own().frames.back().events.count > 0 || finest().frames.back().events.count > 0 ||
-         std::any_of(kicks.begin(), kicks.end(), waits);
+std::string_view ConvergenceStudy::why_uneven() const {
+  const Scene& scene = *own().scene;
+  if (facts_of(scene.solver).converges && can_change_regime(scene))
+    return "a substep in which a limit is met or left, or a joint sticks or slips, takes one stage";
+  if (own().frames.back().events.count > 0 || finest().frames.back().events.count > 0 ||
+      has_kick_within_a_substep(scene))
+    return "a break, or a kick between substeps, waits for the end of a substep";
+  return has_corner_within_a_substep(scene) ? "a curve has a corner or a step inside a substep"
+                                            : "";
 }
 
 int ConvergenceStudy::expected_order() const {
-  return is_uneven() ? 1 : order_of(own().scene->solver.method);
+  return is_uneven() ? 1 : order_of(own().scene->solver);
 }
 
 void ConvergenceStudy::estimate() {
@@ -214,28 +220,32 @@ void ConvergenceStudy::estimate() {
   const Run& coarse = runs_[runs_.size() - 3];
   const BodyMotions bodies(plan_.scene);
   const double rounding = likely_rounding(fine).value.to_double();
-  GapsByFrame unknown = gaps_by_frame(bodies, middle, fine);
-  const GapsByFrame earlier = gaps_by_frame(bodies, coarse, middle);
+  const std::vector<double> times = reaction_times(fine, bodies);
+  GapsByFrame unknown = bodies.gaps_by_frame(middle, fine, times);
+  const GapsByFrame earlier = bodies.gaps_by_frame(coarse, middle, times);
+  const std::vector<double> last_gaps = bodies.largest_of(unknown);
+  const std::vector<double> earlier_gaps = bodies.largest_of(earlier);
+  const bool uneven = is_uneven();
 
   // What a substep does to a body at rest, such as a soft body's sag, is of order 2.
-  order_shown_ = is_uneven() ? std::nullopt
-                             : whole_order(earlier, unknown, bodies.sizes(fine, Quantity::pose),
-                                           rounding, std::max(expected_order(), 2));
+  order_shown_ = uneven ? std::nullopt
+                        : whole_order(earlier_gaps, last_gaps, bodies.sizes(fine, Quantity::pose),
+                                      rounding, std::max(expected_order(), 2));
   Trajectory best = order_shown_ ? extrapolated(middle, fine, *order_shown_)
                                  : static_cast<const Trajectory&>(fine);
   const GapsByFrame between_limits =
-      order_shown_ ? gaps_by_frame(bodies, best, extrapolated(coarse, middle, *order_shown_))
+      order_shown_ ? bodies.gaps_by_frame(best, extrapolated(coarse, middle, *order_shown_), times)
                    : GapsByFrame();
   // An event waits for the end of a substep, and the same instant can end one of every level.
-  const std::vector<double> speeds = is_uneven() ? bodies.sizes(fine, Quantity::velocity)
-                                                 : std::vector<double>(bodies.all().size());
+  const std::vector<double> speeds =
+      uneven ? bodies.sizes(fine, Quantity::velocity) : std::vector<double>(bodies.all().size());
 
   const std::vector<double> kicked = kick_delays(*fine.scene, bodies);
 
   for (std::size_t k = 0; k < speeds.size(); ++k) {
-    const double last = largest_of(unknown, k);
-    const bool shrinks = last <= rounding || largest_of(earlier, k) >= kLeastShrinking * last;
-    const double margin = shrinks || is_uneven() ? 2 : kStalledMargin;
+    const bool shrinks =
+        last_gaps[k] <= rounding || earlier_gaps[k] >= kLeastShrinking * last_gaps[k];
+    const double margin = shrinks || uneven ? 2 : kStalledMargin;
     for (std::size_t i = 0; i < unknown.size(); ++i) {
       const double gap = order_shown_ && shrinks ? between_limits[i][k]
                                                  : std::max(unknown[i][k], earlier[i][k] / 2);
@@ -244,13 +254,12 @@ void ConvergenceStudy::estimate() {
           (i == 0 ? 0 : speeds[k] * fine.h().to_double() + kicked[k] + iterations_.residuals[k]);
     }
   }
-  truth_.clear();
-  truth_.emplace_back(
-      TrueMotion::Source{.motion = std::move(best),
-                         .uncertainties = std::move(unknown),
-                         .noise = rounding,
-                         .solve = [&](const Scene& scene) { return record(*plan_.solver, scene); }},
-      plan_.tolerance);
+  take({TrueMotion::Source{
+            .motion = std::move(best),
+            .uncertainties = std::move(unknown),
+            .noise = rounding,
+            .solve = [&](const Scene& scene) { return record(*plan_.solver, scene); }},
+        plan_.tolerance});
   unresolved_ = why_unresolved();
 }
 
@@ -265,7 +274,8 @@ std::string ConvergenceStudy::why_unresolved() {
     const double needed = validation::substeps_to_resolve(
         vibration, plan_.scene, negligible_for(vibration, truth()), substeps_to_resolve_);
     if (needed > std::max<double>(substeps_to_resolve_, middle.scene->solver.substeps)) {
-      why = fmt::format("the integrator damps away the vibration of {}, at about {:.3g} Hz",
+      why = fmt::format("the integrator {} {}, at about {:.3g} Hz",
+                        vibration.is_forced ? "steps over" : "damps away the vibration of",
                         vibration.name, vibration.omega / (2 * std::numbers::pi));
     }
     substeps_to_resolve_ = needed;
@@ -311,7 +321,8 @@ std::vector<Level> ConvergenceStudy::levels() const {
   const bool to_finest = own().frames.back().events.count > 0;
   const int order = order_shown_.value_or(1);
   std::vector<Level> all;
-  for (std::size_t i = 0; i + (is_exact ? 0 : 1) < static_cast<std::size_t>(plan_.levels); ++i) {
+  const std::size_t end = is_exact ? runs_.size() : static_cast<std::size_t>(plan_.levels) - 1;
+  for (std::size_t i = first_level_; i < end; ++i) {
     const Run& run = runs_[i];
     if (is_exact || i == 0) {
       all.push_back({run.h(), largest(gaps(run, truth().motion()), frames).size});
@@ -325,8 +336,10 @@ std::vector<Level> ConvergenceStudy::levels() const {
 }
 
 Precise ConvergenceStudy::noise() const {
-  return 2 *
-         (finest().position_rounding().value + truth().motion().frames.back().uncertainty.position);
+  // The bound of a method that converges is a worst case, far above what is left in practice.
+  const Bound rounding = facts_of(plan_.scene.solver).converges ? likely_rounding(finest())
+                                                                : finest().position_rounding();
+  return 2 * (rounding.value + truth().motion().frames.back().uncertainty.position);
 }
 
 }  // namespace validation

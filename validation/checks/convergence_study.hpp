@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "checks/iteration_study.hpp"
@@ -28,7 +29,9 @@ class ConvergenceStudy {
 
   [[nodiscard]] const Run& own() const { return runs_.front(); }
   [[nodiscard]] const Run& finest() const { return runs_.back(); }
-  [[nodiscard]] const TrueMotion& truth() const { return truth_.back(); }
+  [[nodiscard]] const TrueMotion& truth() const { return truth_.value(); }
+  /// Of own().
+  [[nodiscard]] const Deviation& deviation() const { return deviation_; }
   /// What errors are measured against, in words.
   [[nodiscard]] std::string method() const;
 
@@ -38,8 +41,10 @@ class ConvergenceStudy {
   /// The fewest substeps that keep every vibration alive.
   [[nodiscard]] double substeps_to_resolve() const { return substeps_to_resolve_; }
 
-  /// The method's order; but 1 if a break, or a kick between substeps, waits for the end of one.
+  /// The method's order; but 1 if something happens within a substep, as why_uneven() says.
   [[nodiscard]] int expected_order() const;
+  /// In words; empty if nothing does.
+  [[nodiscard]] std::string_view why_uneven() const;
   /// The order of the differences between the three finest runs, if they show a whole one.
   [[nodiscard]] std::optional<int> order_shown() const { return order_shown_; }
 
@@ -52,13 +57,19 @@ class ConvergenceStudy {
 
  private:
   [[nodiscard]] Scene next_level() const;
-  [[nodiscard]] bool is_uneven() const;
+  [[nodiscard]] bool is_uneven() const { return !why_uneven().empty(); }
+  void add_coarse_levels();
+  void add_fine_levels();
+  void refine_estimate();
+  void take(TrueMotion truth);
   void estimate();
   [[nodiscard]] std::string why_unresolved();
 
   Plan plan_;
   std::vector<Run> runs_;
-  std::vector<TrueMotion> truth_;  // the latest alone
+  std::size_t first_level_ = 0;  // in runs_
+  std::optional<TrueMotion> truth_;
+  Deviation deviation_;
   std::string why_no_exact_;
   std::string unresolved_;
   double substeps_to_resolve_ = 1;

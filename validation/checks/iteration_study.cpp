@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/conservation.hpp"
 #include "analysis/cost.hpp"
+#include "analysis/start.hpp"
 #include "checks/refinement.hpp"
 #include "numbers/limits.hpp"
+#include "scene/methods.hpp"
 
 namespace validation {
 namespace {
@@ -22,26 +23,26 @@ bool can_strike(const Drive& drive) {
 }
 
 bool needs_study(const Scene& scene) {
+  if (facts_of(scene.solver).converges) return false;
   const bool is_coupled = !scene.joints.empty() || scene.rows.size() > 1 ||
                           (!scene.rows.empty() && scene.solver.velocity_iterations == 0);
   const auto row_strikes = [](const Row& row) { return can_strike(row.drive); };
   const auto joint_strikes = [](const Joint& joint) {
-    return joint.min || joint.max || (joint.drive && can_strike(*joint.drive));
+    return joint.min || joint.max || joint.friction != 0 || joint.curve ||
+           (joint.drive && can_strike(*joint.drive));
   };
+  const auto is_shifted = [](const Body& body) { return body.curve.has_value(); };
   return is_coupled && (std::any_of(scene.rows.begin(), scene.rows.end(), row_strikes) ||
                         std::any_of(scene.joints.begin(), scene.joints.end(), joint_strikes) ||
-                        !scene.kicks.empty() || !starts_within_constraints(scene));
+                        !scene.kicks.empty() || std::ranges::any_of(scene.bodies, is_shifted) ||
+                        !starts_within_constraints(scene));
 }
 
 // Held to its gaps from the run before, which say how near to rest a body is known to be.
 TrueMotion as_true_motion(const Run& last, const Run& before, const Solver& solver,
                           const Tolerance& tolerance, double noise) {
-  const BodyMotions bodies(*last.scene);
-  TrueMotion::Uncertainties unknown;
-  for (std::size_t i = 0; i < last.frames.size(); ++i)
-    unknown.push_back(bodies.gaps(last.frames[i], before.frames[i], Quantity::pose));
   return {{.motion = static_cast<const Trajectory&>(last),
-           .uncertainties = std::move(unknown),
+           .uncertainties = BodyMotions(*last.scene).gaps_by_frame(last, before),
            .noise = noise,
            .solve = [&](const Scene& scene) { return record(solver, scene); }},
           tolerance};
@@ -79,14 +80,8 @@ IterationStudy study_iterations(const Scene& scene, const Solver& solver, std::i
       return converged.deviation_of(run).share <= kNearEnough;
     });
     if (enough == runs.end() - 1 && change > noise) continue;
-    std::vector<double> residuals = own.residuals;
-    for (std::size_t i = 0; i < enough->frames.size(); ++i) {
-      const std::vector<double> left =
-          bodies.gaps(enough->frames[i], runs.back().frames[i], Quantity::pose);
-      for (std::size_t k = 0; k < left.size(); ++k) residuals[k] = std::max(residuals[k], left[k]);
-    }
     return {enough->scene->solver.iterations, enough->scene->solver.velocity_iterations, true,
-            residuals};
+            bodies.largest_of(bodies.gaps_by_frame(*enough, runs.back()))};
   }
   own.converges = false;
   return own;

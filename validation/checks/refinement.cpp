@@ -6,6 +6,7 @@
 
 #include "analysis/body_motions.hpp"
 #include "analysis/springs.hpp"
+#include "analysis/timing.hpp"
 #include "wording.hpp"
 
 namespace validation {
@@ -57,16 +58,11 @@ bool resolves(const Trajectory& exact, int substeps) {
 // not shrink smoothly: the same instant can end a long substep and a short one.
 Bound timing_allowance(const Run& run, const Trajectory& exact) {
   const Scene& scene = *run.scene;
-  const auto mobility = [&](std::size_t index, const Vector& anchor) {
-    const Body& body = scene.bodies[index];
-    const Precise lever = body.turns() ? norm(precise(anchor)) / turning_radius(body) : 0;
-    return body.inverse_mass() * (1 + lever);
+  const auto mobility = [&](std::size_t body, const Vector& anchor) {
+    return mobility_of(scene.bodies[body], anchor);
   };
   Precise moved;
-  for (const Kick& kick : scene.kicks) {
-    const Number delay = kick.substep(scene.solver) * scene.solver.substep() - kick.time;
-    moved += norm(precise(kick.impulse)) * mobility(kick.body, kick.anchor) * delay;
-  }
+  for (const Kick& kick : scene.kicks) moved += delay_distance(scene, kick);
   for (std::size_t i = 0; i < scene.springs.size(); ++i) {
     const Spring& spring = scene.springs[i];
     if (!spring.break_force || !exact.frames.back().springs[i].broken) continue;

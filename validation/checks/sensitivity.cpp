@@ -4,12 +4,17 @@
 #include <random>
 
 #include "analysis/frame_gap.hpp"
+#include "scene/joints.hpp"
 
 namespace validation {
 namespace {
 
 // Every coordinate gets a change of its own, so that no symmetry can hide an instability.
 Scene nudged(Scene scene, const Number& size) {
+  // A rod keeps its length, or two of them might no longer agree.
+  for (Joint& joint : scene.joints) {
+    if (joint.kind == JointKind::distance) joint.length = length_of(scene, joint);
+  }
   std::mt19937 random(1);
   const auto nudge = [&](Vector& v) {
     for (std::size_t axis = 0; axis < 3; ++axis) {

@@ -5,6 +5,8 @@
 
 #include "analysis/rows.hpp"
 #include "analysis/springs.hpp"
+#include "scene/curves.hpp"
+#include "solvers/exact.hpp"
 
 namespace validation {
 namespace {
@@ -21,6 +23,7 @@ bool may_alias(const Trajectory& run) {
     if (const auto figures = figures_of(scene, spring)) rate = max(rate, figures->omega);
   }
   for (const DriveFigures& drive : drive_figures(scene)) rate = max(rate, drive.figures.omega);
+  for (const Curve& curve : scene.curves) rate = max(rate, fastest_rate(curve));
   for (const Frame* frame : {&run.frames.front(), &run.frames.back()}) {
     for (const BodyState& body : frame->bodies) rate = max(rate, norm(body.angular_velocity));
   }
@@ -85,10 +88,12 @@ double share_of(double error, double allowed) { return error == 0 ? 0 : error / 
 std::vector<double> reaction_times(const Trajectory& run, const BodyMotions& bodies) {
   const Scene& scene = *run.scene;
   std::vector<double> of_bodies(scene.bodies.size());
+  const auto add_end = [&](std::size_t body, const Precise& omega) {
+    if (omega * interval_of(run) > 2)
+      of_bodies[body] = std::max(of_bodies[body], 1 / omega.to_double());
+  };
   const auto add = [&](const auto& link, const Precise& omega) {
-    if (omega * interval_of(run) <= 2) return;
-    for (const std::size_t end : {link.body_a, link.body_b})
-      of_bodies[end] = std::max(of_bodies[end], 1 / omega.to_double());
+    for (const std::size_t end : {link.body_a, link.body_b}) add_end(end, omega);
   };
   for (const Spring& spring : scene.springs) {
     if (const auto figures = figures_of(scene, spring)) add(spring, figures->omega);
@@ -100,17 +105,14 @@ std::vector<double> reaction_times(const Trajectory& run, const BodyMotions& bod
       add(scene.joints[drive.index], drive.figures.omega);
     }
   }
+  for (const Load& load : scene.loads) {
+    if (load.curve && scene.curves[*load.curve].sine)
+      add_end(load.body, fastest_rate(scene.curves[*load.curve]));
+  }
   std::vector<double> times;
   for (const BodyMotion& motion : bodies.all())
     times.push_back(motion.is_of_a_body() ? of_bodies[motion.index] : 0);
   return times;
-}
-
-void widen_by_velocities(std::vector<double>& gaps, const Frame& a, const Frame& b,
-                         const BodyMotions& bodies, const std::vector<double>& times) {
-  if (std::all_of(times.begin(), times.end(), [](double time) { return time == 0; })) return;
-  const std::vector<double> rates = bodies.gaps(a, b, Quantity::velocity);
-  for (std::size_t k = 0; k < gaps.size(); ++k) gaps[k] = std::max(gaps[k], times[k] * rates[k]);
 }
 
 TrueMotion::TrueMotion(Source source, const Tolerance& tolerance, Quantity quantity)
@@ -118,16 +120,16 @@ TrueMotion::TrueMotion(Source source, const Tolerance& tolerance, Quantity quant
   scales_ = sizes_of(source, bodies_, quantity);
   motion_ = std::move(source.motion);
   const std::size_t count = scales_.size();
-  Uncertainties& unknown = source.uncertainties;
+  GapsByFrame& unknown = source.uncertainties;
   for (std::size_t i = unknown.size(); i < motion_.frames.size(); ++i) {
     const Uncertainty& own = motion_.frames[i].uncertainty;
     unknown.emplace_back(count, quantity == Quantity::pose ? own.position : own.velocity);
   }
 
+  const std::vector<double> most_unknown = bodies_.largest_of(unknown);
   for (std::size_t k = 0; k < count; ++k) {
     const BodyMotion& motion = bodies_.all()[k];
-    double unsure = 0;
-    for (const std::vector<double>& frame : unknown) unsure = std::max(unsure, frame[k]);
+    const double unsure = most_unknown[k];
     // What only gives way to a load may move by far less than any run has resolved, and is not
     // therefore at rest.
     const double floor = source.noise + (is_exact_ || motion.is_held ? unsure : 0);
@@ -153,20 +155,32 @@ TrueMotion::TrueMotion(Source source, const Tolerance& tolerance, Quantity quant
 }
 
 TrueMotion TrueMotion::of_exact(Trajectory exact, const Tolerance& tolerance, Quantity quantity) {
-  return {{.motion = std::move(exact),
-           .is_exact = true,
-           .noise = kFixedSolver.arithmetic.step,
-           .solve = [](const Scene& scene) { return record(kQuickExactSolver, scene); }},
-          tolerance,
-          quantity};
+  return {
+      {.motion = std::move(exact),
+       .is_exact = true,
+       .noise = kFixedSolver.arithmetic.step,
+       .solve = [](const Scene& scene) { return record_exact(scene, 1, digits_for(scene, 1)); }},
+      tolerance,
+      quantity};
+}
+
+TrueMotion TrueMotion::solved(const Scene& scene, std::int64_t stride, const Tolerance& tolerance,
+                              double share) {
+  const Digits digits = digits_for(scene, std::min(share, tolerance.value.to_double()));
+  TrueMotion truth = of_exact(record_exact(scene, stride, digits), tolerance);
+  // Three more digits settle a motion that magnifies errors, unless it is past their help too.
+  const bool more_would_do = truth.uncertainty() > 0.1 && truth.uncertainty() < 1e4;
+  if (digits == Digits::twelve || !more_would_do) return truth;
+  return of_exact(record_exact(scene, stride), tolerance);
 }
 
 Deviation TrueMotion::deviation_of(const Trajectory& run) const {
+  const bool reacts = std::ranges::any_of(reaction_times_, [](double time) { return time > 0; });
   Deviation worst;
   for (std::size_t i = 0; i < std::min(run.frames.size(), motion_.frames.size()); ++i) {
-    std::vector<double> errors = bodies_.gaps(run.frames[i], motion_.frames[i], quantity_);
-    const std::vector<double> at_frame = errors;
-    widen_by_velocities(errors, run.frames[i], motion_.frames[i], bodies_, reaction_times_);
+    const std::vector<double> at_frame = bodies_.gaps(run.frames[i], motion_.frames[i], quantity_);
+    const std::vector<double> errors =
+        reacts ? bodies_.gaps_after(run.frames[i], motion_.frames[i], reaction_times_) : at_frame;
     for (std::size_t k = 0; k < errors.size(); ++k) {
       const double share = share_of(errors[k], allowed_[k]);
       if (!(share > worst.share) && !worst.subject.empty()) continue;

@@ -36,23 +36,17 @@ struct Deviation {
 /// in the velocity, and becomes one of position in 1/ω. This gives that time for each motion, or 0.
 std::vector<double> reaction_times(const Trajectory& run, const BodyMotions& bodies);
 
-/// Raises the gaps of pose between two frames to what their velocities make of them in those times.
-void widen_by_velocities(std::vector<double>& gaps, const Frame& a, const Frame& b,
-                         const BodyMotions& bodies, const std::vector<double>& times);
-
 class TrueMotion {
  public:
   /// As a share of what is allowed. Beyond it, hardly any run could be confirmed.
   static constexpr double kMostUncertainty = 0.9;
 
-  /// For each frame, and in it for each of the BodyMotions, how far out the motion may be.
-  using Uncertainties = std::vector<std::vector<double>>;
-
   struct Source {
     Trajectory motion;
     bool is_exact = false;
-    Uncertainties uncertainties;  ///< empty for an exact solution, whose frames have their own
-    double noise = 0;             ///< a motion smaller than this is rounding
+    /// How far out the motion may be; empty for an exact solution, whose frames have their own.
+    GapsByFrame uncertainties;
+    double noise = 0;  ///< a motion smaller than this is rounding
     /// Solves a scene as `motion` was, so that it can be looked at between its frames.
     std::function<Trajectory(const Scene&)> solve;
   };
@@ -60,6 +54,11 @@ class TrueMotion {
   TrueMotion(Source source, const Tolerance& tolerance, Quantity quantity = Quantity::pose);
   static TrueMotion of_exact(Trajectory exact, const Tolerance& tolerance,
                              Quantity quantity = Quantity::pose);
+
+  /// The exact solution of a scene, to the digits that the tolerance needs, and that an error of
+  /// `share` of the motion does. @throws Unsupported
+  static TrueMotion solved(const Scene& scene, std::int64_t stride, const Tolerance& tolerance,
+                           double share = 1);
 
   [[nodiscard]] const Trajectory& motion() const { return motion_; }
   [[nodiscard]] bool is_exact() const { return is_exact_; }

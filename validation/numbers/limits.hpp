@@ -31,6 +31,13 @@ inline constexpr std::int64_t kTetrahedra = 5 * kBoxCells;
 /// A mesh file's nodes, and its cells of any shape: more, since many may be left out.
 inline constexpr std::int64_t kMeshEntries = 20'000'000;
 
+/// A limit, a target or a phase, in radians either way. Even in float it is held to a tenth of a
+/// radian, which tells its turns.
+inline constexpr int kAngle = 1'000'000;
+/// Of one curve: its points, or its frequency in Hz.
+inline constexpr std::int64_t kCurvePoints = 1'000'000;
+inline constexpr int kFrequency = 1'000'000'000;
+
 /// Rows times columns.
 inline constexpr std::int64_t kTraceCells = 200'000'000;
 

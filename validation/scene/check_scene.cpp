@@ -8,6 +8,7 @@
 #include <set>
 
 #include "numbers/limits.hpp"
+#include "scene/check_parts.hpp"
 #include "scene/fields.hpp"
 #include "scene/methods.hpp"
 #include "scene/names.hpp"
@@ -15,97 +16,13 @@
 namespace validation {
 namespace {
 
-constexpr std::size_t kLongestExactText = 24;
-
-std::string shown(const Number& value) {
-  const std::string exact = value.text();
-  return exact.size() <= kLongestExactText ? exact : value.to_precise().general(10);
-}
-
-// One table of a scene, and the demands that can be made of its keys.
-class Subject {
- public:
-  Subject(std::string_view kind, std::string_view name, const Source& source)
-      : kind_(kind), name_(name), source_(source) {}
-
-  [[noreturn]] void refuse(std::string_view key, std::string_view cause) const {
-    const std::string name = name_.empty() ? "" : " " + in_quotes(name_);
-    throw InputError(source_.message(key, fmt::format("{}{}: {}", kind_, name, cause)));
-  }
-
-  void require(bool holds, std::string_view key, std::string_view cause) const {
-    if (!holds) refuse(key, cause);
-  }
-
-  void in_range(bool holds, std::string_view key, const Number& value,
-                std::string_view range) const {
-    if (!holds) refuse(key, fmt::format("{} must {}, but is {}", key, range, shown(value)));
-  }
-
-  void positive(std::string_view key, const Number& value) const {
-    in_range(value > 0, key, value, "be above 0");
-  }
-
-  void positive(std::string_view key, const Vector& value) const {
-    for (std::size_t axis = 0; axis < 3; ++axis) positive(key, value[axis]);
-  }
-
-  void not_negative(std::string_view key, const Number& value) const {
-    in_range(value >= 0, key, value, "not be negative");
-  }
-
-  void between(std::string_view key, const Number& value, int least, int most) const {
-    if (value < least || value > most) {
-      in_range(false, key, value, fmt::format("be from {} to {}", least, most));
-    }
-  }
-
-  void share_kept(std::string_view key, const Number& value) const {
-    in_range(value > 0 && value <= 1, key, value, "be above 0 and at most 1 (1 is no damping)");
-  }
-
-  void direction(std::string_view key, const Vector& value) const {
-    if (value == Vector{}) refuse(key, fmt::format("{} is zero, and so has no direction", key));
-  }
-
-  void orientation(const Rotation<Number>& value) const {
-    require(value != Rotation<Number>{.w = 0}, "orientation",
-            "orientation is a zero quaternion; [1, 0, 0, 0] is no rotation");
-  }
-
-  void ordered(const LimitKeys& keys, const std::optional<Number>& min,
-               const std::optional<Number>& max) const {
-    if (!min || !max || *min <= *max) return;
-    refuse(keys.min,
-           fmt::format("{} ({}) is above {} ({})", keys.min, shown(*min), keys.max, shown(*max)));
-  }
-
-  [[nodiscard]] bool typed(std::string_view key) const { return source_.key_lines.contains(key); }
-
-  // Refuses a value, other than the default, that would have no effect.
-  template <class T>
-  void unused(std::string_view key, const T& value, std::string_view reason,
-              const std::type_identity_t<T>& neutral = {}) const {
-    if (value != neutral) refuse(key, fmt::format("{} has no effect {}", key, reason));
-  }
-
- private:
-  std::string_view kind_;
-  std::string_view name_;
-  const Source& source_;
-};
-
-const Number& pi() {
-  static const Number value = Number::from_precise(Precise::pi());  // its last digit rounds up
-  return value;
-}
-
 void check_settings(const Settings& solver) {
   const Subject it("solver", "", solver.source);
   it.positive("dt", solver.dt);
   it.between("substeps", solver.substeps, 1, limits::kRepeats);
   it.between("iterations", solver.iterations, 1, limits::kRepeats);
   it.between("velocity_iterations", solver.velocity_iterations, 0, limits::kRepeats);
+  it.between("stages", solver.stages, 1, kMostStages);
   it.share_kept("damping_factor", solver.damping_factor);
   it.positive("duration", solver.duration);
   it.require(solver.duration / solver.substep() <= limits::kSteps, "duration",
@@ -133,13 +50,14 @@ void check_names(const Scene& scene) {
       required |= name == "name" && key.required;
     });
     for (const Item& item : items) {
-      const Subject it(kind, item.name, item.source);
+      const Subject it(table_of(kind, item), item.name, item.source);
       it.require(!item.name.empty() || !required, "name", "it needs a name");
       if (item.name.empty()) continue;
       check_spelling(it, item.name);
-      const auto [owner, fresh] = owners.try_emplace(item.name, kind, item.source.line);
+      const auto [owner, fresh] =
+          owners.try_emplace(item.name, table_of(kind, item), item.source.line);
       if (fresh) continue;
-      it.require(item.name != scene.bodies[kWorld].name, "name",
+      it.require(item.name != scene.bodies[kWorld].name || kind == "curve", "name",
                  "that is the name of the static body which every scene has");
       const auto [owner_kind, line] = owner->second;
       it.refuse("name", line == 0 ? fmt::format("a {} has that name already", owner_kind)
@@ -149,20 +67,8 @@ void check_names(const Scene& scene) {
   };
   for_each_kind([&](std::string_view kind, auto list) {
     if constexpr (requires { (scene.*list).front().name; }) check_all(kind, scene.*list);
+    if (kind == "curve") owners.clear();  // curves come first, and name no columns
   });
-}
-
-const Body& body_at(const Subject& it, const Scene& scene, std::string_view key,
-                    std::size_t index) {
-  if (index >= scene.bodies.size()) it.refuse(key, fmt::format("there is no body {}", index));
-  return scene.bodies[index];
-}
-
-template <class Link>
-void check_ends(const Subject& it, const Scene& scene, const Link& link) {
-  const Body& a = body_at(it, scene, "body_a", link.body_a);
-  const Body& b = body_at(it, scene, "body_b", link.body_b);
-  if (&a == &b) it.refuse("body_b", fmt::format("it joins {} to itself", in_quotes(a.name)));
 }
 
 void check_clamps(const Subject& it, const Spring& spring) {
@@ -190,74 +96,6 @@ void check(const Scene& scene, const Spring& spring) {
   it.not_negative("damping", spring.damping);
   it.not_negative("break_force", spring.break_force.value_or(0));
   check_clamps(it, spring);
-}
-
-void check_drive(const Subject& it, const Drive& drive, const LimitKeys& limits) {
-  it.not_negative("stiffness", drive.stiffness);
-  it.not_negative("damping", drive.damping);
-  if (drive.model == RowModel::hard) {
-    constexpr std::string_view kReason =
-        "under the hard model; name a spring model, such as model = \"force_spring\"";
-    it.unused("stiffness", drive.stiffness, kReason);
-    it.unused("damping", drive.damping, kReason);
-  }
-  if (!drive.target) it.unused("stiffness", drive.stiffness, "without a target");
-  it.ordered(limits, drive.min_force, drive.max_force);
-}
-
-// Even in float, a target up to here is held to a tenth of a radian, which tells its turns.
-void check_target_angle(const Subject& it, const Drive& drive) {
-  constexpr int kWidest = 1'000'000;
-  it.between("target", drive.target.value_or(0), -kWidest, kWidest);
-}
-
-// `obstacle` says why there can be no bounce; it is empty if there can.
-template <class Link>
-void check_bounce(const Subject& it, const Link& link, std::string_view obstacle) {
-  it.between("restitution", link.restitution, 0, 1);
-  it.not_negative("bounce_threshold", link.bounce_threshold);
-  if (!obstacle.empty()) {
-    it.unused("restitution", link.restitution, obstacle);
-    it.unused("bounce_threshold", link.bounce_threshold, obstacle);
-  } else if (link.restitution == 0 && !it.typed("restitution")) {
-    it.unused("bounce_threshold", link.bounce_threshold, "without a restitution");
-  }
-}
-
-void check(const Scene& scene, const Row& row) {
-  const Subject it("row", row.name, row.source);
-  check_ends(it, scene, row);
-  check_drive(it, row.drive, kForceLimits);
-  const std::string_view spring_row =
-      row.drive.model == RowModel::hard ? "" : "on a spring row, only on a hard one";
-  check_bounce(it, row, spring_row);
-  if (!spring_row.empty()) it.unused("keep_bias", row.keep_bias, spring_row);
-  if (row.kind == RowKind::distance) {
-    it.unused("axis", row.axis, "on a distance row");
-    it.not_negative("target", row.drive.target.value_or(0));
-  } else {
-    it.direction("axis", row.axis);
-  }
-  if (row.kind == RowKind::angular) {
-    it.unused("anchor_a", row.anchor_a, "on an angular row");
-    it.unused("anchor_b", row.anchor_b, "on an angular row");
-    check_target_angle(it, row.drive);
-  }
-}
-
-void check(const Scene& scene, const Joint& hinge) {
-  const Subject it("hinge", hinge.name, hinge.source);
-  check_ends(it, scene, hinge);
-  it.direction("axis", hinge.axis);
-  for (const auto& [key, angle] :
-       {std::pair{"min_angle", hinge.min.value_or(0)}, {"max_angle", hinge.max.value_or(0)}}) {
-    it.in_range(abs(angle) <= pi(), key, angle, "be from -pi to pi, in radians");
-  }
-  it.ordered({"min_angle", "max_angle"}, hinge.min, hinge.max);
-  check_bounce(it, hinge, hinge.min || hinge.max ? "" : "without min_angle or max_angle");
-  if (!hinge.drive) return;
-  check_drive(it, *hinge.drive, kTorqueLimits);
-  check_target_angle(it, *hinge.drive);
 }
 
 void check_masses(const Subject& it, const Deformable& body) {
@@ -385,9 +223,6 @@ void check(const Scene& scene, const Collider& collider) {
              "with min_force = 0 makes a floor");
 }
 
-constexpr std::string_view kPointCannotTurn =
-    "on a point, which cannot turn; give the body a box, a radius or an inertia";
-
 void check(const Scene& scene, const Kick& kick) {
   const Subject it("kick", "", kick.source);
   const Body& body = body_at(it, scene, "body", kick.body);
@@ -418,7 +253,7 @@ void check(const Scene& scene, const Expectation& expectation) {
                                 shown(expectation.time), nearest.text()));
 }
 
-void check(const Scene&, const Body& body) {
+void check(const Scene& scene, const Body& body) {
   const Subject it("body", body.name, body.source);
   if (body.is_dynamic()) it.positive("mass", body.mass);
   it.not_negative("mass", body.mass);
@@ -428,6 +263,7 @@ void check(const Scene&, const Body& body) {
   it.share_kept("damping_factor", body.damping_factor);
   it.share_kept("angular_damping_factor", body.angular_damping_factor);
 
+  check_shift(it, scene, body);
   if (!body.moves()) {
     constexpr std::string_view kReason = "on a static body; kind = \"kinematic\" moves steadily";
     it.unused("velocity", body.velocity, kReason);
@@ -446,20 +282,30 @@ void check(const Scene&, const Body& body) {
   }
 }
 
+// Why a method cannot solve a scene, at the table that it cannot take; empty if it can.
+std::string objection_of(Method method, const Scene& scene) {
+  const MethodFacts facts = facts_of(method);
+  if (const std::optional<FeatureUse> use = first_use_beyond(scene, facts.takes)) {
+    return Subject(use->table, use->name, use->source)
+        .message("", fmt::format("method {} cannot solve a scene with {}", facts.name,
+                                 words_for(use->feature)));
+  }
+  return facts.converges ? row_without_motion(scene, facts.name) : "";
+}
+
 void check_method_suits(const Scene& scene) {
-  const MethodFacts method = facts_of(scene.solver.method);
-  const std::optional<FeatureUse> use = first_use_beyond(scene, method.takes);
-  if (!use) return;
+  const std::string objection = objection_of(scene.solver.method, scene);
+  if (objection.empty()) return;
   std::vector<std::string_view> others;
   for (const Method other : kAllMethods) {
-    if (!first_use_beyond(scene, facts_of(other).takes)) others.push_back(facts_of(other).name);
+    if (can_solve(other, scene)) others.push_back(facts_of(other).name);
   }
-  Subject(use->table, use->name, use->source)
-      .refuse("", fmt::format("method {} cannot solve a scene with {}; these can: {}", method.name,
-                              words_for(use->feature), fmt::join(others, ", ")));
+  throw InputError(fmt::format("{}; these can: {}", objection, fmt::join(others, ", ")));
 }
 
 }  // namespace
+
+bool can_solve(Method method, const Scene& scene) { return objection_of(method, scene).empty(); }
 
 void check_bodies(const Scene& scene) {
   if (scene.bodies.empty() || scene.bodies[kWorld] != Scene().bodies[kWorld]) {
@@ -467,6 +313,7 @@ void check_bodies(const Scene& scene) {
                    "the first body must be the static 'world' at the origin");
   }
   check_names(scene);
+  for (const Curve& curve : scene.curves) check(scene, curve);
   for (const Body& body : scene.bodies) check(scene, body);
 }
 

@@ -9,7 +9,10 @@ namespace validation {
 /// @throws InputError, with the file and line where the scene has them.
 void check_scene(const Scene& scene);
 
-/// The part of check_scene() that concerns names and rigid bodies.
+/// Whether a method takes all that a scene has.
+bool can_solve(Method method, const Scene& scene);
+
+/// The part of check_scene() that concerns names, curves and rigid bodies.
 void check_bodies(const Scene& scene);
 
 }  // namespace validation

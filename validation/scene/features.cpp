@@ -15,6 +15,8 @@ using FeatureList = std::vector<Feature>;
 FeatureList needed_by(const Scene&, const Settings&) { return {}; }
 FeatureList needed_by(const Scene&, const Kick&) { return {}; }
 FeatureList needed_by(const Scene&, const Expectation&) { return {}; }
+FeatureList needed_by(const Scene&, const Curve&) { return {}; }
+FeatureList needed_by(const Scene&, const Load&) { return {Feature::loads}; }
 FeatureList needed_by(const Scene&, const Row&) { return {Feature::rows}; }
 FeatureList needed_by(const Scene&, const Deformable&) { return {Feature::deformables}; }
 FeatureList needed_by(const Scene&, const Collider&) { return {Feature::contact}; }
@@ -30,11 +32,7 @@ FeatureList needed_by(const Scene&, const Spring& spring) {
 }
 
 FeatureList needed_by(const Scene&, const Joint& joint) {
-  switch (joint.kind) {
-    case JointKind::hinge:
-      return {Feature::hinges};
-  }
-  return {};
+  return {joint.is_hinge_table() ? Feature::hinges : Feature::joints};
 }
 
 template <class Item>
@@ -70,6 +68,12 @@ std::string_view words_for(Feature feature) {
       return "deformable bodies";
     case Feature::contact:
       return "spheres or colliders for deformables to hit";
+    case Feature::joints:
+      return "joints";
+    case Feature::loads:
+      return "loads";
+    case Feature::shifts:
+      return "bodies that a curve shifts";
   }
   return {};
 }
@@ -80,7 +84,7 @@ std::optional<FeatureUse> first_use_beyond(const Scene& scene, Features features
     if (first) return;
     const std::optional<Feature> feature = first_missing(scene, item, features);
     if (!feature) return;
-    first = {*feature, table, "", item.source};
+    first = {*feature, table_of(table, item), "", item.source};
     if constexpr (requires { item.name; }) first->name = item.name;
   };
   // A sphere needs contact only for the sake of a deformable, so the bodies are looked at last.

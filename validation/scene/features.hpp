@@ -21,6 +21,9 @@ enum class Feature {
   hinges,
   deformables,
   contact,
+  joints,
+  loads,
+  shifts,
 };
 
 /// As in "a scene with …".
@@ -49,8 +52,12 @@ class Features {
 
 inline constexpr Features kSpringFeatures{Feature::breaking, Feature::frame_damping,
                                           Feature::clamps, Feature::isotropic_dampers};
-inline constexpr Features kConstraintFeatures{Feature::rows, Feature::hinges, Feature::deformables,
-                                              Feature::contact};
+inline constexpr Features kForcingFeatures{Feature::loads, Feature::shifts};
+inline constexpr Features kJointFeatures{Feature::rows, Feature::hinges, Feature::joints};
+/// All that acts between rigid bodies, or on them.
+inline constexpr Features kRigidFeatures = kSpringFeatures | kForcingFeatures | kJointFeatures;
+inline constexpr Features kEveryFeature =
+    kRigidFeatures | Features{Feature::deformables, Feature::contact};
 
 /// A table of a scene that needs a feature.
 struct FeatureUse {

@@ -48,14 +48,17 @@ constexpr std::size_t drive_key_count() {
 static_assert(member_count<Scene>() == kind_count() + 4);  // name, solver, notes, warnings
 static_assert(member_count<Drive>() == drive_key_count());
 static_assert(unlisted_members<Pin>() == 0);
+static_assert(unlisted_members<Sine>() == 0);
 
 // Each has a source. The others that are named here are read and written by their own functions.
 constexpr std::size_t left_off(Of<Body>) { return 1; }
 constexpr std::size_t left_off(Of<Spring>) { return 2; }      // isotropic_damper
 constexpr std::size_t left_off(Of<Row>) { return 4; }         // kind, axis, drive
-constexpr std::size_t left_off(Of<Joint>) { return 3; }       // kind, drive
+constexpr std::size_t left_off(Of<Joint>) { return 3; }       // drive, is_placed
 constexpr std::size_t left_off(Of<Deformable>) { return 2; }  // mesh
 constexpr std::size_t left_off(Of<Collider>) { return 1; }
+constexpr std::size_t left_off(Of<Curve>) { return 1; }
+constexpr std::size_t left_off(Of<Load>) { return 1; }
 constexpr std::size_t left_off(Of<Kick>) { return 1; }
 constexpr std::size_t left_off(Of<Expectation>) { return 1; }
 

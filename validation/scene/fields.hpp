@@ -22,14 +22,25 @@ inline constexpr std::string_view kNone = "none";
 /// member of Scene. Whatever takes a scene apart goes through this, with an overload for each kind,
 /// so that a kind which it does not handle fails to compile.
 constexpr void for_each_kind(auto&& visit) {
+  visit("curve", &Scene::curves);
   visit("body", &Scene::bodies);
   visit("spring", &Scene::springs);
   visit("row", &Scene::rows);
-  visit("hinge", &Scene::joints);
+  visit("joint", &Scene::joints);
   visit("deformable", &Scene::deformables);
   visit("collider", &Scene::colliders);
+  visit("load", &Scene::loads);
   visit("kick", &Scene::kicks);
   visit("expect", &Scene::expectations);
+}
+
+/// The second table that gives joints. Its keys are those of for_each_hinge_key().
+inline constexpr std::string_view kHingeTable = "hinge";
+
+/// The table that an element is written as, given that of its kind.
+std::string_view table_of(std::string_view kind, const auto&) { return kind; }
+inline std::string_view table_of(std::string_view kind, const Joint& joint) {
+  return joint.is_hinge_table() ? kHingeTable : kind;
 }
 
 /// Calls `visit(element)` for every element of a scene, kind by kind.
@@ -66,8 +77,22 @@ constexpr void field_list(Of<Settings>, auto&& key) {
   key("iterations", &Settings::iterations);
   key("velocity_iterations", &Settings::velocity_iterations);
   key("method", &Settings::method);
+  key("stages", &Settings::stages);
   key("gravity", &Settings::gravity);
   key("damping_factor", &Settings::damping_factor, Key{.feature = Feature::frame_damping});
+}
+
+constexpr void field_list(Of<Curve>, auto&& key) {
+  key("name", &Curve::name, kRequired);
+  key("sine", &Curve::sine);
+  key("points", &Curve::points);
+}
+
+constexpr void field_list(Of<Sine>, auto&& key) {
+  key("frequency", &Sine::frequency, kRequired);
+  key("amplitude", &Sine::amplitude);
+  key("phase", &Sine::phase);
+  key("offset", &Sine::offset);
 }
 
 constexpr void field_list(Of<Body>, auto&& key) {
@@ -85,6 +110,8 @@ constexpr void field_list(Of<Body>, auto&& key) {
   key("damping_factor", &Body::damping_factor, Key{.feature = Feature::frame_damping});
   key("angular_damping_factor", &Body::angular_damping_factor,
       Key{.feature = Feature::frame_damping});
+  key("shift", &Body::shift, Key{.feature = Feature::shifts});
+  key("curve", &Body::curve, Key{.feature = Feature::shifts});
 }
 
 template <class Link>
@@ -110,13 +137,17 @@ constexpr void field_list(Of<Spring>, auto&& key) {
   key("clamp_angular_damping", &Spring::clamp_angular_damping, Key{.feature = Feature::clamps});
 }
 
-/// A row's drive is limited by forces, a hinge's by torques.
+/// The drive of a row or a slider is limited by forces, and a hinge's by torques.
 struct LimitKeys {
   std::string_view min;
   std::string_view max;
 };
 inline constexpr LimitKeys kForceLimits{"min_force", "max_force"};
 inline constexpr LimitKeys kTorqueLimits{"min_torque", "max_torque"};
+
+constexpr LimitKeys limit_keys_of(JointKind kind) {
+  return kind == JointKind::slider ? kForceLimits : kTorqueLimits;
+}
 
 constexpr void for_each_drive_key(const LimitKeys& limits, auto&& key) {
   key("model", &Drive::model);
@@ -136,7 +167,26 @@ constexpr void field_list(Of<Row>, auto&& key) {
   key("hint", &Row::hint);
 }
 
+/// Of a joint whose anchors and axes are in the world: see in_the_world().
 constexpr void field_list(Of<Joint>, auto&& key) {
+  key("name", &Joint::name);
+  key("kind", &Joint::kind, kRequired);
+  key("body_a", &Joint::body_a, kRequired);
+  key("body_b", &Joint::body_b, kRequired);
+  key("point", &Joint::anchor_a);
+  key("point_b", &Joint::anchor_b);
+  key("axis", &Joint::axis);
+  key("axis_b", &Joint::axis_b);
+  key("length", &Joint::length);
+  key("min", &Joint::min);
+  key("max", &Joint::max);
+  key("restitution", &Joint::restitution);
+  key("bounce_threshold", &Joint::bounce_threshold);
+  key("friction", &Joint::friction);
+  key("curve", &Joint::curve);
+}
+
+constexpr void for_each_hinge_key(auto&& key) {
   for_each_link_key<Joint>(key);
   key("axis", &Joint::axis, kRequired);
   key("min_angle", &Joint::min);
@@ -180,6 +230,15 @@ constexpr void field_list(Of<Collider>, auto&& key) {
   key("counts", &Collider::counts);
   key("spacing", &Collider::spacing);
   key("values", &Collider::values);
+}
+
+constexpr void field_list(Of<Load>, auto&& key) {
+  key("name", &Load::name);
+  key("body", &Load::body, kRequired);
+  key("force", &Load::force);
+  key("torque", &Load::torque);
+  key("anchor", &Load::anchor);
+  key("curve", &Load::curve);
 }
 
 constexpr void field_list(Of<Kick>, auto&& key) {

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <numbers>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -22,6 +23,8 @@ struct StabilityFunction {
 StabilityFunction backward_euler_stability();
 StabilityFunction sdirk2_stability();
 StabilityFunction rk4_stability();
+StabilityFunction radau3_stability();
+StabilityFunction radau5_stability();
 
 /// The length τ of a stage of sdirk2, as a share of the substep.
 Precise sdirk2_gamma();
@@ -43,32 +46,51 @@ struct MethodFacts {
   bool solves_damper_apart;
   double sweeps;          ///< each counted by how often its rounding is carried on
   double body_roundings;  ///< by frame damping, and by Predict or what stands for it
+
+  /// It solves all laws together, to convergence: iterations, and what is left of them, play no
+  /// part.
+  bool converges = false;
 };
 
-constexpr MethodFacts facts_of(Method method) {
-  constexpr Features kEverything = kSpringFeatures | kConstraintFeatures;
+inline constexpr int kMostStages = 3;
+
+constexpr MethodFacts facts_of(Method method, int stages = kMostStages) {
+  constexpr Features kForces = kSpringFeatures | kForcingFeatures;
   // What is rounded in the first stage of sdirk2 is carried on (1 − γ)/γ = 1 + √2 times over.
   constexpr double kBothStages = 2 + std::numbers::sqrt2;
   // clang-format off
   switch (method) {
     case Method::xpbd:
-      return {"xpbd", 1, kEverything, false, backward_euler_stability, "ω h/2", nullptr,
+      return {"xpbd", 1, kEveryFeature, false, backward_euler_stability, "ω h/2", nullptr,
               1, 1, false, 1, 2};
     case Method::symmetric:
-      return {"symmetric", 1, kEverything, false, backward_euler_stability, "ω h/2", nullptr,
+      return {"symmetric", 1, kEveryFeature, false, backward_euler_stability, "ω h/2", nullptr,
               1, 3, false, 1, 2};
     case Method::explicit_forces:
-      return {"explicit", 1, kEverything, true, nullptr, "0", nullptr,
+      return {"explicit", 1, kEveryFeature, true, nullptr, "0", nullptr,
               1, 1, false, 1, 2};
     case Method::sdirk2:  // a prediction and a move in each stage, the extrapolation, two tumbles
-      return {"sdirk2", 2, kSpringFeatures, false, sdirk2_stability, "(ω h)³/272", sdirk2_gamma,
+      return {"sdirk2", 2, kForces, false, sdirk2_stability, "(ω h)³/272", sdirk2_gamma,
               6, 1, true, kBothStages * 2, 1 + 2 * kBothStages + 3};
     case Method::rk4:
-      return {"rk4", 4, kSpringFeatures, true, rk4_stability, "(ω h)⁵/144", nullptr,
+      return {"rk4", 4, kForces, true, rk4_stability, "(ω h)⁵/144", nullptr,
               6, 1, false, 4, 1 + 4};
+    case Method::radau:  // a move for each stage, the normalisation and the projection
+      if (stages == 1)
+        return {"radau", 1, kRigidFeatures, false, backward_euler_stability, "ω h/2", nullptr,
+                12, 1, false, 1, 1 + 1 + 2, true};
+      if (stages == 2)
+        return {"radau", 3, kRigidFeatures, false, radau3_stability, "(ω h)³/72", nullptr,
+                22, 1, false, 2, 1 + 2 + 2, true};
+      return {"radau", 5, kRigidFeatures, false, radau5_stability, "(ω h)⁵/7200", nullptr,
+              32, 1, false, 3, 1 + 3 + 2, true};
   }
   // clang-format on
   return {};
+}
+
+inline MethodFacts facts_of(const Settings& solver) {
+  return facts_of(solver.method, solver.stages);
 }
 
 constexpr std::size_t method_count() {
@@ -84,5 +106,9 @@ inline constexpr auto kAllMethods = [] {
 }();
 
 constexpr int order_of(Method method) { return facts_of(method).order; }
+inline int order_of(const Settings& solver) { return facts_of(solver).order; }
+
+/// `xpbd`; `radau`, or with other stages than the usual, `radau (2 stages)`.
+std::string scheme_name(const Settings& solver);
 
 }  // namespace validation

@@ -26,6 +26,8 @@ constexpr std::array kRowModels{"hard"sv,           "force_spring"sv,       "acc
                                 "disabled"sv};
 constexpr std::array kRowKinds{"linear"sv, "angular"sv, "distance"sv};
 constexpr std::array kRowHints{"none"sv, "drive"sv, "equality"sv, "inequality"sv};
+constexpr std::array kJointKinds{"hinge"sv,     "ball"sv,  "slider"sv,  "cylindrical"sv,
+                                 "universal"sv, "fixed"sv, "distance"sv};
 constexpr std::array kContactModes{"surface"sv, "particles"sv};
 constexpr std::array kShapes{"plane"sv, "sphere"sv, "box"sv, "capsule"sv, "grid"sv};
 
@@ -100,6 +102,7 @@ Words names_of(BodyKind) { return kBodyKinds; }
 Words names_of(RowModel) { return kRowModels; }
 Words names_of(RowKind) { return kRowKinds; }
 Words names_of(RowHint) { return kRowHints; }
+Words names_of(JointKind) { return kJointKinds; }
 Words names_of(ContactMode) { return kContactModes; }
 Words names_of(Shape) { return kShapes; }
 

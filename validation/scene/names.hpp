@@ -21,6 +21,7 @@ Words names_of(BodyKind);
 Words names_of(RowModel);
 Words names_of(RowKind);
 Words names_of(RowHint);
+Words names_of(JointKind);
 Words names_of(ContactMode);
 Words names_of(Shape);
 

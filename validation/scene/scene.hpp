@@ -17,7 +17,7 @@
 
 namespace validation {
 
-enum class Method { xpbd, symmetric, explicit_forces, sdirk2, rk4 };
+enum class Method { xpbd, symmetric, explicit_forces, sdirk2, rk4, radau };
 
 struct Settings {
   Number dt = "1/60";
@@ -26,6 +26,7 @@ struct Settings {
   int iterations = 4;
   int velocity_iterations = 1;
   Method method = Method::xpbd;
+  int stages = 3;  ///< of radau
   Vector gravity;
   Number damping_factor = 1;
   Source source;
@@ -34,6 +35,29 @@ struct Settings {
   [[nodiscard]] Number substep() const { return dt / substeps; }
   friend bool operator==(const Settings&, const Settings&) = default;
 };
+
+/// offset + amplitude · sin(2π · frequency · t + phase).
+struct Sine {
+  Number frequency;
+  Number amplitude = 1;
+  Number phase;
+  Number offset;
+
+  friend bool operator==(const Sine&, const Sine&) = default;
+};
+
+/// A function of time: a sine, or else a broken line. scene/curves.hpp evaluates it.
+struct Curve {
+  std::string name;
+  std::optional<Sine> sine;
+  std::vector<std::array<Number, 2>> points;  ///< time and value
+  Source source;
+
+  friend bool operator==(const Curve&, const Curve&) = default;
+};
+
+/// An index in Scene::curves.
+using CurveIndex = std::optional<std::size_t>;
 
 enum class BodyKind { dynamic, fixed, kinematic };  ///< `fixed` is a scene's "static"
 
@@ -51,6 +75,9 @@ struct Body {
   Vector torque;
   Number damping_factor = 1;
   Number angular_damping_factor = 1;
+  /// `position` is where a body starts, so a kinematic one is at position + shift · (c(t) − c(0)).
+  Vector shift;
+  CurveIndex curve;
   Source source;
 
   [[nodiscard]] bool is_dynamic() const { return kind == BodyKind::dynamic; }
@@ -101,7 +128,7 @@ enum class RowModel {
   disabled
 };
 
-/// What a row, or a hinge's drive, does with its coordinate.
+/// What a row, or a joint's drive, does with its coordinate.
 struct Drive {
   RowModel model = RowModel::hard;
   std::optional<Number> target = Number();  ///< none: the position error is always zero (a motor)
@@ -137,10 +164,11 @@ struct Row {
 };
 
 /// The presets of scene/joints.hpp.
-enum class JointKind { hinge };
+enum class JointKind { hinge, ball, slider, cylindrical, universal, fixed, distance };
 
 /// Every joint: its kind says which of the six relative motions it holds. Its free coordinate is
-/// zero in the bodies' starting poses. Joints are created after all rows.
+/// zero in the bodies' starting poses. Joints are created after all rows. Anchors and axes are in
+/// the bodies' frames; placed(), in scene/joints.hpp, makes a joint from those in the world.
 struct Joint {
   std::string name;  ///< may be empty
   std::size_t body_a = kWorld;
@@ -155,7 +183,16 @@ struct Joint {
   std::optional<Drive> drive;
   Source source;
   JointKind kind = JointKind::hinge;
+  Vector axis_b;                 ///< of a universal joint, in b's frame
+  std::optional<Number> length;  ///< of a distance joint; none is its length at the start
+  Number friction;
+  CurveIndex curve;        ///< scales the drive's target, or a motor's speed
+  bool is_placed = false;  ///< it was given in the world, as a [[joint]] is
 
+  /// Whether it is a [[hinge]], which has its own keys and columns, and limits within ±π.
+  [[nodiscard]] bool is_hinge_table() const {
+    return !is_placed && kind == JointKind::hinge && friction == 0 && !curve;
+  }
   friend bool operator==(const Joint&, const Joint&) = default;
 };
 
@@ -234,6 +271,19 @@ struct Kick {
   friend bool operator==(const Kick&, const Kick&) = default;
 };
 
+/// A force and a torque, in the world, that a curve may scale.
+struct Load {
+  std::string name;  ///< may be empty
+  std::size_t body = kWorld;
+  Vector force;
+  Vector torque;
+  Vector anchor;  ///< in the body's frame
+  CurveIndex curve;
+  Source source;
+
+  friend bool operator==(const Load&, const Load&) = default;
+};
+
 struct Expectation {
   std::string column;
   Number time;  ///< a whole number of frames
@@ -255,6 +305,8 @@ struct Scene {
   std::vector<Collider> colliders;
   std::vector<Kick> kicks;
   std::vector<Expectation> expectations;
+  std::vector<Curve> curves;
+  std::vector<Load> loads;
   std::vector<std::string> notes;     ///< what was read from mesh files, a line each
   std::vector<std::string> warnings;  ///< what was mended or looks wrong, a line each
 
@@ -263,6 +315,7 @@ struct Scene {
     bodies.push_back(std::move(body));
     return bodies.size() - 1;
   }
+  [[nodiscard]] bool has_constraints() const { return !rows.empty() || !joints.empty(); }
 };
 
 /// A copy with other settings.

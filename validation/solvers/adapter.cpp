@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 
+#include "scene/fields.hpp"
 #include "scene/names.hpp"
 
 namespace validation {
@@ -58,6 +60,16 @@ std::vector<RowGroup> row_groups(const Scene& scene) {
 
 std::string label(std::string_view kind, const std::string& name, std::size_t index) {
   return fmt::format("{} {}", kind, name.empty() ? std::to_string(index + 1) : in_quotes(name));
+}
+
+std::string joint_label(const Scene& scene, std::size_t index) {
+  const Joint& joint = scene.joints[index];
+  // The hinges come first.
+  const auto hinges = std::partition_point(scene.joints.begin(), scene.joints.end(),
+                                           std::mem_fn(&Joint::is_hinge_table)) -
+                      scene.joints.begin();
+  const std::size_t before = joint.is_hinge_table() ? 0 : static_cast<std::size_t>(hinges);
+  return label(table_of("joint", joint), joint.name, index - std::min(before, index));
 }
 
 SolverFailure failure_at(const Scene& scene, std::int64_t frame, std::string_view subject,

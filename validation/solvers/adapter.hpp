@@ -24,6 +24,9 @@ std::vector<RowGroup> row_groups(const Scene& scene);
 /// `spring 'mount'`, or for one with no name `spring 3`, counted from 1.
 std::string label(std::string_view kind, const std::string& name, std::size_t index);
 
+/// `joint 'elbow'`, or `hinge 2`: one with no name is counted among the tables of its own title.
+std::string joint_label(const Scene& scene, std::size_t index);
+
 /// `file: frame 7 (t = 0.1167 s): subject: cause`.
 SolverFailure failure_at(const Scene& scene, std::int64_t frame, std::string_view subject,
                          std::string_view cause);

@@ -1,18 +1,25 @@
 // The solver `exact`: the closed form, or else the converged solution of the force law.
 
+#include "solvers/exact.hpp"
+
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "exact/solution.hpp"
 #include "solvers/reference_model.hpp"
-#include "solvers/trajectory.hpp"
 
 namespace validation {
 namespace {
 
-constexpr Features kExactFeatures = kSpringFeatures | Features{Feature::deformables};
+constexpr Features kExactFeatures = kRigidFeatures | Features{Feature::deformables};
 constexpr reference::Accuracy kQuick{.tolerance = 1e-12};
 constexpr reference::Accuracy kFine{.tolerance = 1e-25};
+
+class OverBudget : public Unsupported {
+ public:
+  using Unsupported::Unsupported;
+};
 
 reference::ExactSolution solution_of(const Scene& scene, reference::Accuracy accuracy) {
   accuracy.frames = scene.solver.frames();
@@ -20,10 +27,11 @@ reference::ExactSolution solution_of(const Scene& scene, reference::Accuracy acc
 }
 
 void deliver(reference::ExactSolution& solution, const Scene& scene, FrameSink& sink) {
+  const std::vector<RowGroup> groups = row_groups(scene);
   deliver_frames(
       scene, sink, [&] { solution.step(); },
       [&] {
-        Frame frame = to_frame(solution.state(), {});
+        Frame frame = to_frame(solution.state(), groups);
         frame.collider_forces.resize(scene.colliders.size());
         const reference::ErrorEstimate& error = solution.error();
         frame.uncertainty = {error.position, error.velocity, error.force};
@@ -36,7 +44,10 @@ void solve(const Scene& scene, FrameSink& sink, const reference::Accuracy& accur
     reference::ExactSolution solution = solution_of(scene, accuracy);
     deliver(solution, scene, sink);
   } catch (const reference::NoExactSolution& reason) {
-    throw Unsupported(std::string("no exact solution is available: ") + reason.what());
+    const std::string message = std::string("no exact solution is available: ") + reason.what();
+    if (reason.reason() == reference::NoExactSolution::Reason::over_budget)
+      throw OverBudget(message);
+    throw Unsupported(message);
   }
 }
 
@@ -78,6 +89,16 @@ std::string right_digits(const Precise& value, double uncertainty) {
   return digits < 1 ? "0" : value.general(static_cast<int>(std::min(digits, kMost)));
 }
 
+Solver exact_to(double tolerance) {
+  return {.name = "exact",
+          .follows_scheme = false,
+          .arithmetic = {.relative = tolerance},
+          .features = kExactFeatures,
+          .refusal = "no exact solution is available for",
+          .solve = [=](const Scene& scene, FrameSink& sink) { solve(scene, sink, {tolerance}); },
+          .format = right_digits};
+}
+
 }  // namespace
 
 const Solver kExactSolver{
@@ -90,13 +111,29 @@ const Solver kExactSolver{
     .solve = run_exact,
     .format = right_digits};
 
-const Solver kQuickExactSolver{
-    .name = "exact",
-    .follows_scheme = false,
-    .arithmetic = {.relative = kQuick.tolerance},
-    .features = kExactFeatures,
-    .refusal = "no exact solution is available for",
-    .solve = [](const Scene& scene, FrameSink& sink) { solve(scene, sink, kQuick); },
-    .format = right_digits};
+const Solver kQuickExactSolver = exact_to(kQuick.tolerance);
+
+Digits digits_for(const Scene& scene, double share) {
+  return scene.has_constraints() && share >= 1e-6 ? Digits::nine : Digits::twelve;
+}
+
+void with_exact_solver(const Scene& scene, Digits digits,
+                       const std::function<void(const Solver&)>& use) {
+  static const std::array kFewer{exact_to(1e-9), exact_to(1e-6)};
+  for (auto tier = static_cast<std::size_t>(digits);; ++tier) {
+    try {
+      return use(tier == 0 ? kQuickExactSolver : kFewer.at(tier - 1));
+    } catch (const OverBudget&) {
+      if (tier == kFewer.size() || !scene.has_constraints()) throw;
+    }
+  }
+}
+
+Trajectory record_exact(const Scene& scene, std::int64_t stride, Digits digits) {
+  Trajectory exact;
+  with_exact_solver(scene, digits,
+                    [&](const Solver& solver) { exact = record(solver, scene, stride); });
+  return exact;
+}
 
 }  // namespace validation

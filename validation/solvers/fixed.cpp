@@ -18,7 +18,7 @@ void run_fixed(const Scene& scene, FrameSink& sink) {
 const Solver kFixedSolver{.name = "fixed",
                           .description = "the Q64.64 library",
                           .arithmetic = {.step = 0x1p-64, .relative = 0x1p-60},
-                          .features = kSpringFeatures | kConstraintFeatures,
+                          .features = kEveryFeature,
                           .solve = run_fixed,
                           .format = [](const Precise& value, double) { return value.fixed(20); }};
 

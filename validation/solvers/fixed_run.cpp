@@ -7,8 +7,10 @@ namespace {
 
 // The sizes of everything that a frame is read from.
 std::vector<std::size_t> shape_of(const hooke::World& world) {
-  std::vector<std::size_t> sizes{world.bodies().size(), world.spring_count(), world.joint_count(),
-                                 world.deformables().size(), world.colliders().size()};
+  std::vector<std::size_t> sizes{world.bodies().size(),    world.spring_count(),
+                                 world.joint_count(),      world.deformables().size(),
+                                 world.colliders().size(), world.curves().size(),
+                                 world.loads().size()};
   for (std::size_t i = 0; i < world.joint_count(); ++i) sizes.push_back(world.row_forces(i).size());
   for (const hooke::DeformableBody& body : world.deformables())
     sizes.push_back(body.particle_count());
@@ -41,7 +43,7 @@ void FixedRun::step() {
   }
   try {
     const hooke::StepReport& report = built_.world.step(built_.dt, kicks);
-    history_.events.append(report.events);
+    history_.events.append(report.events, report.halvings);
     for (const hooke::SpringBreak& event : report.breaks)
       history_.break_times[event.spring] = event.time;
   } catch (const hooke::StepError& error) {
@@ -79,28 +81,31 @@ Frame FixedRun::read() const {
       frame.row_angles[groups_[joint].rows[i]] = precise(world.row_angle(joint, i).value_or(0));
     }
   }
-  for (std::size_t i = 0; i < scene_.joints.size(); ++i) {
-    frame.joints.push_back(read_hinge(i));
-    // A hinge's last row holds its angle if any does.
-    const std::size_t joint = groups_.size() + i;
-    const std::size_t last_row = world.row_forces(joint).size() - 1;
-    frame.joint_angles.push_back(precise(world.row_angle(joint, last_row).value_or(0)));
-  }
+  for (std::size_t i = 0; i < scene_.joints.size(); ++i) read_joint(i, frame);
   for (std::size_t i = 0; i < scene_.colliders.size(); ++i)
     frame.collider_forces.push_back(norm(precise(world.collider_force(i))));
   return frame;
 }
 
-JointState FixedRun::read_hinge(std::size_t index) const {
+void FixedRun::read_joint(std::size_t index, Frame& frame) const {
   const hooke::World& world = built_.world;
-  const Joint& hinge = scene_.joints[index];
-  const auto forces = world.row_forces(groups_.size() + index);
-  JointState state{.angle = precise(built_.hinges[index]->angle(
-                       world.body(hinge.body_b).orientation, world.body(hinge.body_a).orientation)),
-                   .force = norm(precise(hooke::Vec3{forces[0], forces[1], forces[2]}))};
+  const std::size_t joint = groups_.size() + index;
+  JointState& state = frame.joints.emplace_back();
+  state.angle = precise(world.joint_angle(joint).value_or(0));
+  if (!scene_.joints[index].is_hinge_table()) {
+    const hooke::Reaction reaction = world.joint_reaction(joint);
+    state.offset = precise(world.joint_offset(joint).value_or(0));
+    state.reaction_force = precise(reaction.force);
+    state.reaction_torque = precise(reaction.torque);
+    frame.joint_angles.push_back(state.angle);
+    return;
+  }
+  const auto forces = world.row_forces(joint);
+  state.force = norm(precise(hooke::Vec3{forces[0], forces[1], forces[2]}));
   for (const hooke::Fix128 torque : forces.subspan(hooke::HingeJoint::kFirstAxialRow))
     state.torque += precise(torque);
-  return state;
+  // A hinge's last row holds its angle if any does.
+  frame.joint_angles.push_back(precise(world.row_angle(joint, forces.size() - 1).value_or(0)));
 }
 
 std::string FixedRun::subject_of(const hooke::StepSite& site) const {
@@ -109,9 +114,11 @@ std::string FixedRun::subject_of(const hooke::StepSite& site) const {
   const auto body = [&](std::size_t index) {
     return label("body", scene_.bodies[index].name, index);
   };
+  const auto between = [&](const std::string& name, const auto& link) {
+    return fmt::format("{}, from {} to {}", name, body(link.body_a), body(link.body_b));
+  };
   const auto link = [&](std::string_view kind, const auto& list, std::size_t index) {
-    return fmt::format("{}, from {} to {}", label(kind, list[index].name, index),
-                       body(list[index].body_a), body(list[index].body_b));
+    return between(label(kind, list[index].name, index), list[index]);
   };
   switch (site.kind) {
     case Kind::world:
@@ -122,7 +129,8 @@ std::string FixedRun::subject_of(const hooke::StepSite& site) const {
       return link("spring", scene_.springs, i);
     case Kind::joint:
       return i < groups_.size() ? link("row", scene_.rows, groups_[i].rows.front())
-                                : link("hinge", scene_.joints, i - groups_.size());
+                                : between(joint_label(scene_, i - groups_.size()),
+                                          scene_.joints[i - groups_.size()]);
     case Kind::collider:
       return label("collider", scene_.colliders[i].name, i);
     case Kind::particle:

@@ -34,7 +34,7 @@ class FixedRun {
   [[nodiscard]] Frame read() const;
 
  private:
-  [[nodiscard]] JointState read_hinge(std::size_t index) const;
+  void read_joint(std::size_t index, Frame& frame) const;
   [[nodiscard]] std::string subject_of(const hooke::StepSite& site) const;
 
   const Scene& scene_;

@@ -1,8 +1,11 @@
 #include "solvers/fixed_world.hpp"
 
 #include <algorithm>
+#include <memory>
 
+#include "scene/curves.hpp"
 #include "scene/fields.hpp"
+#include "scene/joints.hpp"
 #include "solvers/adapter.hpp"
 #include "solvers/fixed_execution.hpp"
 #include "solvers/fixed_numbers.hpp"
@@ -22,6 +25,8 @@ hooke::Method library_method(Method method) {
       return hooke::Method::sdirk2;
     case Method::rk4:
       return hooke::Method::rk4;
+    case Method::radau:
+      return hooke::Method::radau;
   }
   return {};
 }
@@ -33,7 +38,8 @@ hooke::WorldSettings convert(const Settings& settings, const FixedNumbers& fix) 
           .velocity_iterations = settings.velocity_iterations,
           .method = library_method(settings.method),
           .damping_factor = fix("damping_factor", settings.damping_factor),
-          .execution = fixed_execution()};
+          .execution = fixed_execution(),
+          .stages = settings.method == Method::radau ? settings.stages : 0};
 }
 
 // As a fraction where its terms fit, which keeps 1/60 from being rounded to Q64.64.
@@ -46,13 +52,31 @@ hooke::TimeStep time_step(const Settings& settings, const FixedNumbers& fix) {
   return fix("dt", settings.dt);
 }
 
-hooke::RigidBody convert(const Body& body, const FixedNumbers& fix) {
+hooke::Curve convert(const Curve& curve, const FixedNumbers& fix) {
+  if (const std::optional<Sine>& sine = curve.sine) {
+    return hooke::Sine{fix("frequency", sine->frequency), fix("amplitude", sine->amplitude),
+                       fix("phase", sine->phase), fix("offset", sine->offset)};
+  }
+  hooke::BrokenLine line;
+  for (const auto& [time, value] : curve.points)
+    line.push_back({fix.sample("points", time), fix.sample("points", value)});
+  return line;
+}
+
+hooke::Load convert(const Load& load, const FixedNumbers& fix) {
+  return {load.body, fix("force", load.force), fix("torque", load.torque),
+          fix("anchor", load.anchor), load.curve};
+}
+
+hooke::RigidBody convert(const Body& body, const Scene& scene, const FixedNumbers& fix) {
   constexpr std::array kKinds{hooke::BodyKind::dynamic, hooke::BodyKind::fixed,
                               hooke::BodyKind::kinematic};
   hooke::RigidBody made{
       .kind = kKinds.at(static_cast<std::size_t>(body.kind)),
-      .position = fix("position", body.position),
-      .velocity = fix("velocity", body.velocity),
+      .position =
+          body.curve ? fix.sample("position", body.position) : fix("position", body.position),
+      .velocity = body.curve ? fix.sample("shift", starting_velocity(scene, body))
+                             : fix("velocity", body.velocity),
       .orientation = fix("orientation", body.orientation),
       .angular_velocity = fix("angular_velocity", body.angular_velocity),
       .force = fix("force", body.force),
@@ -139,12 +163,41 @@ hooke::Coordinate convert(const Row& row, const FixedNumbers& fix) {
   return made;
 }
 
-hooke::Hinge convert(const Joint& hinge, const hooke::World& world, const FixedNumbers& fix) {
+hooke::Quat rest_of(const Joint& joint, const hooke::World& world) {
+  return conjugate(world.body(joint.body_a).orientation) * world.body(joint.body_b).orientation;
+}
+
+// Its anchors and axes have been turned into the bodies' frames, which can leave 1e-40 for 0.
+hooke::JointSpec spec_of(const Joint& joint, const Scene& scene, const hooke::World& world,
+                         const FixedNumbers& fix) {
+  using Kind = hooke::JointKind;
+  constexpr std::array kKinds{Kind::hinge,     Kind::ball,  Kind::slider,  Kind::cylindrical,
+                              Kind::universal, Kind::fixed, Kind::distance};
+  const auto direction = [&](std::string_view key, const Vector& axis) {
+    const Number size = std::max({abs(axis.x), abs(axis.y), abs(axis.z)});
+    return size == 0 ? hooke::Vec3() : fix.sample(key, axis / size);
+  };
+  return {.kind = kKinds.at(static_cast<std::size_t>(joint.kind)),
+          .local_anchor_a = fix.sample("point", joint.anchor_a),
+          .local_anchor_b = fix.sample("point_b", joint.anchor_b),
+          .axis = direction("axis", joint.axis),
+          .axis_b = direction("axis_b", joint.axis_b),
+          .rest = rest_of(joint, world),
+          .length = fix("length", length_of(scene, joint)),
+          .min = fix("min", joint.min),
+          .max = fix("max", joint.max),
+          .restitution = fix("restitution", joint.restitution),
+          .bounce_threshold = fix("bounce_threshold", joint.bounce_threshold),
+          .friction = fix("friction", joint.friction),
+          .drive = joint.drive ? std::optional(convert(*joint.drive, fix)) : std::nullopt,
+          .curve = joint.curve};
+}
+
+hooke::Hinge hinge_of(const Joint& hinge, const hooke::World& world, const FixedNumbers& fix) {
   return {.axis = fix("axis", hinge.axis),
           .local_anchor_a = fix("anchor_a", hinge.anchor_a),
           .local_anchor_b = fix("anchor_b", hinge.anchor_b),
-          .rest = conjugate(world.body(hinge.body_a).orientation) *
-                  world.body(hinge.body_b).orientation,
+          .rest = rest_of(hinge, world),
           .min_angle = fix("min_angle", hinge.min),
           .max_angle = fix("max_angle", hinge.max),
           .restitution = fix("restitution", hinge.restitution),
@@ -268,7 +321,12 @@ class WorldBuilder {
     }
   }
 
-  void add(const Body& body, const FixedNumbers& fix) { world_.add_body(convert(body, fix)); }
+  void add(const Body& body, const FixedNumbers& fix) {
+    const std::size_t index = world_.add_body(convert(body, scene_, fix));
+    if (body.curve) world_.set_shift(index, hooke::Shift{fix("shift", body.shift), *body.curve});
+  }
+  void add(const Curve& curve, const FixedNumbers& fix) { world_.add_curve(convert(curve, fix)); }
+  void add(const Load& load, const FixedNumbers& fix) { world_.add_load(convert(load, fix)); }
   void add(const Spring& spring, const FixedNumbers& fix) {
     world_.add_spring(convert(spring, fix));
   }
@@ -283,12 +341,13 @@ class WorldBuilder {
   }
 
   void add(const Joint& joint, const FixedNumbers& fix) {
-    switch (joint.kind) {
-      case JointKind::hinge:
-        built_.hinges.push_back(std::make_shared<hooke::HingeJoint>(convert(joint, world_, fix)));
-        world_.add_joint(joint.body_b, joint.body_a, built_.hinges.back());
-        break;
+    std::shared_ptr<const hooke::RowJoint> made;
+    if (joint.is_hinge_table()) {
+      made = std::make_shared<hooke::HingeJoint>(hinge_of(joint, world_, fix));
+    } else {
+      made = std::make_shared<hooke::StandardJoint>(spec_of(joint, scene_, world_, fix));
     }
+    world_.add_joint(joint.body_b, joint.body_a, std::move(made));
   }
 
   const Scene& scene_;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <string>
 #include <vector>
 
@@ -9,8 +8,8 @@
 
 namespace validation {
 
-/// A scene in the library's terms. Bodies, springs, deformables and colliders keep their indices;
-/// the joints are the row_groups() and then the hinges.
+/// A scene in the library's terms. All but its joints keep their indices;
+/// the joints are the row_groups() and then the scene's own.
 struct FixedWorld {
   struct TimedKick {
     std::int64_t frame = 0;  ///< the one that it falls in, from 0
@@ -19,8 +18,7 @@ struct FixedWorld {
 
   hooke::World world;
   hooke::TimeStep dt = 0;
-  std::vector<TimedKick> kicks;  ///< by frame
-  std::vector<std::shared_ptr<const hooke::HingeJoint>> hinges;
+  std::vector<TimedKick> kicks;       ///< by frame
   std::vector<std::string> warnings;  ///< of numbers rounded by more than one part in 10⁹
 };
 

@@ -27,26 +27,40 @@ struct SpringState {
 };
 
 struct JointState {
-  Precise angle;
-  Precise force;
+  Precise angle;  ///< its whole turns are in Frame::joint_angles
+  Precise force;  ///< these two are of a [[hinge]] alone
   Precise torque;
+  Precise offset;                 ///< these three are of a [[joint]] alone
+  PreciseVector reaction_force;   ///< on b, in the world
+  PreciseVector reaction_torque;  ///< likewise, about anchor b
 };
 
-/// The breaks, bounces and stopped contacts so far. Two runs whose histories differ have taken
-/// different branches, and no longer differ by rounding alone.
+/// The breaks, bounces and stopped contacts so far, and the substeps that radau halved. Two runs
+/// whose histories differ have taken different branches, and no longer differ by rounding alone.
 struct EventHistory {
   std::uint64_t substeps = 0;
   std::uint64_t count = 0;
   std::uint64_t hash = 0;  ///< of how many fell on which substep
+  std::uint64_t halvings = 0;
+  std::uint64_t halving_hash = 0;
 
   template <class Counts>
-  void append(const Counts& events_by_substep) {
+  void append(const Counts& events_by_substep, const Counts& halvings_by_substep = {}) {
+    for (std::size_t i = 0; i < halvings_by_substep.size(); ++i) {
+      if (halvings_by_substep[i] == 0) continue;
+      halvings += static_cast<std::uint64_t>(halvings_by_substep[i]);
+      halving_hash = mixed(halving_hash, substeps + i + 1, halvings);
+    }
     for (const auto events : events_by_substep) {
       ++substeps;
       if (events == 0) continue;
       count += static_cast<std::uint64_t>(events);
-      hash = (hash ^ substeps << 24 ^ count) * 0x9E3779B97F4A7C15;
+      hash = mixed(hash, substeps, count);
     }
+  }
+
+  static std::uint64_t mixed(std::uint64_t earlier, std::uint64_t substep, std::uint64_t total) {
+    return (earlier ^ substep << 24 ^ total) * 0x9E3779B97F4A7C15;
   }
 
   friend bool operator==(const EventHistory&, const EventHistory&) = default;
@@ -72,7 +86,8 @@ struct Frame {
   EventHistory events;
   Uncertainty uncertainty;
   /// The angle, with its whole turns, that each row and each joint holds to a target or a limit; 0
-  /// where it holds none. Both are empty from a solver that counts no turns.
+  /// where it holds none, except that a [[joint]] counts any angle that it has. Both are empty from
+  /// a solver that counts no turns.
   std::vector<Precise> row_angles;
   std::vector<Precise> joint_angles;
 };

@@ -7,17 +7,12 @@
 namespace validation {
 namespace {
 
-constexpr Features kReferenceFeatures = kSpringFeatures | kConstraintFeatures;
-
 template <class Real>
 void run_reference(const Scene& scene, FrameSink& sink) {
   reference::Simulation<Real> simulation = simulation_of<Real>(scene);
   const std::vector<RowGroup> groups = row_groups(scene);
   EventHistory events;
-  const auto step = [&] {
-    simulation.step();
-    events.append(simulation.events());
-  };
+  const auto step = [&] { step_and_count(simulation, scene.solver.method, events); };
   deliver_frames(scene, sink, step, [&] {
     Frame frame = to_frame(simulation.state(), groups);
     frame.events = events;
@@ -31,21 +26,21 @@ void run_reference(const Scene& scene, FrameSink& sink) {
 const Solver kReferenceSolver{.name = "reference",
                               .description = "the same scheme at 50 digits",
                               .arithmetic = {.relative = 1e-40},
-                              .features = kReferenceFeatures,
+                              .features = kEveryFeature,
                               .solve = run_reference<Precise>,
                               .format = with_digits<40>};
 
 const Solver kDoubleSolver{.name = "double",
                            .description = "the same scheme in double",
                            .arithmetic = {.relative = 0x1p-52},
-                           .features = kReferenceFeatures,
+                           .features = kEveryFeature,
                            .solve = run_reference<double>,
                            .format = with_digits<17>};
 
 const Solver kFloatSolver{.name = "float",
                           .description = "the same scheme in float",
                           .arithmetic = {.relative = 0x1p-23},
-                          .features = kReferenceFeatures,
+                          .features = kEveryFeature,
                           .solve = run_reference<float>,
                           .format = with_digits<9>};
 

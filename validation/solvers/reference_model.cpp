@@ -1,7 +1,10 @@
 #include "solvers/reference_model.hpp"
 
 #include <fmt/format.h>
+
+#include "scene/curves.hpp"
 #include "scene/fields.hpp"
+#include "scene/joints.hpp"
 
 namespace validation {
 namespace {
@@ -24,6 +27,8 @@ reference::Method reference_method(Method method) {
       return reference::Method::sdirk2;
     case Method::rk4:
       return reference::Method::rk4;
+    case Method::radau:
+      return reference::Method::radau;
   }
   return {};
 }
@@ -80,15 +85,32 @@ reference::Settings<Real> to_reference(const Settings& settings) {
           .velocity_iterations = settings.velocity_iterations,
           .method = reference_method(settings.method),
           .gravity = real(settings.gravity),
-          .damping_factor = real(settings.damping_factor)};
+          .damping_factor = real(settings.damping_factor),
+          .stages = settings.stages};
 }
 
 template <class Real>
-reference::Body<Real> to_reference(const Body& body) {
+reference::Curve<Real> to_reference(const Curve& curve) {
+  const Reals<Real> real{curve.source};
+  if (const std::optional<Sine>& sine = curve.sine)
+    return {real(sine->frequency), real(sine->amplitude), real(sine->phase), real(sine->offset)};
+  reference::Curve<Real> made;
+  for (const auto& [time, value] : curve.points) made.points.push_back({real(time), real(value)});
+  return made;
+}
+
+template <class Real>
+reference::Load<Real> to_reference(const Load& load) {
+  const Reals<Real> real{load.source};
+  return {load.body, real(load.force), real(load.torque), real(load.anchor), load.curve};
+}
+
+template <class Real>
+reference::Body<Real> to_reference(const Body& body, const Scene& scene) {
   const Reals<Real> real{body.source};
   return {.kind = same_value<reference::BodyKind>(body.kind),
           .mass = real(body.mass),
-          .position = real(body.position),
+          .position = real(body.position - starting_shift(scene, body)),
           .velocity = real(body.velocity),
           .orientation = real(body.orientation),
           .angular_velocity = real(body.angular_velocity),
@@ -97,7 +119,9 @@ reference::Body<Real> to_reference(const Body& body) {
           .force = real(body.force),
           .torque = real(body.torque),
           .damping_factor = real(body.damping_factor),
-          .angular_damping_factor = real(body.angular_damping_factor)};
+          .angular_damping_factor = real(body.angular_damping_factor),
+          .shift = real(body.shift),
+          .curve = body.curve};
 }
 
 template <class Real>
@@ -135,18 +159,23 @@ reference::Row<Real> to_reference(const Row& row) {
 }
 
 template <class Real>
-reference::Joint<Real> to_reference(const Joint& hinge) {
-  const Reals<Real> real{hinge.source};
-  return {.body_a = hinge.body_a,
-          .body_b = hinge.body_b,
-          .anchor_a = real(hinge.anchor_a),
-          .anchor_b = real(hinge.anchor_b),
-          .axis = real(hinge.axis),
-          .min = real(hinge.min),
-          .max = real(hinge.max),
-          .restitution = real(hinge.restitution),
-          .bounce_threshold = real(hinge.bounce_threshold),
-          .drive = real(hinge.drive)};
+reference::Joint<Real> to_reference(const Joint& joint, const Scene& scene) {
+  const Reals<Real> real{joint.source};
+  return {.body_a = joint.body_a,
+          .body_b = joint.body_b,
+          .anchor_a = real(joint.anchor_a),
+          .anchor_b = real(joint.anchor_b),
+          .axis = real(joint.axis),
+          .min = real(joint.min),
+          .max = real(joint.max),
+          .restitution = real(joint.restitution),
+          .bounce_threshold = real(joint.bounce_threshold),
+          .drive = real(joint.drive),
+          .kind = same_value<reference::JointKind>(joint.kind),
+          .axis_b = real(joint.axis_b),
+          .length = real(length_of(scene, joint)),
+          .friction = real(joint.friction),
+          .curve = joint.curve};
 }
 
 template <class Real>
@@ -215,19 +244,14 @@ struct ModelBuilder {
     }
   }
 
-  void add(const Body& body) { model.bodies.push_back(to_reference<Real>(body)); }
+  void add(const Body& body) { model.bodies.push_back(to_reference<Real>(body, scene)); }
   void add(const Spring& spring) { model.springs.push_back(to_reference<Real>(spring)); }
   void add(const Deformable& body) { model.deformables.push_back(to_reference<Real>(body)); }
   void add(const Collider& collider) { model.colliders.push_back(to_reference<Real>(collider)); }
   void add(const Kick& kick) { model.kicks.push_back(to_reference<Real>(kick, scene.solver)); }
-
-  void add(const Joint& joint) {
-    switch (joint.kind) {
-      case JointKind::hinge:
-        model.joints.push_back(to_reference<Real>(joint));
-        break;
-    }
-  }
+  void add(const Joint& joint) { model.joints.push_back(to_reference<Real>(joint, scene)); }
+  void add(const Curve& curve) { model.curves.push_back(to_reference<Real>(curve)); }
+  void add(const Load& load) { model.loads.push_back(to_reference<Real>(load)); }
 };
 
 template <class Real>
@@ -328,9 +352,10 @@ Frame to_frame(const reference::State<Real>& state, const std::vector<RowGroup>&
       frame.row_angles[rows[i]] = state.row_angles[joint][i];
     }
   }
-  for (const auto& hinge : state.joints) {
-    frame.joints.push_back({hinge.angle, hinge.force, hinge.torque});
-    frame.joint_angles.push_back(hinge.counted_angle);
+  for (const auto& joint : state.joints) {
+    frame.joints.push_back({joint.angle, joint.force, joint.torque, joint.offset,
+                            widened(joint.reaction_force), widened(joint.reaction_torque)});
+    frame.joint_angles.push_back(joint.counted_angle);
   }
   for (const Real& force : state.collider_forces) frame.collider_forces.push_back(force);
   return frame;

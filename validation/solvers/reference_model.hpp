@@ -17,6 +17,14 @@ reference::Model<Real> to_model(const Scene& scene);
 template <class Real>
 reference::Simulation<Real> simulation_of(const Scene& scene);
 
+/// Advances one frame, and adds what happened in it to `events`.
+template <class Real>
+void step_and_count(reference::Simulation<Real>& simulation, Method method, EventHistory& events) {
+  simulation.step();
+  events.append(simulation.events(),
+                method == Method::radau ? simulation.state().halvings : std::vector<int>());
+}
+
 /// What a simulation needs of a frame to continue from it.
 template <class Real>
 reference::State<Real> to_state(const Frame& frame, const std::vector<RowGroup>& groups);

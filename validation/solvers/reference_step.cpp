@@ -11,13 +11,11 @@ namespace {
 template <class Real>
 std::function<Frame(const Frame&, std::int64_t)> stepping_in(const Scene& scene) {
   return [simulation = std::make_shared<reference::Simulation<Real>>(simulation_of<Real>(scene)),
-          groups = row_groups(scene)](const Frame& start, std::int64_t frames) {
+          groups = row_groups(scene),
+          method = scene.solver.method](const Frame& start, std::int64_t frames) {
     simulation->continue_from(to_state<Real>(start, groups));
     EventHistory events = start.events;
-    for (std::int64_t i = 0; i < frames; ++i) {
-      simulation->step();
-      events.append(simulation->events());
-    }
+    for (std::int64_t i = 0; i < frames; ++i) step_and_count(*simulation, method, events);
     Frame frame = to_frame(simulation->state(), groups);
     frame.events = events;
     return frame;

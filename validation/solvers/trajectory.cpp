@@ -10,7 +10,8 @@ namespace {
 
 std::size_t frame_bytes(const Scene& scene) {
   std::size_t bytes = sizeof(Frame) + scene.bodies.size() * sizeof(BodyState) +
-                      (scene.springs.size() + scene.rows.size()) * sizeof(SpringState);
+                      (scene.springs.size() + scene.rows.size()) * sizeof(SpringState) +
+                      scene.joints.size() * sizeof(JointState);
   for (const Deformable& body : scene.deformables)
     bytes += body.mesh.nodes.size() * sizeof(ParticleState);
   return bytes;

@@ -4,21 +4,13 @@
 #include <cmath>
 #include <numbers>
 
-#include "cases/dice.hpp"
 #include "scene/methods.hpp"
 
 namespace validation {
 namespace {
 
-constexpr std::size_t kCarrier = 1;
-constexpr std::size_t kBob = 2;
 constexpr double kPi = std::numbers::pi;
 constexpr double kG = 10;
-
-Number decimal(double x) { return Number::parse(Precise(x).general(12)); }
-
-/// Of the bob along one axis, in the carrier's frame.
-using Path = std::function<double(double time)>;
 
 class Maker {
  public:
@@ -43,6 +35,7 @@ class Maker {
     // clang-format on
     const auto& [name, build] = kinds[kind % std::size(kinds)];
     (this->*build)();
+    if (scene_.has_constraints() && dice_.below(3) == 0) use_radau(dice_, scene_.solver);
     if (dice_.below(2) == 0) {
       const bool is_free = scene_.solver.gravity == Vector{} && dice_.below(2) == 0;
       scene_.add({.name = "bystander",
@@ -60,10 +53,7 @@ class Maker {
   }
 
  private:
-  /// Evenly in the logarithm.
-  double between(double low, double high) {
-    return low * std::pow(high / low, static_cast<double>(dice_.below(1001)) / 1000);
-  }
+  double between(double low, double high) { return any_between(dice_, low, high); }
   [[nodiscard]] double duration() const { return scene_.solver.duration.to_double(); }
   Body& bob() { return scene_.bodies[kBob]; }
   [[nodiscard]] Number stiffness(double omega) const { return mass_ * decimal(omega * omega); }
@@ -73,43 +63,25 @@ class Maker {
     const Method method = kAllMethods[dice_.below(kAllMethods.size())];
     if (!facts_of(method).is_explicit || omega * scene_.solver.substep().to_double() < 0.5)
       scene_.solver.method = method;
+    if (method == Method::radau) use_radau(dice_, scene_.solver);
   }
 
-  // With a rate, an error of velocity counts too, as the one of position that it is about to
-  // become.
   void follows(std::size_t axis, const Path& path, double omega = 0) {
-    constexpr int kSamples = 4999;
-    double mean = 0;
-    double size = 0;
-    for (int i = 0; i <= kSamples; ++i) mean += path(duration() * i / kSamples) / (kSamples + 1);
-    for (int i = 0; i <= kSamples; ++i)
-      size = std::max(size, std::abs(path(duration() * i / kSamples) - mean));
-    share_off_ = [=](const Trajectory& run) {
-      double error = 0;
-      for (const Frame& frame : run.frames) {
-        const double t = frame.time.to_double();
-        const BodyState& carrier = frame.bodies[kCarrier];
-        error = std::max(
-            error,
-            std::abs((frame.bodies[kBob].position - carrier.position)[axis].to_double() - path(t)));
-        if (omega == 0) continue;
-        const double instant = 1e-4 / omega;
-        const double speed = (path(t + instant) - path(t - instant)) / (2 * instant);
-        error = std::max(
-            error,
-            std::abs((frame.bodies[kBob].velocity - carrier.velocity)[axis].to_double() - speed) /
-                omega);
-      }
-      return error / size;
-    };
+    share_off_ = share_off_path(duration(), axis, path, omega);
   }
 
-  // For gentle motion, which a run at 16 times the substeps, and at least 4,096, resolves.
+  // Gentle motion is resolved at 16 times the substeps, and at least 4,096; or 64 of radau.
+  static Scene finer_than(Scene scene) {
+    const int least = scene.solver.method == Method::radau ? 64 : 4096;
+    scene.solver.stages = kMostStages;
+    scene.solver.substeps = std::max(least, 16 * scene.solver.substeps);
+    return scene;
+  }
+
   void follows_a_finer_run() {
     share_off_ = [](const Trajectory& run) {
       const Scene& scene = *run.scene;
-      const Trajectory finer =
-          record(kDoubleSolver, with_substeps(scene, std::max(4096, 16 * scene.solver.substeps)));
+      const Trajectory finer = record(kDoubleSolver, finer_than(scene));
       const auto points = [&](const Frame& frame) {
         std::vector<PreciseVector> all;
         for (std::size_t i = kBob; i < scene.bodies.size(); ++i) {
@@ -214,7 +186,6 @@ class Maker {
     });
   }
 
-  // A row that does nothing often takes the exact solution away.
   void breaking() {
     const double omega = between(5, 1e5);
     const double speed = between(0.01, 10);
@@ -331,6 +302,37 @@ class Maker {
 
 }  // namespace
 
-KnownScene known_scene(unsigned seed) { return Maker(seed).make(seed); }
+ShareOff share_off_path(double duration, std::size_t axis, const Path& path, double omega) {
+  constexpr int kSamples = 4999;
+  double mean = 0;
+  double size = 0;
+  for (int i = 0; i <= kSamples; ++i) mean += path(duration * i / kSamples) / (kSamples + 1);
+  for (int i = 0; i <= kSamples; ++i)
+    size = std::max(size, std::abs(path(duration * i / kSamples) - mean));
+  return [=](const Trajectory& run) {
+    double error = 0;
+    for (const Frame& frame : run.frames) {
+      const double t = frame.time.to_double();
+      const BodyState& carrier = frame.bodies[kCarrier];
+      error = std::max(
+          error,
+          std::abs((frame.bodies[kBob].position - carrier.position)[axis].to_double() - path(t)));
+      if (omega == 0) continue;
+      const double instant = 1e-4 / omega;
+      const double speed = (path(t + instant) - path(t - instant)) / (2 * instant);
+      error = std::max(
+          error,
+          std::abs((frame.bodies[kBob].velocity - carrier.velocity)[axis].to_double() - speed) /
+              omega);
+    }
+    return error / size;
+  };
+}
+
+KnownScene known_scene(unsigned seed) {
+  // Two in three of these, and then a mechanism.
+  if (seed % 3 == 2) return known_mechanism(seed / 3);
+  return Maker(seed).make(seed - seed / 3);
+}
 
 }  // namespace validation

@@ -39,7 +39,7 @@ TEST(Verdicts, PassNoWrongRunAndMostRightOnes) {
   const double tolerance = default_tolerance().value.to_double();
   const unsigned first = setting("HOOKE_FIRST_SCENE", 0);
   std::map<std::string, Score> scores;
-  for (unsigned seed = first; seed < first + setting("HOOKE_SCENES", 48); ++seed) {
+  for (unsigned seed = first; seed < first + setting("HOOKE_SCENES", 72); ++seed) {
     const KnownScene known = known_scene(seed);
     check_scene(known.scene);
     reports::Results results;

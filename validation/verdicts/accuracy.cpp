@@ -25,7 +25,7 @@ void add_check(const Inquiry& inquiry, const Accuracy& accuracy, Findings& findi
     return;
   }
   // The true motion's own uncertainty is taken off what is allowed.
-  const Deviation found = truth.deviation_of(accuracy.scheme);
+  const Deviation& found = accuracy.deviation;
   reports::Check& check =
       findings.at_most(claim, found.error,
                        {std::max(0.0, found.allowed * (1 - truth.uncertainty())), "m",
@@ -66,7 +66,8 @@ Deviation report_accuracy(const Inquiry& inquiry, const Accuracy& accuracy, Find
   add_check(inquiry, accuracy, findings);
   if (!accuracy.unknown.empty()) findings.caveat(accuracy.unknown);
 
-  Deviation found = truth.deviation_of(inquiry.run);
+  Deviation found =
+      &accuracy.scheme == &inquiry.run ? accuracy.deviation : truth.deviation_of(inquiry.run);
   const std::string tolerance = in_words(inquiry.tolerance());
   if (accuracy.may_be_larger) {
     if (found.share > 1) {
@@ -77,6 +78,8 @@ Deviation report_accuracy(const Inquiry& inquiry, const Accuracy& accuracy, Find
     return found;
   }
   const std::string where = found.error == 0 ? "" : in_words(found, "m", !truth.is_exact());
+  // An error that the exact solution cannot resolve is no figure to quote.
+  const bool is_unseen = truth.is_exact() && truth.uncertainty() > found.share;
   if (found.share > 1) {
     findings.caveat(fmt::format("The run is not within {}: {}.", tolerance, where));
   } else if (!accuracy.unknown.empty()) {
@@ -84,6 +87,11 @@ Deviation report_accuracy(const Inquiry& inquiry, const Accuracy& accuracy, Find
   } else if (!truth.confirms(found)) {
     findings.caveat(
         fmt::format("The run is too near the tolerance of {} to tell: {}.", tolerance, where));
+  } else if (is_unseen && found.error > 0) {
+    findings.answer(fmt::format(
+        "Every body stays within {} for the whole run; the error is too small for the exact "
+        "solution to show, which is itself known to {:.2g} m.",
+        tolerance, truth.motion().frames.back().uncertainty.position));
   } else {
     findings.answer(fmt::format("Every body stays within {} for the whole run{}{}.", tolerance,
                                 where.empty() ? "" : "; at worst, ", where));

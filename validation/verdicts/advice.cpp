@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "analysis/cost.hpp"
 #include "analysis/rows.hpp"
 #include "checks/substep_search.hpp"
+#include "scene/check_scene.hpp"
 #include "scene/methods.hpp"
 #include "verdicts/questions.hpp"
 
@@ -51,17 +53,37 @@ Found extrapolated_need(const ConvergenceStudy& study) {
   return {roughly(needed)};
 }
 
+// Every other method that takes the scene, with each number of stages, the highest orders first.
+std::vector<Scene> other_schemes(const Scene& scene) {
+  std::vector<Scene> others;
+  std::set<std::string> seen{scheme_name(scene.solver)};
+  const bool has_first_order = order_of(scene.solver) == 1 && !facts_of(scene.solver).converges;
+  for (auto method = kAllMethods.rbegin(); method != kAllMethods.rend(); ++method) {
+    if (!can_solve(*method, scene)) continue;
+    for (int stages = kMostStages; stages >= 1; --stages) {
+      Scene other = with_method(scene, *method);
+      other.solver.stages = stages;
+      if (!seen.insert(scheme_name(other.solver)).second) continue;
+      // The methods that sweep at order 1 differ only in how they take springs.
+      const bool sweeps = order_of(*method) == 1;
+      if (sweeps && scene.springs.empty() && (has_first_order || *method != Method::xpbd)) continue;
+      others.push_back(std::move(other));
+    }
+  }
+  return others;
+}
+
 }  // namespace
 
-void advise(const Inquiry& inquiry, const ConvergenceStudy& study, Findings& findings) {
+void advise(const Inquiry& inquiry, const ConvergenceStudy& study, const Deviation& found,
+            Findings& findings) {
   const TrueMotion& truth = study.truth();
   const std::string tolerance = in_words(inquiry.tolerance());
   const Solver& solver = &inquiry.solver == &kReferenceSolver ? kDoubleSolver : inquiry.solver;
   const Settings& own = inquiry.scene.solver;
   // With the iterations that the study found necessary, unless the scene's own are enough.
-  const Deviation deviation = truth.deviation_of(inquiry.run);
   Scene scene = inquiry.scene;
-  if (!truth.confirms(deviation)) {
+  if (!truth.confirms(found)) {
     scene.solver.iterations = study.finest().scene->solver.iterations;
     scene.solver.velocity_iterations = study.finest().scene->solver.velocity_iterations;
   }
@@ -73,54 +95,53 @@ void advise(const Inquiry& inquiry, const ConvergenceStudy& study, Findings& fin
       !has_velocity_based_drive(scene) && truth.motion().frames.size() == inquiry.run.frames.size();
   Found best = can_confirm ? SubstepSearch(truth, solver, inquiry.stride, inquiry.seconds() / 5)
                                  .fewest(scene, {.order = order},
-                                         is_same ? std::optional(deviation.share) : std::nullopt)
+                                         is_same ? std::optional(found.share) : std::nullopt)
                : has_velocity_based_drive(scene) ? Found{HUGE_VAL}
                                                  : extrapolated_need(study);
   add_substeps_needed(inquiry, best, study.method(), findings);
 
-  const auto cost_of_one = [&](Method method) {
-    return estimated_seconds(with_substeps(with_method(scene, method), 1), solver);
+  const auto cost_of_one = [&](const Scene& scheme) {
+    return estimated_seconds(with_substeps(scheme, 1), solver);
   };
-  Method cheapest = own.method;
-  for (auto other = kAllMethods.rbegin(); can_confirm && other != kAllMethods.rend(); ++other) {
-    // The first-order methods differ only in how they take springs.
-    const bool differs = !scene.springs.empty() || order_of(*other) != order_of(own.method);
-    if (*other == own.method || !differs || first_use_beyond(scene, facts_of(*other).takes))
-      continue;
-    SubstepSearch::Request request{.order = order_of(*other), .precision = 0.1};
+  Scene cheapest = scene;
+  for (const Scene& other : can_confirm ? other_schemes(scene) : std::vector<Scene>()) {
+    SubstepSearch::Request request{.order = order_of(other.solver), .precision = 0.1};
     if (best.was_run)
-      request.most = 0.9 * best.substeps * cost_of_one(cheapest) / cost_of_one(*other);
-    const Found found = SubstepSearch(truth, solver, inquiry.stride, inquiry.seconds() / 20)
-                            .fewest(with_method(scene, *other), request);
-    if (!found.was_run) continue;
-    best = found;
-    cheapest = *other;
+      request.most = 0.9 * best.substeps * cost_of_one(cheapest) / cost_of_one(other);
+    const double seconds = inquiry.seconds() / (best.was_run ? 20 : 5);
+    const Found enough =
+        SubstepSearch(truth, solver, inquiry.stride, seconds).fewest(other, request);
+    if (!enough.was_run) continue;
+    best = enough;
+    cheapest = other;
   }
 
   const std::string iterations =
-      is_same ? ""
-              : fmt::format(", {} iterations and {} velocity iterations", scene.solver.iterations,
-                            scene.solver.velocity_iterations);
+      is_same || facts_of(cheapest.solver).converges
+          ? ""
+          : fmt::format(", {} iterations and {} velocity iterations", scene.solver.iterations,
+                        scene.solver.velocity_iterations);
   if (best.was_run) {
     findings.answer(fmt::format(
         "The cheapest settings found that reach {} are method {} with {}{}, confirmed by a run.",
-        tolerance, facts_of(cheapest).name, substeps_in_words(best.substeps), iterations));
+        tolerance, scheme_name(cheapest.solver), substeps_in_words(best.substeps), iterations));
   } else if (std::isfinite(best.substeps)) {
     findings.answer(fmt::format(
         "To reach {}, method {} would take about {} or more{}. That is an estimate, and was not "
         "run.",
-        tolerance, facts_of(cheapest).name, substeps_in_words(roughly(best.substeps)), iterations));
+        tolerance, scheme_name(cheapest.solver), substeps_in_words(roughly(best.substeps)),
+        iterations));
   } else {
     findings.answer(fmt::format("No settings were found that reach {}.", tolerance));
   }
 }
 
-void advise_on_engine(const Inquiry& inquiry, const TrueMotion& truth, Findings& findings) {
+void advise_on_engine(const Inquiry& inquiry, const TrueMotion& truth, const Deviation& own,
+                      Findings& findings) {
   if (truth.uncertainty() > TrueMotion::kMostUncertainty) return;
   // An engine is some tens of times slower than the estimate, which is for Hooke's own scheme.
-  const Found found =
-      SubstepSearch(truth, inquiry.solver, inquiry.stride, inquiry.seconds() / 500)
-          .fewest(inquiry.scene, {.precision = 0.2}, truth.deviation_of(inquiry.run).share);
+  const Found found = SubstepSearch(truth, inquiry.solver, inquiry.stride, inquiry.seconds() / 500)
+                          .fewest(inquiry.scene, {.precision = 0.2}, own.share);
   if (found.was_run) {
     findings.answer(fmt::format("Its positions are within {} at {}, confirmed by a run.",
                                 in_words(inquiry.tolerance()), substeps_in_words(found.substeps)));

@@ -45,8 +45,8 @@ std::string why_unknown(const Inquiry& inquiry, const ConvergenceStudy& study) {
   const double duration = inquiry.run.frames.back().time.to_double();
   const double covered = truth.motion().frames.back().time.to_double();
   // An uncertainty of a third of the error still leaves a figure worth giving.
-  const double known = truth.known_until(
-      std::max(TrueMotion::kMostUncertainty, truth.deviation_of(study.own()).share / 3));
+  const double known =
+      truth.known_until(std::max(TrueMotion::kMostUncertainty, study.deviation().share / 3));
   if (known == duration) return "";
   const std::string reason =
       known == covered ? "finer substeps would take minutes, which --tolerance allows"
@@ -59,24 +59,23 @@ std::string why_unknown(const Inquiry& inquiry, const ConvergenceStudy& study) {
 
 void report_order(const ConvergenceStudy& study, Findings& findings) {
   const int expected = study.expected_order();
-  if (expected < order_of(study.own().scene->solver.method))
+  if (expected < order_of(study.own().scene->solver))
     findings.note(
-        "a break, or a kick between substeps, waits for the end of a substep, which is an error of "
-        "order 1 under any method");
+        fmt::format("{}, which is an error of order 1 under any method", study.why_uneven()));
   const Claim claim{
       "order",
       fmt::format("The error shrinks at order {} as substeps grow; the measure is the shortfall.",
                   expected)};
   // A high order can reach the noise before the study ends.
   std::vector<Level> levels = study.levels();
-  while (expected > 1 && levels.size() > 2 && levels.back().error <= study.noise())
+  while (order_of(study.own().scene->solver) > 1 && levels.size() > 2 &&
+         levels.back().error <= study.noise())
     levels.pop_back();
-  const Level& fine = levels.back();
-  if (fine.error <= study.noise()) {
+  if (levels.size() < 2 || levels.back().error <= study.noise()) {
     findings.unsupported(claim, "the error is too small to have an order");
     return;
   }
-  const Precise order = observed_order(levels[levels.size() - 2], fine);
+  const Precise order = observed_order(levels[levels.size() - 2], levels.back());
   reports::Check& check = findings.info(
       claim, order.is_finite() ? max(expected - order, 0) : expected, {.basis = study.method()});
   check.value = order.general(10);
@@ -104,8 +103,7 @@ ConvergenceStudy study_of(const Inquiry& inquiry, const Oracle& oracle) {
   const bool is_fixed = &inquiry.solver == &kFixedSolver;
   const bool has_time = cost(kReferenceSolver, plan.levels) < inquiry.seconds() / 10;
   plan.solver = is_fixed ? &kFixedSolver : has_time ? &kReferenceSolver : &kDoubleSolver;
-  if (plan.solver == &kReferenceSolver &&
-      (!inquiry.scene.rows.empty() || !inquiry.scene.joints.empty()))
+  if (plan.solver == &kReferenceSolver && inquiry.scene.has_constraints())
     plan.solver = &kDoubleSolver;  // which leaves time for more levels
   if (cost(*plan.solver, plan.levels) > inquiry.seconds()) plan.levels = 3;
 
@@ -123,12 +121,11 @@ ConvergenceStudy study_of(const Inquiry& inquiry, const Oracle& oracle) {
 void tell_cause(const Inquiry& inquiry, const ConvergenceStudy& study, const Deviation& found,
                 Findings& findings) {
   if (found.share <= 1) return;
-  if (study.truth().deviation_of(study.own()).share < found.share / 2) {
+  if (study.deviation().share < found.share / 2) {
     findings.answer(fmt::format("The cause is rounding, in the solver {}.", inquiry.solver.name));
     return;
   }
-  if (!study.unresolved().empty() && (!inquiry.scene.rows.empty() || !inquiry.scene.joints.empty()))
-    return;
+  if (!study.unresolved().empty() && inquiry.scene.has_constraints()) return;
   findings.answer("The cause is discretisation: the substeps are too long for this motion.");
   if (found.error < found.scale / 10 || !inquiry.scene.deformables.empty()) return;
   if (const std::optional<double> time = chaotic_from(inquiry, study)) {
@@ -144,6 +141,7 @@ Deviation judge_discretisation(const Inquiry& inquiry, const ConvergenceStudy& s
                                Findings& findings) {
   const Accuracy accuracy{.truth = study.truth(),
                           .scheme = study.own(),
+                          .deviation = study.deviation(),
                           .method = study.method(),
                           .unknown = why_unknown(inquiry, study),
                           .may_be_larger = !study.unresolved().empty()};

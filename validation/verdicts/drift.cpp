@@ -14,6 +14,7 @@ void judge_conserved_momentum(const Inquiry& inquiry, Findings& findings) {
   const Mechanics& mechanics = run.mechanics();
   PreciseVector force = mechanics.total_mass() * precise(scene.solver.gravity);
   for (const Body& body : scene.bodies) force += precise(body.force);
+  for (const Load& load : scene.loads) force += precise(load.force);
   const PreciseVector start = mechanics.momentum(run.frames.front());
   const Samples drift = run.each([&](const Frame& frame) {
     PreciseVector expected = start + frame.time * force;

@@ -91,11 +91,12 @@ std::optional<Trajectory> judge_engine(const Inquiry& inquiry, Findings& finding
   }
   findings.cite("The exact solution of the force law.");
   const TrueMotion truth = TrueMotion::of_exact(exact, inquiry.tolerance());
+  const Deviation found = truth.deviation_of(inquiry.run);
   Accuracy accuracy{.truth = truth,
                     .scheme = inquiry.run,
+                    .deviation = found,
                     .method = "the engine against the exact solution, rounding included"};
-  if (truth.uncertainty() >
-      std::max(TrueMotion::kMostUncertainty, truth.deviation_of(inquiry.run).share / 3)) {
+  if (truth.uncertainty() > std::max(TrueMotion::kMostUncertainty, found.share / 3)) {
     accuracy.unknown = fmt::format(
         "The error could be measured for only the first {:.4g} s: after that the exact solution is "
         "itself too uncertain.",
@@ -105,7 +106,7 @@ std::optional<Trajectory> judge_engine(const Inquiry& inquiry, Findings& finding
   judge_velocities(inquiry, exact, findings);
   judge_refinement(findings, converges, inquiry.solver,
                    before_chaos(exact, inquiry.stride, findings), inquiry.stride);
-  advise_on_engine(inquiry, truth, findings);
+  advise_on_engine(inquiry, truth, found, findings);
   report_energy(inquiry.run, exact, findings);
   return exact;
 }

@@ -24,9 +24,10 @@ struct Inquiry {
 /// What is known of a run's distance from the true motion.
 struct Accuracy {
   const TrueMotion& truth;
-  const Trajectory& scheme;  ///< the run, without its rounding where that can be had
-  std::string method;        ///< in words
-  std::string unknown;       ///< a sentence on why the error could not be measured; else empty
+  const Trajectory& scheme;    ///< the run, without its rounding where that can be had
+  const Deviation& deviation;  ///< of `scheme`
+  std::string method;          ///< in words
+  std::string unknown;         ///< a sentence on why the error could not be measured; else empty
   bool may_be_larger =
       false;  ///< by any amount, since even the finest run misses part of the motion
 };
@@ -61,8 +62,10 @@ void tell_cause(const Inquiry& inquiry, const ConvergenceStudy& study, const Dev
                 Findings& findings);
 
 /// The check `substeps-needed`, and the cheapest method and settings that reach the tolerance.
-void advise(const Inquiry& inquiry, const ConvergenceStudy& study, Findings& findings);
-void advise_on_engine(const Inquiry& inquiry, const TrueMotion& truth, Findings& findings);
+void advise(const Inquiry& inquiry, const ConvergenceStudy& study, const Deviation& found,
+            Findings& findings);
+void advise_on_engine(const Inquiry& inquiry, const TrueMotion& truth, const Deviation& own,
+                      Findings& findings);
 
 /// Momentum, angular momentum and energy. The study is null for a solver with no substeps.
 void judge_drift(const Inquiry& inquiry, const ConvergenceStudy* study, Findings& findings);
@@ -77,7 +80,7 @@ void judge_pass_throughs(const Inquiry& inquiry, Findings& findings);
 /// Softening, strain, volume, inverted tetrahedra and penetration, if there are deformables.
 void judge_deformables(const Inquiry& inquiry, Findings& findings);
 
-/// Spring joints, spring rows and hinges' spring drives.
+/// Spring joints, spring rows and joints' spring drives.
 void describe_springs(const Inquiry& inquiry, Findings& findings);
 
 }  // namespace validation

@@ -4,6 +4,7 @@
 #include "checks/rounding_comparison.hpp"
 #include "checks/sensitivity.hpp"
 #include "verdicts/questions.hpp"
+#include "wording.hpp"
 
 namespace validation {
 
@@ -53,14 +54,22 @@ void judge_rounding(const Inquiry& inquiry, const Oracle& oracle, double size, F
     if (breaks) break;
   }
   const Bound bound = bound_at(reported);
+  const bool halves =
+      inquiry.run.frames.back().events.halving_hash != oracle.run.frames.back().events.halving_hash;
+  const std::string why_left_out =
+      fmt::format("{} fall on other substeps in another arithmetic",
+                  halves ? "halvings or bounces" : "contacts or bounces");
   if (apart[reported].size <= bound.value &&
       comparison.coverage() < RoundingComparison::kLeastCoverage) {
     findings.unsupported(claim, "the comparison " + comparison.coverage_in_words());
-    findings.caveat(
-        fmt::format("Rounding was not judged: contacts or bounces fall on other substeps in "
-                    "another arithmetic, so the comparison {}.",
-                    comparison.coverage_in_words()));
+    findings.caveat(fmt::format("Rounding was not judged: {}, so the comparison {}.", why_left_out,
+                                comparison.coverage_in_words()));
     return;
+  }
+  if (halves && comparison.left_out > 0) {
+    findings.answer(fmt::format("Rounding was not compared in {} of {}, where {}.",
+                                comparison.left_out, reports::counted(apart.size() - 1, "frame"),
+                                why_left_out));
   }
   reports::Check& check = findings.at_most(claim, apart[reported], bound);
   check.detail += (check.detail.empty() ? "" : "; ") + comparison.coverage_in_words();

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "analysis/conservation.hpp"
+#include "scene/methods.hpp"
 #include "verdicts/questions.hpp"
 
 namespace validation {
@@ -30,7 +31,7 @@ bool judge_iterations(const Inquiry& inquiry, const ConvergenceStudy& study, Fin
 
   const bool is_noise = change.size <= study.noise() + inquiry.run.position_rounding().value;
   check.detail = is_noise ? "no more than rounding" : change.where();
-  const double share = study.truth().deviation_of(study.own()).share;
+  const double share = study.deviation().share;
   if (is_noise || share <= 1 || !study.unresolved().empty()) return false;
   const Settings& needed = study.finest().scene->solver;
   if (needed.iterations > scene.solver.iterations) {
@@ -50,14 +51,12 @@ bool judge_iterations(const Inquiry& inquiry, const ConvergenceStudy& study, Fin
 }  // namespace
 
 bool judge_rows(const Inquiry& inquiry, const ConvergenceStudy& study, Findings& findings) {
-  if (inquiry.scene.rows.empty() && inquiry.scene.joints.empty()) return false;
-  const bool is_cause = judge_iterations(inquiry, study, findings);
-  const Samples gaps = inquiry.run.each([&](const Frame& frame) {
-    return frame.index == 0 ? 0 : constraint_gap(inquiry.scene, frame);
-  });
+  if (!inquiry.scene.has_constraints()) return false;
+  const bool is_cause =
+      !facts_of(inquiry.scene.solver).converges && judge_iterations(inquiry, study, findings);
   findings.info(
       {"constraint-gap", "No hard row or joint is broken by more than this, in the whole run."},
-      highest(gaps),
+      largest_constraint_gap(inquiry.run),
       {.unit = "m",
        .basis = "the worst of the frames kept, after the first",
        .kind = Kind::behaviour});

@@ -7,11 +7,13 @@
 #include "analysis/hash.hpp"
 #include "analysis/rows.hpp"
 #include "analysis/springs.hpp"
+#include "analysis/start.hpp"
 #include "analysis/warnings.hpp"
 #include "checks/figures.hpp"
 #include "checks/frame_hashes.hpp"
 #include "checks/run.hpp"
 #include "formats/toml/write_scene.hpp"
+#include "scene/methods.hpp"
 #include "verdicts/questions.hpp"
 #include "wording.hpp"
 
@@ -31,6 +33,9 @@ void describe(const Inquiry& inquiry, Findings& findings) {
   for (const std::string& warning : scene.warnings) findings.warn(warning);
   for (const std::string& warning : inquiry.run.warnings) findings.warn(warning);
   if (!inquiry.solver.follows_scheme) return;
+  for (const std::string& note : start_notes(scene)) findings.note(note);
+  if (const std::optional<std::string> note = halving_note(inquiry.run.frames.back()))
+    findings.note(*note);
   // Those of deformables come later, from the run itself.
   for (const std::string& warning : stability_warnings(scene)) findings.warn(warning);
   for (const std::string& warning : row_warnings(scene)) findings.warn(warning);
@@ -72,12 +77,13 @@ void judge(const Inquiry& inquiry, Findings& findings) {
   describe(inquiry, findings);
   std::optional<ConvergenceStudy> study;
   std::optional<Trajectory> exact;
+  Deviation found;
   judge_pass_throughs(inquiry, findings);
   if (inquiry.solver.follows_scheme) {
     const Oracle oracle = oracle_of(inquiry);
     study = study_of(inquiry, oracle);
     judge_rounding(inquiry, oracle, study->truth().largest_size(), findings);
-    const Deviation found = judge_discretisation(inquiry, *study, findings);
+    found = judge_discretisation(inquiry, *study, findings);
     if (!judge_rows(inquiry, *study, findings)) tell_cause(inquiry, *study, found, findings);
   } else if (inquiry.solver.is_engine) {
     exact = judge_engine(inquiry, findings);
@@ -88,7 +94,7 @@ void judge(const Inquiry& inquiry, Findings& findings) {
                   highest(uncertainty), {.unit = "m", .basis = "the solver's own estimate"});
   }
   if (!inquiry.solver.is_engine) judge_drift(inquiry, study ? &*study : nullptr, findings);
-  if (study) advise(inquiry, *study, findings);
+  if (study) advise(inquiry, *study, found, findings);
   judge_deformables(inquiry, findings);
   describe_springs(inquiry, findings);
   judge_expectations(inquiry, findings);
@@ -144,9 +150,8 @@ SolverFailure with_likely_causes(const SolverFailure& failure, const Scene& scen
 Job scene_job(const Scene& scene, const Solver& solver, const VerdictOptions& options) {
   const std::string id = "scene/" + scene.name;
   const Settings& settings = scene.solver;
-  const std::string scheme = solver.is_engine
-                                 ? solver.name + "'s own method"
-                                 : fmt::format("method {}", method_name(settings.method));
+  const std::string scheme = solver.is_engine ? solver.name + "'s own method"
+                                              : fmt::format("method {}", scheme_name(settings));
   const std::string claim = fmt::format(
       "{} s by {}, in {} of {}.", (settings.frames() * settings.dt).to_precise().general(6), scheme,
       reports::counted(settings.frames(), "frame"), reports::counted(settings.substeps, "substep"));

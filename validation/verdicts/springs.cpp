@@ -13,8 +13,7 @@ namespace {
 
 void describe_clamps(const Inquiry& inquiry, const Spring& spring, const std::string& name,
                      Findings& findings) {
-  const bool softens =
-      inquiry.solver.follows_scheme && !facts_of(inquiry.scene.solver.method).is_explicit;
+  const bool softens = inquiry.solver.follows_scheme && softens_clamps(inquiry.scene.solver);
   for (const ClampFigures& clamp : clamp_figures(inquiry.scene, spring)) {
     const std::string subject = clamp.key + " of " + name;
     findings.fact(subject, "frequency", clamp.omega / (2 * Precise::pi()), "Hz");
@@ -23,10 +22,10 @@ void describe_clamps(const Inquiry& inquiry, const Spring& spring, const std::st
   }
 }
 
-std::string basis_of_added_damping(const SpringFigures& worst, Method method) {
+std::string basis_of_added_damping(const SpringFigures& worst, const Settings& solver) {
   if (worst.added_damping_ratio == 0) return "symplectic Euler adds none to a spring on its own";
   return fmt::format("the method's stability function, for each spring on its own: about {}",
-                     facts_of(method).added_damping);
+                     facts_of(solver).added_damping);
 }
 
 }  // namespace
@@ -61,10 +60,9 @@ void describe_springs(const Inquiry& inquiry, Findings& findings) {
     describe(drive.name, drive.figures, drive.angular);
   if (!worst) return;
 
-  reports::Check& check =
-      findings.info({"added-damping", "The integrator adds little to any spring's damping ratio."},
-                    abs(worst->added_damping_ratio),
-                    {.basis = basis_of_added_damping(*worst, scene.solver.method)});
+  reports::Check& check = findings.info(
+      {"added-damping", "The integrator adds little to any spring's damping ratio."},
+      abs(worst->added_damping_ratio), {.basis = basis_of_added_damping(*worst, scene.solver)});
   if (worst->added_damping_ratio == 0) return;
   if (worst->added_damping_ratio < 0) {
     check.detail = fmt::format("it is negative: the integrator alone makes {} grow", worst_name);

@@ -59,10 +59,33 @@ std::optional<IntendedSpring> linear_spring_of(const Scene& scene, Signal signal
   return is_linear ? std::optional(spring) : std::nullopt;
 }
 
+// The tolerance as a share of the trace's size.
+double least_error(const std::vector<Recording>& recordings, const AuditTolerance& tolerance) {
+  double least = 1;
+  for (const Recording& recording : recordings) {
+    const double size = largest_magnitude(recording.signal.values);
+    if (size > 0) least = std::min(least, tolerance.relative + tolerance.absolute / size);
+  }
+  return least;
+}
+
+// A force on the ground is the opposite of that on the body, and a trace does not say which it has.
+void suggest_other_sign(const ColumnComparison& comparison, Audit& audit) {
+  if (comparison.column.empty() || comparison.largest_gap() <= comparison.bound) return;
+  for (std::size_t i = 0; i < comparison.gaps.size(); ++i) {
+    if (std::abs(2 * comparison.signal.values[i] - comparison.gaps[i]) > comparison.bound) return;
+  }
+  audit.warnings.push_back(fmt::format(
+      "'{0}' is the opposite of {1}, within the tolerance; if that is how it was recorded, give "
+      "--column '{1}=-{0}'",
+      comparison.signal.name, comparison.column));
+}
+
 void compare_with_scene(Audit& audit, const Trace& trace, const AuditRequest& request) {
   const Scene& scene = *request.scene;
   std::vector<Recording> recordings = recordings_of(trace, scene, request.columns, request.timing);
-  const std::vector<ExactSamples> exact = exact_samples(scene, recordings);
+  const std::vector<ExactSamples> exact =
+      exact_samples(scene, recordings, least_error(recordings, request.tolerance));
   const auto rank = [&](std::size_t i) {
     return std::pair(recordings[i].signal.unit == "m", amplitude_of(exact[i].values));
   };
@@ -167,6 +190,7 @@ Audit audit_trace(const Trace& trace, const AuditRequest& request) {
     audit.caveats.push_back(audit.signal.question);
   for (ColumnComparison& comparison : audit.comparisons) {
     judge(comparison, request.tolerance);
+    suggest_other_sign(comparison, audit);
     gather_notes(audit, comparison.signal);
     if (comparison.exact_uncertainty <= comparison.bound) continue;
     audit.caveats.push_back(

@@ -131,7 +131,7 @@ Action declare_audit(Flags& flags) {
             options->trace);
   flags.add({"--column", "NAME",
              "The column to audit, by name or by number from 1. With --scene it\nmay be repeated, "
-             "and may be SCENE_COLUMN=TRACE_COLUMN"},
+             "and may be SCENE_COLUMN=TRACE_COLUMN, with - or\nFACTOR* before the trace's"},
             options->columns);
   flags.add({"--time", "NAME", "The column of times"}, options->time);
   flags.add({"--time-unit", "UNIT", "Their unit: s, ms, us, ns or min"}, options->time_unit);

@@ -8,7 +8,8 @@
 
 #include "analysis/columns.hpp"
 #include "analysis/springs.hpp"
-#include "solvers/solver.hpp"
+#include "scene/curves.hpp"
+#include "solvers/exact.hpp"
 
 namespace validation {
 namespace {
@@ -20,7 +21,8 @@ constexpr std::ptrdiff_t kStencil = 8;
 /// The exact motion of some columns at evenly spaced times from 0.
 class Table : public FrameSink {
  public:
-  Table(Scene scene, const std::vector<Recording>& recordings, const Number& step, double end)
+  Table(Scene scene, const std::vector<Recording>& recordings, const Number& step, double end,
+        const Solver& exact)
       : step_(step.to_double()), nodes_(recordings.size()), uncertainties_(recordings.size()) {
     scene.solver.dt = step;
     scene.solver.duration =
@@ -30,8 +32,13 @@ class Table : public FrameSink {
     for (const Recording& recording : recordings)
       wanted_.push_back(&columns_->find(recording.column));
     for (const Kick& kick : scene.kicks) edges_.push_back(kick.time.to_double());
+    for (const Curve& curve : scene.curves) {
+      for (const auto& [time, value] : curve.points) {
+        if (time > 0) edges_.push_back(time.to_double());
+      }
+    }
     last_frame_ = scene.solver.frames();
-    kQuickExactSolver.run(scene, *this);
+    exact.run(scene, *this);
     std::sort(edges_.begin(), edges_.end());
   }
 
@@ -158,15 +165,18 @@ std::optional<Number> common_step(const Scene& scene, const std::vector<Recordin
   return std::nullopt;
 }
 
-Table refined_table(const Scene& scene, const std::vector<Recording>& recordings, double end) {
+Table refined_table(const Scene& scene, const std::vector<Recording>& recordings, double end,
+                    const Solver& exact) {
   double frames = 64;
+  for (const Curve& curve : scene.curves)
+    frames = std::max(frames, 2 * fastest_rate(curve).to_double() * end);
   for (const Spring& spring : scene.springs) {
     if (const auto figures = figures_of(scene, spring))
       frames = std::max(frames, 2 * figures->omega.to_double() * end);
   }
   for (;;) {
     frames = std::min(std::ceil(frames), kMostFrames);
-    Table table(scene, recordings, Number::from_double(end / frames), end);
+    Table table(scene, recordings, Number::from_double(end / frames), end, exact);
     double excess = 0;
     for (std::size_t i = 0; i < recordings.size(); ++i)
       excess = std::max(excess, table.excess(i, recordings[i].signal.times));
@@ -178,16 +188,18 @@ Table refined_table(const Scene& scene, const std::vector<Recording>& recordings
 }  // namespace
 
 std::vector<ExactSamples> exact_samples(const Scene& scene,
-                                        const std::vector<Recording>& recordings) {
+                                        const std::vector<Recording>& recordings, double share) {
   double end = 0;
   for (const Recording& recording : recordings) end = std::max(end, recording.signal.times.back());
   try {
     const std::optional<Number> step = common_step(scene, recordings, end);
-    const Table table =
-        step ? Table(scene, recordings, *step, end) : refined_table(scene, recordings, end);
     std::vector<ExactSamples> samples;
-    for (std::size_t i = 0; i < recordings.size(); ++i)
-      samples.push_back(table.at(i, recordings[i].signal.times));
+    with_exact_solver(scene, digits_for(scene, share), [&](const Solver& exact) {
+      const Table table = step ? Table(scene, recordings, *step, end, exact)
+                               : refined_table(scene, recordings, end, exact);
+      for (std::size_t i = 0; i < recordings.size(); ++i)
+        samples.push_back(table.at(i, recordings[i].signal.times));
+    });
     return samples;
   } catch (const Unsupported& reason) {
     throw error_at(scene.solver.source.file, 0,

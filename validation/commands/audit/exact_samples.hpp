@@ -24,10 +24,11 @@ struct ExactSamples {
 };
 
 /// One for each recording. Times on an even grid from t = 0 are solved for directly; others are
-/// interpolated, to eighth order and never across a kick or a break, from a grid that is refined
-/// until that errs by under 1e-9 of the motion or is too fine to afford.
+/// interpolated, to eighth order and never across a kick, a break or a corner of a curve, from a
+/// grid that is refined until that errs by under 1e-9 of the motion or is too fine to afford.
+/// `share` is the least error to be seen, as in digits_for().
 /// @throws InputError if the scene has no exact solution at these times.
 std::vector<ExactSamples> exact_samples(const Scene& scene,
-                                        const std::vector<Recording>& recordings);
+                                        const std::vector<Recording>& recordings, double share = 0);
 
 }  // namespace validation

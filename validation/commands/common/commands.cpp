@@ -15,6 +15,7 @@
 #include "numbers/limits.hpp"
 #include "output_file.hpp"
 #include "scene/check_scene.hpp"
+#include "scene/methods.hpp"
 #include "scene/names.hpp"
 #include "solvers/solver.hpp"
 
@@ -27,6 +28,8 @@ void Overrides::declare(Flags& flags) {
   flags.add({"--method", "NAME", methods}, method);
   flags.add({"--substeps", "N", "In place of the scene's substeps"}, substeps, kMost);
   flags.add({"--iterations", "N", "In place of the scene's iterations"}, iterations, kMost);
+  flags.add({"--stages", "N", "In place of the scene's stages of radau: 1, 2 or 3"}, stages,
+            kMostStages);
 }
 
 void Overrides::apply(Scene& scene) const {
@@ -35,6 +38,7 @@ void Overrides::apply(Scene& scene) const {
   if (method) solver.method = parse_method(*method);
   solver.substeps = substeps.value_or(solver.substeps);
   solver.iterations = iterations.value_or(solver.iterations);
+  solver.stages = stages.value_or(solver.stages);
   check_scene(scene);
 }
 

@@ -44,9 +44,10 @@ struct Overrides {
   std::optional<std::string> method;
   std::optional<int> substeps;
   std::optional<int> iterations;
+  std::optional<int> stages;
 
   void declare(Flags& flags);
-  [[nodiscard]] bool any() const { return method || substeps || iterations; }
+  [[nodiscard]] bool any() const { return method || substeps || iterations || stages; }
   /// @throws InputError if the scene cannot take them.
   void apply(Scene& scene) const;
 };

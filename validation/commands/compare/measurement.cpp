@@ -10,6 +10,7 @@
 #include "commands/compare/stress.hpp"
 #include "commands/compare/timing.hpp"
 #include "scene/methods.hpp"
+#include "solvers/exact.hpp"
 
 namespace validation {
 namespace {
@@ -92,7 +93,7 @@ void find_finer_run(SceneOracle& oracle) {
     return give_up("agree to rounding, which does not show that they are right");
   const Precise order = observed_order(coarse, fine);
   if (!(order >= kLeastOrder)) return give_up("do not converge");
-  const Precise left = fine.error / (pow(2, min(order, order_of(scene.solver.method))) - 1);
+  const Precise left = fine.error / (pow(2, min(order, order_of(scene.solver))) - 1);
   oracle.finer = FinerRun{static_cast<const Trajectory&>(runs[2]), left.to_double()};
 }
 
@@ -127,6 +128,7 @@ void measure_all(const Solver& solver, const Scene& scene, const SceneOracle& or
   const std::optional<FinerRun>& finer = oracle.finer;
   const Trajectory* best = exact ? &*exact : finer ? &finer->run : nullptr;
   if (finer) found.error_uncertainty = finer->uncertainty;
+  if (oracle.is_exact_vague) found.error_uncertainty = oracle.exact_uncertainty;
   if (best != nullptr) measure_work(solver, scene, *best, stride, found);
   if (exact) {
     found.unstable_stiffness =
@@ -166,13 +168,15 @@ void catching(Measurement& found, Outcome of_blow_up, const std::function<void()
 SceneOracle::SceneOracle(Scene measured, bool stiff)
     : scene(std::move(measured)), is_stiff(stiff), stride(affordable_stride(scene)) {
   try {
-    const Run run = run_of(kQuickExactSolver, scene, stride);
+    const Run run(record_exact(scene, stride), kQuickExactSolver.arithmetic);
     const Mechanics& mechanics = run.mechanics();
     energy = run.each([&](const Frame& frame) { return mechanics.energy(frame); });
     most_kinetic_energy =
         highest(run.each([&](const Frame& frame) { return mechanics.kinetic_energy(frame); }));
     find_ringing(run, *this);
     exact = static_cast<const Trajectory&>(run);
+    exact_uncertainty = run.frames.back().uncertainty.position;
+    is_exact_vague = exact_uncertainty > 1e-4 * max(motion_size(run), 1e-3);
   } catch (const Unsupported& reason) {
     why_no_exact = reason.what();
     find_finer_run(*this);

@@ -25,6 +25,8 @@ struct SceneOracle {
   bool is_stiff;  ///< on purpose, so that a blow-up is no failure
   std::int64_t stride = 1;
   std::optional<Trajectory> exact;
+  double exact_uncertainty = 0;  ///< m
+  bool is_exact_vague = false;   ///< as chaos leaves it, so that errors are only estimates
   std::string why_no_exact;
   std::optional<FinerRun> finer;  ///< stands in for `exact`
   std::string why_no_finer;

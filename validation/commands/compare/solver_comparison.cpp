@@ -95,7 +95,7 @@ void add_checks(const SolverChoice& choice, const Measurement& found, Findings& 
     const bool is_far = figure.value == &Measurement::far_error;
     const std::string against =
         found.error_uncertainty
-            ? fmt::format("an estimate, from a finer run that is itself about {:.1e} m off",
+            ? fmt::format("an estimate, from a motion that is itself about {:.1e} m off",
                           *found.error_uncertainty)
             : "against the exact solution";
     findings.info({fmt::format("{}-{}", choice.id(), figure.check),
@@ -155,6 +155,11 @@ void add_plots(const std::vector<SolverChoice>& choices, const ComparedScene& en
 void describe(const SceneOracle& oracle, ComparedScene& entry) {
   if (oracle.exact) {
     entry.source = "The exact solution of the force law.";
+    if (oracle.is_exact_vague) {
+      entry.caveat = fmt::format(
+          "Each error is only an estimate, as the exact solution is itself known only to {:.1e} m.",
+          oracle.exact_uncertainty);
+    }
   } else if (oracle.finer) {
     const std::string run = fmt::format("a run of {} at {} substeps", kFixedSolver.name,
                                         oracle.finer->run.scene->solver.substeps);

@@ -4,6 +4,7 @@
 
 #include "analysis/columns.hpp"
 #include "analysis/hash.hpp"
+#include "analysis/start.hpp"
 #include "analysis/warnings.hpp"
 #include "commands/common/commands.hpp"
 #include "commands/simulate/saving_run.hpp"
@@ -30,6 +31,10 @@ using Write = std::function<void(std::string_view)>;
 
 void print_warning(const std::string& message) {
   fmt::print(stderr, "hooke: warning: {}\n", reports::readable(message));
+}
+
+void print_note(const std::string& note) {
+  fmt::print(stderr, "hooke: {}\n", reports::readable(note));
 }
 
 class CommandSink : public FrameSink {
@@ -100,6 +105,24 @@ class AnimatingSink : public CommandSink {
   FrameSink& next_;
 };
 
+/// Passes everything on, and tells at the last frame of the substeps that were halved.
+class HalvingSink : public CommandSink {
+ public:
+  HalvingSink(std::int64_t last_frame, FrameSink& next) : last_frame_(last_frame), next_(next) {}
+
+  [[nodiscard]] bool wants(std::int64_t index) const override { return next_.wants(index); }
+  void accept(Frame frame) override {
+    if (frame.index == last_frame_) {
+      if (const std::optional<std::string> note = halving_note(frame)) print_note(*note);
+    }
+    next_.accept(std::move(frame));
+  }
+
+ private:
+  std::int64_t last_frame_;
+  FrameSink& next_;
+};
+
 // If the solver stops, the frames that led up to it are still worth a look.
 void run(const SimulateFlags& options, const std::function<void(FrameSink&)>& solve,
          const Scene& scene, FrameSink& sink, RunOutput& output) {
@@ -150,10 +173,10 @@ void check_saving(const SimulateFlags& options, const Solver& solver) {
 
 void tell_of_start(const Solver& solver, const Scene& scene) {
   announce(solver);
-  for (const std::string& note : scene.notes)
-    fmt::print(stderr, "hooke: {}\n", reports::readable(note));
+  for (const std::string& note : scene.notes) print_note(note);
   for (const std::string& warning : scene.warnings) print_warning(warning);
   if (!solver.follows_scheme) return;
+  for (const std::string& note : start_notes(scene)) print_note(note);
   for (const std::string& warning : scheme_warnings(scene)) print_warning(warning);
 }
 
@@ -181,7 +204,8 @@ ExitStatus simulate(const SimulateFlags& options) {
   }
 
   const Write write = [&](std::string_view text) { output.write(text); };
-  const auto solve = [&](FrameSink& sink) {
+  const auto solve = [&](FrameSink& next) {
+    HalvingSink sink(scene->solver.frames(), next);
     saving ? saving->run(sink, output) : solver.run(*scene, sink);
   };
   if (options.hash) {

@@ -77,6 +77,8 @@ std::string RunNote::text(const FixedRun::History& history, const Written& writt
   const EventHistory& events = history.events;
   std::string text = fmt::format("written\t{} {}\nevents\t{} {} {}\n", written.size, written.hash,
                                  events.substeps, events.count, events.hash);
+  if (events.halvings > 0)
+    text += fmt::format("halvings\t{} {}\n", events.halvings, events.halving_hash);
   for (std::size_t i = 0; i < history.break_times.size(); ++i) {
     if (history.break_times[i] != 0)
       text += fmt::format("break {}\t{}\n", i, history.break_times[i].to_string());
@@ -122,6 +124,8 @@ FixedRun::History RunNote::history(std::size_t spring_count) const {
   FixedRun::History history;
   EventHistory& events = history.events;
   read_all("events", at("events"), events.substeps, events.count, events.hash);
+  if (const std::string halved = at("halvings"); !halved.empty())
+    read_all("halvings", halved, events.halvings, events.halving_hash);
   for (std::size_t i = 0; i < spring_count; ++i) {
     const std::string time = at("break " + std::to_string(i));
     history.break_times.push_back(time.empty() ? 0 : hooke::Fix128::parse(time));

@@ -35,6 +35,7 @@ Grid grid_of(const SweepFlags& options) {
   if (set.method) grid.axes.push_back({"solver.method", {*set.method}});
   if (set.substeps) grid.axes.push_back({"solver.substeps", {std::to_string(*set.substeps)}});
   if (set.iterations) grid.axes.push_back({"solver.iterations", {std::to_string(*set.iterations)}});
+  if (set.stages) grid.axes.push_back({"solver.stages", {std::to_string(*set.stages)}});
   const bool varies_solver = std::any_of(grid.axes.begin(), grid.axes.end(),
                                          [](const Axis& axis) { return axis.key == kSolverKey; });
   if (!varies_solver || options.solver != SweepFlags().solver)

@@ -11,6 +11,7 @@
 #include "analysis/hash.hpp"
 #include "analysis/warnings.hpp"
 #include "scene/check_scene.hpp"
+#include "solvers/exact.hpp"
 
 namespace validation {
 namespace {
@@ -96,6 +97,9 @@ class PointMeasurement {
   void note_warnings() {
     for (const std::string& warning : run_.warnings) note(warning);
     if (!solver_.follows_scheme) return;
+    if (!run_.frames.empty()) {
+      if (const std::optional<std::string> halved = halving_note(run_.frames.back())) note(*halved);
+    }
     for (const std::string& warning : scheme_warnings(scene_)) note(warning);
   }
 
@@ -161,6 +165,7 @@ Scene physics_of(Scene scene) {
   scene.solver.iterations = usual.iterations;
   scene.solver.velocity_iterations = usual.velocity_iterations;
   scene.solver.method = usual.method;
+  scene.solver.stages = usual.stages;
   return scene;
 }
 
@@ -168,7 +173,7 @@ const Trajectory* SharedSolution::of(const Scene& scene, std::int64_t stride) {
   const std::lock_guard lock(mutex_);
   if (!solution_ && why_none_.empty()) {
     const std::optional<Stop> stop =
-        attempt(scene, [&] { solution_ = record(kQuickExactSolver, physics_of(scene), stride); });
+        attempt(scene, [&] { solution_ = record_exact(physics_of(scene), stride); });
     if (stop) why_none_ = stop->reason;
   }
   return solution_ ? &*solution_ : nullptr;

@@ -25,6 +25,7 @@ struct Rivals {
 constexpr Rivals kRivals[] = {
     {"body", {"box", "radius"}},
     {"body", {"box", "inertia"}},
+    {"curve", {"sine", "points"}},
     {"spring", {"stiffness", "frequency"}},
     {"spring", {"damping", "damping_ratio"}},
     {"row", {"linear", "angular", "distance"}},
@@ -94,7 +95,8 @@ std::vector<std::size_t> choose_tables(const TomlValue& list, const std::string&
 
 // What a key holds when one part of it is set and the file does not give it.
 TomlValue default_list(std::string_view key) {
-  if (key == "pin" || key == "track" || key == "particles" || key == "tetrahedra")
+  if (key == "pin" || key == "track" || key == "particles" || key == "tetrahedra" ||
+      key == "sine" || key == "points" || key == "point_b")
     refuse(fmt::format("the scene gives no {} there", in_quotes(key)));
   return to_toml_value(key == "orientation"   ? "[1, 0, 0, 0]"
                        : key == "cells"       ? "[1, 1, 1]"
@@ -115,7 +117,7 @@ TomlValue placed(TomlValue value, const std::string& key) {
 TomlValue& item_of(TomlValue& list, const std::string& word) {
   const std::string_view key = list.key;
   const bool is_numbered =
-      key == "pin" || key == "track" || key == "values" || key == "tetrahedra" ||
+      key == "pin" || key == "track" || key == "values" || key == "tetrahedra" || key == "points" ||
       (key == "particles" && !list.items.empty() && list.items[0].kind == ValueKind::array);
   const std::size_t count = list.items.size();
   if (is_numbered) {

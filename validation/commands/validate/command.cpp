@@ -109,6 +109,7 @@ std::string settings_of(const ValidateFlags& options) {
   add("--method", options.overrides.method);
   add("--substeps", options.overrides.substeps);
   add("--iterations", options.overrides.iterations);
+  add("--stages", options.overrides.stages);
   add("--tolerance", options.tolerance);
   return words + (options.allow_unsupported ? " --allow-unsupported" : "") +
          (options.thorough ? " --thorough" : "");

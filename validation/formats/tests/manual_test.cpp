@@ -29,14 +29,15 @@ TEST(Manual, NamesEveryKeyAndWord) {
       EXPECT_TRUE(page.find("`" + std::string(word) + "`") != std::string::npos) << word;
     }
   };
-  for (const auto& keys : {keys_of(Settings{}), keys_of(Body{}), keys_of(Spring{}), keys_of(Row{}),
-                           keys_of(Joint{}), keys_of(Deformable{}), keys_of(Pin{}),
-                           keys_of(Collider{}), keys_of(Kick{}), keys_of(Expectation{})}) {
+  for (const auto& keys :
+       {keys_of(Settings{}), keys_of(Body{}), keys_of(Spring{}), keys_of(Row{}), keys_of(Joint{}),
+        hinge_keys(), keys_of(Curve{}), keys_of(Sine{}), keys_of(Load{}), keys_of(Deformable{}),
+        keys_of(Pin{}), keys_of(Collider{}), keys_of(Kick{}), keys_of(Expectation{})}) {
     expect_listed(keys);
   }
   for (const Words words :
        {names_of(Method{}), names_of(BodyKind{}), names_of(RowModel{}), names_of(RowKind{}),
-        names_of(RowHint{}), names_of(ContactMode{}), names_of(Shape{})}) {
+        names_of(RowHint{}), names_of(JointKind{}), names_of(ContactMode{}), names_of(Shape{})}) {
     expect_listed(words);
   }
 }

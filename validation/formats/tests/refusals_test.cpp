@@ -41,11 +41,75 @@ TEST(Refusals, SayWhereAKeyOrANameIsValid) {
        {"stiffness=1 #!", "it belongs under [[spring]] or [[row]] or [[hinge]]"},
        {"frequency=1 #!", "it belongs under [[spring]]"},
        {"gravity=[0,0,0] #!", "it belongs under [solver]"},
-       {"damping=1 #!", "[[hinge]]; or did you mean 'damping_factor'?"},
+       {"damping=1 #!", "[[joint]]; or did you mean 'damping_factor'?"},
        {"[[spring]];body_a='jelly' #!;body_b='bob';[[deformable]];name='jelly'",
         "'jelly' is a [[deformable]], and body_a must name a [[body]] or 'world'"},
        {"[[collider]];name='floor';shape='sphere';radius=1;[[kick]];body='floor' #!",
         "'floor' is a [[collider]]"}});
+}
+
+const std::string kJoint = kBob +
+                           "inertia=[1,1,1];[[curve]];name='step';points=[[1,0],[1,1]];"
+                           "[[joint]];name='j';" +
+                           kSpringEnds;
+
+TEST(Refusals, OfJoints) {
+  expect_refusals(
+      kJoint,
+      {{"kind='balls' #!", "unknown kind 'balls'; did you mean 'ball'?"},
+       {"kind='slider';axis=[0,0,0] #!", "joint 'j': axis is zero"},
+       {"kind='universal';axis=[1,0,0];axis_b=[1,1,0] #!",
+        "joint 'j': axis and axis_b must be square to each other, but are 45° apart"},
+       {"kind='ball';axis=[1,0,0] #!", "axis has no effect on a ball joint"},
+       {"kind='hinge';axis=[1,0,0];axis_b=[0,1,0] #!", "axis_b has no effect on a hinge joint"},
+       {"kind='fixed';length=1 #!", "length has no effect on a fixed joint"},
+       {"kind='cylindrical';axis=[1,0,0];min=0 #!", "min has no effect on a cylindrical joint"},
+       {"kind='ball';stiffness=1 #!", "only on a hinge or a slider"},
+       {"kind='distance';point_b=[0,0,0] #!", "a ball joint holds two points together"},
+       {"kind='distance';point_b=[1,0,0];length=0 #!", "length must be above 0"},
+       {"kind='slider';axis=[1,0,0];min=2 #!;max=1", "min (2) is above max (1)"},
+       {"kind='hinge';axis=[1,0,0];max=1000001 #!", "max must be from -1000000 to 1000000"},
+       {"kind='hinge';axis=[1,0,0];friction=-1 #!", "friction must not be negative"},
+       {"kind='hinge';axis=[1,0,0];restitution=1 #!", "no effect without min or max"},
+       {"kind='slider';axis=[1,0,0];max_torque=1 #!", "is limited by 'max_force'"},
+       {"kind='hinge';axis=[1,0,0];anchor_a=[1,0,0] #!", "it belongs under [[spring]]"},
+       {"kind='hinge';axis=[1,0,0];curve='stap' #!", "unknown curve 'stap'; did you mean 'step'?"},
+       {"kind='hinge';axis=[1,0,0];curve='step' #!",
+        "curve 'step' has a step at t = 1, so it cannot move a hard drive's target"}});
+  expect_refusals(kBob + "[[joint]] #!;" + kSpringEnds,
+                  {{"", "[[joint]] needs 'kind'"},
+                   {"kind='hinge'", "a hinge joint needs 'axis'"},
+                   {"kind='distance'", "a distance joint needs 'point_b'"}});
+}
+
+TEST(Refusals, OfCurvesLoadsAndShifts) {
+  expect_refusals(
+      kBob + "[[curve]];name='c';",
+      {{"points=[[0,0],;[2,1],;[1,0] #!;]", "curve 'c': its times go back, from 2 to 1 at point 3"},
+       {"points=[[1,0],[1,1],[1,2]] #!", "three points have the time 1"},
+       {"points=[] #!", "at least one"},
+       {"points=[[1,2,3]] #!", "a list of 2 numbers"},
+       {"points=[[0,1]];sine={frequency=1} #!", "not both"},
+       {"sine={amplitude=1} #!", "needs 'frequency'"},
+       {"sine={frequency=1e10} #!", "frequency must be from 0 to 1000000000"}});
+  expect_refusals(
+      kBob + "[[curve]];name='step';points=[[1,0],[1,1]];",
+      {{"[[load]];body='world' #!;force=[1,0,0]", "only a dynamic body can be loaded"},
+       {"[[load]] #!;body='bob'", "needs 'force' or 'torque'"},
+       {"[[load]];body='bob';torque=[1,0,0] #!", "torque has no effect on a point"},
+       {"[[body]];name='b';mass=1;shift=[1,0,0] #!;curve='step'", "no effect on a dynamic body"},
+       {"[[body]];name='b';kind='kinematic';shift=[1,0,0] #!", "no effect without a curve"},
+       {"[[body]];name='b';kind='kinematic';shift=[1,0,0];curve='step' #!", "cannot move a body"}});
+}
+
+TEST(Refusals, OfWhatRadauCannotSolve) {
+  const std::string radau = "[solver];duration=1;method='radau';";
+  expect_refusals(radau, {{"stages=4 #!", "stages must be from 1 to 3"}});
+  expect_refusals(
+      radau + "[[body]];name='bob';mass=1;[[row]];name='r';" + kSpringEnds,
+      {{"linear=[1,0,0];model='velocity_based' #!", "row 'r': method radau cannot solve model"},
+       {"linear=[1,0,0];target=1;target_velocity=1 #!", "both a target and a target_velocity"},
+       {"distance=true;target=0 #!", "no direction; these can: xpbd, symmetric, explicit"}});
 }
 
 TEST(Refusals, SuggestOnlyWhatIsClose) {
@@ -98,27 +162,28 @@ TEST(Refusals, OfSettings) {
                       {"[solver];duration=0.008 #!", "at least one frame"},
                       {"[solver];duration=1e30 #!", "too many to run"},
                   });
-  expect_refusals("body=[{name='b',mass=1}];[solver];duration=1;",
-                  {
-                      {"dt=0 #!", "dt must be above 0, but is 0"},
-                      {"dt=nan #!", "dt: 'nan' is not a number"},
-                      {"dt=-inf #!", "'-inf' is not a number"},
-                      {"dt='1/0' #!", "divides by zero"},
-                      {"dt=1e99999 #!", "exponent out of range"},
-                      {R"(dt="1\u0000" #!)", R"(expected a number, but found the text '1\x00')"},
-                      {"dt=true #!", "expected a number, but found true"},
-                      {"dt=2020-01-02 #!", "expected a number, but found 2020-01-02"},
-                      {"substeps=0 #!", "substeps must be from 1"},
-                      {"substeps=-1 #!", "-1 is negative"},
-                      {"substeps=1.5 #!", "a whole number"},
-                      {"substeps=4294967297 #!", "too large"},
-                      {"iterations=0 #!", "iterations must be from 1"},
-                      {"method='verlet' #!", "(known: xpbd, symmetric, explicit, sdirk2, rk4)"},
-                      {"gravity=-9.81 #!", "a list of 3 numbers"},
-                      {"gravity=[0,;inf, #!;0]", "'inf' is not a number"},
-                      {"damping_factor=0 #!", "above 0 and at most 1"},
-                      {"damping_factor=1.01 #!", "above 0 and at most 1"},
-                  });
+  expect_refusals(
+      "body=[{name='b',mass=1}];[solver];duration=1;",
+      {
+          {"dt=0 #!", "dt must be above 0, but is 0"},
+          {"dt=nan #!", "dt: 'nan' is not a number"},
+          {"dt=-inf #!", "'-inf' is not a number"},
+          {"dt='1/0' #!", "divides by zero"},
+          {"dt=1e99999 #!", "exponent out of range"},
+          {R"(dt="1\u0000" #!)", R"(expected a number, but found the text '1\x00')"},
+          {"dt=true #!", "expected a number, but found true"},
+          {"dt=2020-01-02 #!", "expected a number, but found 2020-01-02"},
+          {"substeps=0 #!", "substeps must be from 1"},
+          {"substeps=-1 #!", "-1 is negative"},
+          {"substeps=1.5 #!", "a whole number"},
+          {"substeps=4294967297 #!", "too large"},
+          {"iterations=0 #!", "iterations must be from 1"},
+          {"method='verlet' #!", "(known: xpbd, symmetric, explicit, sdirk2, rk4, radau)"},
+          {"gravity=-9.81 #!", "a list of 3 numbers"},
+          {"gravity=[0,;inf, #!;0]", "'inf' is not a number"},
+          {"damping_factor=0 #!", "above 0 and at most 1"},
+          {"damping_factor=1.01 #!", "above 0 and at most 1"},
+      });
 }
 
 TEST(Refusals, OfWhatAMethodCannotSolve) {

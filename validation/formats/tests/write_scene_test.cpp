@@ -1,6 +1,7 @@
 #include "formats/toml/write_scene.hpp"
 
 #include "scene/check_scene.hpp"
+#include "scene/joints.hpp"
 #include "support.hpp"
 
 namespace validation {
@@ -33,7 +34,7 @@ TEST(WriteScene, KeepsEveryField) {
   const Rotation<Number> q{1, 2, 3, 4};
   const Number half = "0.5";
   Scene scene = two_bodies();
-  scene.solver = {"0.01", 2, 3, 5, 0, Method::explicit_forces, u, half};
+  scene.solver = {"0.01", 2, 3, 5, 0, Method::explicit_forces, 2, u, half};
   scene.add({"c", BodyKind::dynamic, 7, u, v, q, u, Vector{1, 2, 3}, half, v, u, half, "0.25"});
   scene.add({.name = "d", .kind = BodyKind::kinematic, .angular_velocity = u, .radius = 2});
   scene.springs.push_back({"s", 1, 2, u, v, 1, 2, 3, 4, true, u, v, 5, 6, 7, 8});
@@ -99,6 +100,48 @@ TEST(WriteScene, KeepsEveryKindOfDrive) {
           scene.rows.push_back({.body_b = 1, .kind = RowKind::distance, .drive = drive});
           scene.joints.push_back({.body_b = 1, .axis = {0, 0, 1}, .drive = drive});
         }
+      }
+    }
+  }
+  expect_round_trip(scene);
+}
+
+TEST(WriteScene, KeepsJointsCurvesLoadsAndShifts) {
+  const Vector u{1, "-0.2", "1/3"};
+  Scene scene = two_bodies();
+  scene.curves = {{"wave", Sine{2, 3, 4, 5}}, {.name = "ramp", .points = {{-1, 2}, {"1/3", 0}}}};
+  scene.bodies[1].inertia = {1, 2, 3};
+  scene.bodies[1].orientation = {1, 2, 3, 4};
+  const std::size_t base = scene.add({.name = "base",
+                                      .kind = BodyKind::kinematic,
+                                      .position = u,
+                                      .orientation = {0, 1, 1, 0},
+                                      .shift = u,
+                                      .curve = 0});
+  scene.loads = {{"wind", 1, u, u, u, 1}, {.body = 1, .torque = u}, {.body = 2}};
+  const auto add = [&](Joint joint) {
+    joint.body_a = base;
+    joint.body_b = 1;
+    scene.joints.push_back(placed(scene, joint));
+  };
+  add({.anchor_a = u, .anchor_b = u, .kind = JointKind::ball});
+  add({.anchor_a = u, .kind = JointKind::fixed});
+  add({.anchor_b = u, .kind = JointKind::distance, .length = 2});
+  add({.axis = u, .kind = JointKind::cylindrical});
+  add({.axis = {1, 1, 0}, .kind = JointKind::universal, .axis_b = {0, 0, 2}});
+  for (const JointKind kind : {JointKind::hinge, JointKind::slider}) {
+    for (const Drive& drive :
+         {Drive(), Drive{.target = 1, .min_force = -2, .max_force = 2},
+          Drive{.target = {}, .target_velocity = 1}, Drive{RowModel::force_spring, 0, 1, 0, 3}}) {
+      for (const CurveIndex curve : {CurveIndex(), CurveIndex(1)}) {
+        add({.axis = u,
+             .min = -7,
+             .max = 9,
+             .restitution = 1,
+             .drive = drive,
+             .kind = kind,
+             .friction = 2,
+             .curve = curve});
       }
     }
   }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <stdexcept>
 
@@ -12,6 +13,8 @@
 #include "formats/toml/table.hpp"
 #include "numbers/limits.hpp"
 #include "scene/check_scene.hpp"
+#include "scene/curves.hpp"
+#include "scene/joints.hpp"
 
 namespace validation {
 namespace {
@@ -44,6 +47,41 @@ Drive read_drive(const Table& table, const LimitKeys& limits, RowModel usual_mod
   const bool motor = table.has("target_velocity") && !table.has("target");
   if (motor && drive.model == RowModel::hard) drive.target.reset();
   return drive;
+}
+
+// A curve scales the target, which is therefore 1 unless it is given; or else a motor's speed.
+std::optional<Drive> read_joint_drive(const Table& table, const LimitKeys& limits) {
+  const Keys keys = drive_keys(limits);
+  const bool follows_curve = table.has("curve");
+  if (!follows_curve && std::ranges::none_of(keys, [&](auto key) { return table.has(key); }))
+    return std::nullopt;
+  const bool sprung = table.has("stiffness") || table.has("damping");
+  Drive drive = read_drive(table, limits, sprung ? RowModel::force_spring : RowModel::hard);
+  if (drive.max_force && !table.has(limits.min))
+    drive.min_force = -get_at_least_zero(table, limits.max);
+  if (follows_curve && !table.has("target")) {
+    const bool is_motor = table.has("target_velocity") && !table.has("stiffness");
+    drive.target = is_motor ? std::nullopt : std::optional<Number>(1);
+  }
+  return drive;
+}
+
+void add_drive(const Table& table, Joint& joint) {
+  const LimitKeys limits = limit_keys_of(joint.kind);
+  if (preset_of(joint.kind).can_be_driven()) {
+    for (const LimitKeys& other : {kForceLimits, kTorqueLimits}) {
+      for (const auto& [key, own] : {std::pair{other.min, limits.min}, {other.max, limits.max}}) {
+        if (key != own && table.has(key)) {
+          table.refuse(key, fmt::format("the drive of a {} is limited by '{}', not by '{}'",
+                                        name_of(joint.kind), own, key));
+        }
+      }
+    }
+    joint.drive = read_joint_drive(table, limits);
+    alias(joint.source, limits.min, kForceLimits.min);
+    alias(joint.source, limits.max, kForceLimits.min);
+    alias(joint.source, limits.max, kForceLimits.max);
+  }
 }
 
 void check_format(const Table& top) {
@@ -120,7 +158,7 @@ class SceneReader {
     for (const std::string_view key : keys_of(Settings())) {
       if (top.has(key)) top.refuse(key, fmt::format("'{}' belongs under [solver]", key));
     }
-    Keys tables{"format", "solver"};
+    Keys tables{"format", "solver", kHingeTable};
     for_each_kind([&](std::string_view table, auto) { tables.push_back(table); });
     top.allow_only(tables);
     if (!top.has("solver")) top.refuse("", "the scene needs a [solver] table with a 'duration'");
@@ -128,28 +166,58 @@ class SceneReader {
 
     check_box_cells(top, file_);
     for_each_kind([&](std::string_view table, auto list) {
+      if (table == "joint")
+        for_each_table(top, kHingeTable, [&](const Table& one) { add_hinge(one); });
       read_all(top, table, scene_.*list);
-      // Now, because what follows looks up their names and divides by masses.
-      if (table == "body") check_bodies(scene_);
+      if (table == "body") settle_bodies();
     });
     check_scene(scene_);
     warn_of_late_kicks();
+    warn_of_unused_curves();
     note_wide_targets();
     return std::move(scene_);
   }
 
  private:
-  template <class Item>
-  void read_all(const Table& top, std::string_view key, std::vector<Item>& items) {
+  void for_each_table(const Table& top, std::string_view key,
+                      const std::function<void(const Table&)>& visit) const {
     const TomlValue* list = top.find(key);
     if (list == nullptr) return;
     const std::string title = fmt::format("[[{}]]", key);
     if (list->kind != TomlValue::Kind::array) {
       top.refuse(key, fmt::format("write each {} as {}, in double brackets", key, title));
     }
-    for (const TomlValue& value : list->items) {
-      items.push_back(element(Of<Item>(), Table(value, title, file_)));
+    for (const TomlValue& value : list->items) visit(Table(value, title, file_));
+  }
+
+  template <class Item>
+  void read_all(const Table& top, std::string_view key, std::vector<Item>& items) {
+    for_each_table(top, key,
+                   [&](const Table& table) { items.push_back(element(Of<Item>(), table)); });
+  }
+
+  // What follows looks up their names, divides by their masses, and needs where they start.
+  void settle_bodies() {
+    check_bodies(scene_);
+    for (Body& body : scene_.bodies) {
+      if (body.curve) body.position += starting_shift(scene_, body);
     }
+  }
+
+  // A visitor of a field list, which reads each key into `item`.
+  template <class Item>
+  [[nodiscard]] auto reading(const Table& table, Item& item) const {
+    item.source = table.source();
+    return [this, &table, &item](std::string_view key, auto member, const Key& about = {}) {
+      if (about.required) table.require(key);
+      if constexpr (std::is_same_v<decltype(member), std::size_t Item::*>) {
+        item.*member = body_index(table, key);
+      } else if constexpr (std::is_same_v<decltype(member), CurveIndex Item::*>) {
+        if (table.has(key)) item.*member = curve_index(table, key);
+      } else {
+        table.read(key, item.*member);
+      }
+    };
   }
 
   // Reads the keys that stand for one field each, and lets the shorthands pass.
@@ -157,15 +225,7 @@ class SceneReader {
   [[nodiscard]] Item fields(const Table& table) const {
     Item item;
     table.allow_only(keys_of(Item()));
-    for_each_key<Item>([&](std::string_view key, auto member, const Key& about = {}) {
-      if (about.required) table.require(key);
-      if constexpr (std::is_same_v<decltype(member), std::size_t Item::*>) {
-        item.*member = body_index(table, key);
-      } else {
-        table.read(key, item.*member);
-      }
-    });
-    item.source = table.source();
+    for_each_key<Item>(reading(table, item));
     return item;
   }
 
@@ -186,6 +246,34 @@ class SceneReader {
     Keys names;
     for (const Body& known : scene_.bodies) names.emplace_back(known.name);
     table.refuse(key, fmt::format("unknown body {}; {}", in_quotes(name), suggestion(name, names)));
+  }
+
+  [[nodiscard]] std::size_t curve_index(const Table& table, std::string_view key) const {
+    const auto name = table.get<std::string>(key);
+    const auto found = curve_indices_.find(name);
+    if (found != curve_indices_.end()) return found->second;
+    Keys names;
+    for (const Curve& known : scene_.curves) names.emplace_back(known.name);
+    table.refuse(key,
+                 fmt::format("unknown curve {}; {}", in_quotes(name), suggestion(name, names)));
+  }
+
+  Curve element(Of<Curve>, const Table& table) {
+    auto result = fields<Curve>(table);
+    table.one_of({"sine", "points"});
+    for (const std::string_view key : keys_of(Sine())) alias(result.source, "sine", key);
+    for (std::size_t i = 1; i < result.points.size(); ++i) {
+      if (result.points[i][0] > result.points[i - 1][0]) continue;  // nothing can be wrong with it
+      result.source.key_lines[fmt::format("points[{}]", i)] = table.find("points")->items[i].line;
+    }
+    curve_indices_.emplace(result.name, scene_.curves.size());
+    return result;
+  }
+
+  Load element(Of<Load>, const Table& table) {
+    auto result = fields<Load>(table);
+    if (!table.has("torque")) table.one_of({"force", "torque"});
+    return result;
   }
 
   Body element(Of<Body>, const Table& table) {
@@ -269,23 +357,21 @@ class SceneReader {
     return result;
   }
 
+  void add_hinge(const Table& table) {
+    table.allow_only(hinge_keys());
+    Joint& hinge = scene_.joints.emplace_back();
+    for_each_hinge_key(reading(table, hinge));
+    add_drive(table, hinge);
+  }
+
   Joint element(Of<Joint>, const Table& table) {
-    const Keys keys = drive_keys(kTorqueLimits);
     auto result = fields<Joint>(table);
-    if (std::none_of(keys.begin(), keys.end(), [&](auto key) { return table.has(key); })) {
-      return result;
-    }
-    const bool sprung = table.has("stiffness") || table.has("damping");
-    Drive drive =
-        read_drive(table, kTorqueLimits, sprung ? RowModel::force_spring : RowModel::hard);
-    if (drive.max_force && !table.has(kTorqueLimits.min)) {
-      drive.min_force = -get_at_least_zero(table, kTorqueLimits.max);
-    }
-    result.drive = drive;
-    alias(result.source, kTorqueLimits.min, kForceLimits.min);
-    alias(result.source, kTorqueLimits.max, kForceLimits.min);
-    alias(result.source, kTorqueLimits.max, kForceLimits.max);
-    return result;
+    if (!table.has("point_b")) result.anchor_b = result.anchor_a;
+    add_drive(table, result);
+    alias(result.source, "point", "anchor_a");
+    alias(result.source, "point_b", "anchor_b");
+    alias(result.source, "point", "anchor_b");
+    return placed(scene_, std::move(result));
   }
 
   Mesh read_mesh_file(const Table& table) {
@@ -332,6 +418,19 @@ class SceneReader {
     }
   }
 
+  void warn_of_unused_curves() {
+    std::vector<bool> used(scene_.curves.size());
+    for_each_element(scene_, [&](const auto& element) {
+      if constexpr (requires { element.curve; }) {
+        if (element.curve) used[*element.curve] = true;
+      }
+    });
+    for (std::size_t i = 0; i < used.size(); ++i) {
+      const Curve& curve = scene_.curves[i];
+      if (!used[i]) warn(curve.source, "name", "nothing follows curve " + in_quotes(curve.name));
+    }
+  }
+
   // They are allowed, but may have been meant in degrees.
   void note_wide_targets() {
     const auto note = [&](const Source& source, const Drive& drive) {
@@ -344,7 +443,7 @@ class SceneReader {
       if (row.kind == RowKind::angular) note(row.source, row.drive);
     }
     for (const Joint& joint : scene_.joints) {
-      if (joint.drive) note(joint.source, *joint.drive);
+      if (joint.drive && joint.kind == JointKind::hinge) note(joint.source, *joint.drive);
     }
   }
 
@@ -353,6 +452,7 @@ class SceneReader {
   std::string file_;
   Scene scene_;
   std::map<std::string, std::size_t> body_indices_;
+  std::map<std::string, std::size_t> curve_indices_;
   std::int64_t tetrahedra_ = 0;
 };
 

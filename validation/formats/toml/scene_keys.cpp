@@ -15,7 +15,19 @@ Keys drive_keys(const LimitKeys& limits) {
 
 Keys shorthands(Of<Body>) { return {"box"}; }
 Keys shorthands(Of<Spring>) { return {"frequency", "damping_ratio", "damper"}; }
-Keys shorthands(Of<Joint>) { return drive_keys(kTorqueLimits); }
+
+Keys shorthands(Of<Joint>) {
+  Keys keys = drive_keys(kTorqueLimits);
+  keys.insert(keys.end(), {kForceLimits.min, kForceLimits.max});
+  return keys;
+}
+
+Keys hinge_keys() {
+  Keys keys;
+  for_each_hinge_key([&](std::string_view key, auto&&...) { keys.push_back(key); });
+  for (const std::string_view key : drive_keys(kTorqueLimits)) keys.push_back(key);
+  return keys;
+}
 
 Keys shorthands(Of<Row>) {
   Keys keys{"linear", "angular", "distance"};
@@ -35,9 +47,11 @@ std::string place_of_key(std::string_view key) {
   };
   look_in(keys_of(Settings()), "[solver]");
   for_each_kind([&]<class Item>(std::string_view table, std::vector<Item> Scene::*) {
+    if (std::is_same_v<Item, Joint>) look_in(hinge_keys(), fmt::format("[[{}]]", kHingeTable));
     look_in(keys_of(Item()), fmt::format("[[{}]]", table));
   });
   look_in(keys_of(Pin()), "[[deformable.pin]]");
+  look_in(keys_of(Sine()), "[curve.sine]");
   return tables.empty() ? "" : fmt::format("it belongs under {}", fmt::join(tables, " or "));
 }
 

@@ -33,6 +33,9 @@ Keys keys_of(const Item&) {
   return keys;
 }
 
+/// Those of a [[hinge]].
+Keys hinge_keys();
+
 /// Where a key is valid, as `it belongs under [[spring]] or [[row]]`; empty if nowhere.
 std::string place_of_key(std::string_view key);
 

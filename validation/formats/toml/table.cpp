@@ -146,13 +146,22 @@ void Table::convert(const TomlValue& value, Rotation<Number>& field) const {
   for (std::size_t i = 0; i < parts.size(); ++i) convert(value.items[i], *parts[i]);
 }
 
-void Table::convert(const TomlValue& value, Pin& field) const {
-  const Table pin(value, "{ min = ..., max = ... }", source_.file);
-  pin.allow_only(keys_of(Pin()));
-  for_each_key<Pin>([&](std::string_view key, auto member, const Key& about = {}) {
-    if (about.required) pin.require(key);
-    pin.read(key, field.*member);
+template <class Item>
+void Table::convert_table(const TomlValue& value, std::string title, Item& field) const {
+  const Table inner(value, std::move(title), source_.file);
+  inner.allow_only(keys_of(Item()));
+  for_each_key<Item>([&](std::string_view key, auto member, const Key& about = {}) {
+    if (about.required) inner.require(key);
+    inner.read(key, field.*member);
   });
+}
+
+void Table::convert(const TomlValue& value, Pin& field) const {
+  convert_table(value, "{ min = ..., max = ... }", field);
+}
+
+void Table::convert(const TomlValue& value, Sine& field) const {
+  convert_table(value, "sine = { frequency = ... }", field);
 }
 
 }  // namespace validation

@@ -65,6 +65,10 @@ class Table {
   void convert(const TomlValue& value, Vector& field) const;
   void convert(const TomlValue& value, Rotation<Number>& field) const;
   void convert(const TomlValue& value, Pin& field) const;
+  void convert(const TomlValue& value, Sine& field) const;
+  /// A table within this one, all of whose keys stand for one field each.
+  template <class Item>
+  void convert_table(const TomlValue& value, std::string title, Item& field) const;
 
   template <std::integral Integer>
   void convert(const TomlValue& value, Integer& field) const {
@@ -85,7 +89,10 @@ class Table {
 
   template <class T, std::size_t kSize>
   void convert(const TomlValue& value, std::array<T, kSize>& field) const {
-    require_list(value, kSize, std::is_integral_v<T> ? "whole numbers" : "rows");
+    require_list(value, kSize,
+                 std::is_integral_v<T>       ? "whole numbers"
+                 : std::is_same_v<T, Number> ? "numbers"
+                                             : "rows");
     for (std::size_t i = 0; i < kSize; ++i) convert(value.items[i], field[i]);
   }
 

@@ -6,7 +6,9 @@
 #include <concepts>
 
 #include "numbers/limits.hpp"
+#include "scene/curves.hpp"
 #include "scene/fields.hpp"
+#include "scene/joints.hpp"
 
 namespace validation {
 namespace {
@@ -46,14 +48,18 @@ std::string literal(const Rotation<Number>& q) {
   return fmt::format("[{}, {}, {}, {}]", literal(q.w), literal(q.x), literal(q.y), literal(q.z));
 }
 
-std::string literal(const Pin& pin) {
+template <class Item>
+std::string inline_table(const Item& item) {
   std::string text;
-  for_each_key<Pin>([&](std::string_view key, auto member, const Key& about = {}) {
-    if (about.required || pin.*member != Pin().*member)
-      text += fmt::format("{}{} = {}", text.empty() ? "" : ", ", key, literal(pin.*member));
+  for_each_key<Item>([&](std::string_view key, auto member, const Key& about = {}) {
+    if (about.required || item.*member != Item().*member)
+      text += fmt::format("{}{} = {}", text.empty() ? "" : ", ", key, literal(item.*member));
   });
   return "{ " + text + " }";
 }
+
+std::string literal(const Pin& pin) { return inline_table(pin); }
+std::string literal(const Sine& sine) { return inline_table(sine); }
 
 template <class List>
 requires(!std::convertible_to<List, std::string_view>) && requires(List list) { list.begin(); }
@@ -118,27 +124,37 @@ class SceneWriter {
   void tables(std::string_view title, const auto& items) {
     for (const auto& item : items) {
       if (static_cast<const void*>(&item) == &scene_.bodies[kWorld]) continue;
-      text_ += fmt::format("\n[[{}]]\n", title);
+      text_ += fmt::format("\n[[{}]]\n", table_of(title, item));
       table(item);
     }
   }
 
-  // Writes the fields that differ from `implied`: what a reader makes of their absence.
+  // A visitor of a field list, which writes the fields that differ from `implied`: what a reader
+  // makes of their absence.
   template <class Item>
-  void fields(const Item& item, const Item& implied = {}) {
-    for_each_key<Item>([&](std::string_view key, auto member, const Key& about = {}) {
+  auto writing(const Item& item, const Item& implied) {
+    return [this, &item, &implied](std::string_view key, auto member, const Key& about = {}) {
       if constexpr (std::is_same_v<decltype(member), std::size_t Item::*>) {
         put(key, scene_.bodies.at(item.*member).name);
+      } else if constexpr (std::is_same_v<decltype(member), CurveIndex Item::*>) {
+        if (const CurveIndex& curve = item.*member) put(key, scene_.curves.at(*curve).name);
       } else if (about.required || item.*member != implied.*member) {
         put(key, item.*member);
       }
-    });
+    };
   }
 
-  void drive_fields(const Drive& drive, const LimitKeys& limits, Drive implied) {
+  template <class Item>
+  void fields(const Item& item, const Item& implied = {}) {
+    for_each_key<Item>(writing(item, implied));
+  }
+
+  void drive_fields(const Drive& drive, const LimitKeys& limits, Drive implied,
+                    bool follows_curve = false) {
     if (drive.model == RowModel::hard && drive.target_velocity != 0) implied.target.reset();
     for_each_drive_key(limits, [&](std::string_view key, auto member) {
-      if (drive.*member != implied.*member) put(key, drive.*member);
+      if (drive.*member != implied.*member || (follows_curve && key == "target"))
+        put(key, drive.*member);
     });
   }
 
@@ -149,10 +165,17 @@ class SceneWriter {
 
   void table(const auto& item) { fields(item); }
 
-  void table(const Body& body) {
+  void table(Body body) {
+    if (body.curve) body.position += -starting_shift(scene_, body);
     Body implied;
     if (body.is_dynamic() && body.radius) implied.inertia = sphere_inertia(body.mass, *body.radius);
     fields(body, implied);
+    if (body.curve && body.shift == Vector{}) put("shift", body.shift);
+  }
+
+  void table(const Load& load) {
+    fields(load);
+    if (load.force == Vector{}) put("force", load.force);
   }
 
   void table(const Spring& spring) {
@@ -172,14 +195,19 @@ class SceneWriter {
     drive_fields(row.drive, kForceLimits, {});
   }
 
-  void table(const Joint& hinge) {
-    fields(hinge);
-    zero_restitution(hinge);
-    if (!hinge.drive) return;
-    put("model", hinge.drive->model);
-    Drive implied{.model = hinge.drive->model};
-    if (hinge.drive->max_force) implied.min_force = -*hinge.drive->max_force;
-    drive_fields(*hinge.drive, kTorqueLimits, implied);
+  void table(const Joint& joint) {
+    if (joint.is_hinge_table()) {
+      for_each_hinge_key(writing(joint, Joint()));
+    } else {
+      const Joint in_world = in_the_world(scene_, joint);
+      fields(in_world, {.anchor_b = in_world.anchor_a});
+    }
+    zero_restitution(joint);
+    if (!joint.drive) return;
+    put("model", joint.drive->model);
+    Drive implied{.model = joint.drive->model};
+    if (joint.drive->max_force) implied.min_force = -*joint.drive->max_force;
+    drive_fields(*joint.drive, limit_keys_of(joint.kind), implied, joint.curve.has_value());
   }
 
   void table(const Deformable& body) {

@@ -73,7 +73,10 @@ std::optional<Conversion> simple_unit(std::string_view unit) {
       {{"J", 1}, {"j"}},
       {{"J", 1e3}, {"kj"}}};
   // A torque and an impulse, where nm is a length and ns a time.
-  if (unit == "Nm" || unit == "Ns") return std::nullopt;
+  for (const std::string_view torque : {"Nm", "N m", "N·m", "N*m", "N.m", "N-m"}) {
+    if (unit == torque) return Conversion{"N·m"};
+  }
+  if (unit == "Ns") return std::nullopt;
   const std::string word = lower_case(trimmed(unit));
   for (const auto& [conversion, spellings] : kSpellings) {
     if (std::find(spellings.begin(), spellings.end(), word) != spellings.end()) return conversion;
@@ -181,6 +184,17 @@ char axis_named(const Title& title) {
   if (has_word(title, {"x", "px", "posx", "xpos"})) return 'x';
   if (has_word(title, {"y", "py", "posy", "ypos"})) return 'y';
   return has_word(title, {"z", "pz", "posz", "zpos"}) ? 'z' : '\0';
+}
+
+std::string reaction_named(const Title& title) {
+  for (const std::string_view axis : {"x", "y", "z"}) {
+    const std::string force = "f" + std::string(axis);
+    const std::string torque = "t" + std::string(axis);
+    const bool along = has_word(title, {axis});
+    if (has_word(title, {force}) || (along && has_word(title, {"force"}))) return {force};
+    if (along && has_word(title, {"torque", "moment"})) return {torque};
+  }
+  return "";
 }
 
 }  // namespace validation::trace_format

@@ -37,5 +37,7 @@ bool names_counter(const Title& title);
 bool names_other_quantity(const Title& title);
 /// `x`, `y` or `z` for a title such as `Z_Pos`; otherwise 0.
 char axis_named(const Title& title);
+/// `fz` for a title such as `Z_Force`, `tx` for one such as `torque.x`; otherwise empty.
+std::string reaction_named(const Title& title);
 
 }  // namespace validation::trace_format

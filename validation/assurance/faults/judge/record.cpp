@@ -1,5 +1,7 @@
 #include "judge/record.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -27,7 +29,10 @@ void note_words(std::string_view text) {
 }
 
 std::filesystem::path file_for(const Solver& solver, const Scene& scene, std::int64_t stride) {
-  const std::string name(&solver == &kQuickExactSolver ? "quick" : solver.name);
+  // The exact solver has one name at any number of digits.
+  const std::string name = &solver == &kExactSolver
+                               ? solver.name
+                               : fmt::format("{}-{}", solver.name, solver.arithmetic.relative);
   return run_folder /
          (name + "-" + std::to_string(stride) + "-" + Hash().add(to_toml(scene)).text());
 }

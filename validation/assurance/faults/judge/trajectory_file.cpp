@@ -22,12 +22,15 @@ void members(Archive& archive, T& value) {
   if constexpr (Is<T, ParticleState>) {
     auto& [a, b] = value;
     archive.each(a, b);
-  } else if constexpr (Is<T, PreciseVector> || Is<T, SpringState> || Is<T, JointState>) {
+  } else if constexpr (Is<T, PreciseVector> || Is<T, SpringState>) {
     auto& [a, b, c] = value;
     archive.each(a, b, c);
   } else if constexpr (Is<T, Rotation<Precise>> || Is<T, BodyState>) {
     auto& [a, b, c, d] = value;
     archive.each(a, b, c, d);
+  } else if constexpr (Is<T, JointState>) {
+    auto& [a, b, c, d, e, f] = value;
+    archive.each(a, b, c, d, e, f);
   } else {
     auto& [index, time, bodies, particles, springs, rows, hinges, colliders, events, error,
            row_angles, joint_angles] = value;

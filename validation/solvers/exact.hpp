@@ -1,0 +1,26 @@
+#pragma once
+
+// The exact solver, to the digits that a question needs.
+
+#include <functional>
+
+#include "solvers/trajectory.hpp"
+
+namespace validation {
+
+enum class Digits { twelve, nine, six };
+
+/// Those that leave three to spare in measuring an error of that share of the motion. Rows and
+/// joints make digits dear; any other scene always gets twelve.
+Digits digits_for(const Scene& scene, double share);
+
+/// Calls `use` with the exact solver at those digits; and for a scene with rows or joints, again
+/// with fewer for as long as it runs out of its budget. Each frame says how uncertain it is.
+/// @throws Unsupported
+void with_exact_solver(const Scene& scene, Digits digits,
+                       const std::function<void(const Solver&)>& use);
+
+Trajectory record_exact(const Scene& scene, std::int64_t stride = 1,
+                        Digits digits = Digits::twelve);
+
+}  // namespace validation

@@ -43,7 +43,27 @@ if tbb_dep.found()
 endif
 
 # The C interface and the snapshots are units of their own, which a program links only if it uses them.
-front_ends = {
+# radau is one so that it compiles beside the rest.
+units = {
+  'radau': [
+    'src/methods/radau/corrector.cpp',
+    'src/methods/radau/equations.cpp',
+    'src/methods/radau/gauge.cpp',
+    'src/methods/radau/islands.cpp',
+    'src/methods/radau/iteration.cpp',
+    'src/methods/radau/link_laws.cpp',
+    'src/methods/radau/links.cpp',
+    'src/methods/radau/matrix.cpp',
+    'src/methods/radau/member.cpp',
+    'src/methods/radau/own_rows.cpp',
+    'src/methods/radau/patch.cpp',
+    'src/methods/radau/radau.cpp',
+    'src/methods/radau/stepper.cpp',
+    'src/methods/radau/tableau.cpp',
+    'src/sparse/elimination.cpp',
+    'src/sparse/sparse_lu.cpp',
+    'src/sparse/sparse_solve.cpp',
+  ],
   'c': [
     'src/c/bodies.cpp',
     'src/c/colliders.cpp',
@@ -65,9 +85,9 @@ front_ends = {
     'src/world/snapshot/snapshot.cpp',
   ],
 }
-front_end_objects = []
-foreach name, sources : front_ends
-  front_end_objects += static_library('hooke_' + name, sources,
+unit_objects = []
+foreach name, sources : units
+  unit_objects += static_library('hooke_' + name, sources,
     cpp_args: hooke_args + coverage_args,
     override_options: hooke_options,
     pic: true,
@@ -122,7 +142,7 @@ hooke_lib = static_library('hooke',
   'src/world/world.cpp',
   'src/world/world_forcing.cpp',
   'src/world/world_joints.cpp',
-  objects: [path_objects, pool_objects, front_end_objects],
+  objects: [path_objects, pool_objects, unit_objects],
   cpp_args: hooke_args + coverage_args,
   override_options: hooke_options,
   pic: true,

@@ -2,7 +2,7 @@
 
 // Hooke throws three things. std::invalid_argument: a value that makes no sense, refused before
 // anything changes. ArithmeticError: a result that Fix128 cannot hold. StepError: the same inside
-// a step, with where it happened.
+// a step, or equations that radau could not solve, with where it happened.
 
 #include <cstddef>
 #include <cstdint>
@@ -13,7 +13,7 @@ namespace hooke {
 
 class ArithmeticError : public std::runtime_error {
  public:
-  enum class Cause { overflow, division_by_zero, negative_root };
+  enum class Cause { overflow, division_by_zero, negative_root, no_convergence };
 
   explicit ArithmeticError(Cause cause);
   [[nodiscard]] Cause cause() const { return cause_; }
@@ -33,6 +33,7 @@ struct StepSite {
   std::size_t index = 0;       ///< as given when it was added
   std::size_t deformable = 0;  ///< the owner of a particle, tetrahedron or triangle
   const char* quantity = "time";
+  std::size_t row = 0;  ///< of a joint that radau could not satisfy
 };
 
 /// A step that could not finish. Everything is as it was before that frame.

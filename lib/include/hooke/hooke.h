@@ -39,7 +39,8 @@ enum {
   HOOKE_BUFFER_TOO_SMALL = 7,
   HOOKE_CALLBACK_FAILED = 8,
   HOOKE_BAD_SNAPSHOT = 9,
-  HOOKE_UNEXPECTED = 10 /* any other exception, such as one from a callback written in C++ */
+  HOOKE_UNEXPECTED = 10, /* any other exception, such as one from a callback written in C++ */
+  HOOKE_NO_CONVERGENCE = 11
 };
 
 /* The message of this thread's latest failure, which lasts until its next; "" before the first. */
@@ -105,7 +106,8 @@ enum {
   HOOKE_METHOD_SYMMETRIC = 1,
   HOOKE_METHOD_EXPLICIT = 2,
   HOOKE_METHOD_SDIRK2 = 3,
-  HOOKE_METHOD_RK4 = 4
+  HOOKE_METHOD_RK4 = 4,
+  HOOKE_METHOD_RADAU = 5
 };
 
 enum {

@@ -23,6 +23,8 @@ hooke_status status_of(ArithmeticError::Cause cause) {
       return HOOKE_OVERFLOW;
     case ArithmeticError::Cause::division_by_zero:
       return HOOKE_DIVISION_BY_ZERO;
+    case ArithmeticError::Cause::no_convergence:
+      return HOOKE_NO_CONVERGENCE;
     case ArithmeticError::Cause::negative_root:
       break;
   }

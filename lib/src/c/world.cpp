@@ -6,7 +6,7 @@
 namespace hooke::c {
 
 constexpr std::array kEveryMethod = detail::for_every_method([](Method method) { return method; });
-static_assert(kEveryMethod.size() == HOOKE_METHOD_RK4 + 1, "hooke.h must name every method");
+static_assert(kEveryMethod.size() == HOOKE_METHOD_RADAU + 1, "hooke.h must name every method");
 constexpr std::array kPaths{Path::automatic, Path::portable, Path::scalar, Path::avx2,
                             Path::avx512};
 

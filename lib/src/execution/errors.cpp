@@ -23,6 +23,8 @@ const char* describe(ArithmeticError::Cause cause) {
       return "overflow";
     case ArithmeticError::Cause::division_by_zero:
       return "division by zero";
+    case ArithmeticError::Cause::no_convergence:
+      return "no convergence";
     case ArithmeticError::Cause::negative_root:
       break;
   }

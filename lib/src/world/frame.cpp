@@ -25,8 +25,7 @@ const StepReport& World::step(TimeStep dt, std::span<const Kick> kicks) {
     require(kick.substep >= 0 && kick.substep < settings().substeps,
             "a kick must fall on one of the frame's substeps");
   }
-  state.report.breaks.clear();
-  state.report.events.clear();
+  state.clear_report();
   if (step.h.is_zero()) return state.report;
 
   prepare(dt);
@@ -50,6 +49,17 @@ Scaled World::State::stage_length(Scaled h) const {
   return h;
 }
 
+void World::State::clear_report() {
+  report.breaks.clear();
+  report.events.clear();
+  report.halvings.clear();
+  report.closed.reset();
+}
+
+radau::Surroundings World::State::surroundings() {
+  return {settings, bodies, solver_bodies.all(), springs, joints, forcing};
+}
+
 void World::State::prepare(Substep& step) {
   for (DeformableBody& body : deformables) SoftSolver::of(body).prepare(body, step.h);
 
@@ -63,6 +73,7 @@ void World::State::prepare(Substep& step) {
   edited_bodies.clear();
   report.breaks.reserve(springs.breakable_count());
   report.events.reserve(static_cast<std::size_t>(settings.substeps));
+  if (radau) report.halvings.reserve(report.events.capacity());
 }
 
 void World::State::prepare_everything(Substep& step) {
@@ -71,6 +82,7 @@ void World::State::prepare_everything(Substep& step) {
   spring_solver = {};
   sdirk2.reset();
   rk4.reset();
+  radau.reset();
 
   const Method method = settings.method;
   const bool defers = traits_of(method).takes_forces || springs.any_tangent_force();
@@ -98,10 +110,11 @@ void World::State::prepare_everything(Substep& step) {
       rk4.emplace(all);
       break;
     case Method::radau:
+      radau.emplace(surroundings(), step.h);
       break;
   }
   springs.find_breakable();
-  joints.prepare(all);
+  if (!radau) joints.prepare(all);
 
   spheres.clear();
   any_body_is_damped = settings.damping_factor != 1;
@@ -118,6 +131,7 @@ void World::State::run_frame(TimeStep dt, std::span<const Kick> kicks, Substep& 
   const Fix128 end_time = time + duration;
   std::fill(new_collider_forces.begin(), new_collider_forces.end(), Vec3());
   joints.begin_frame();
+  if (radau) radau->begin_frame(surroundings());
   forcing.begin_frame(solver_bodies.all(), time, step);
   step.end = time;
 
@@ -157,15 +171,14 @@ void World::State::run_frame(TimeStep dt, std::span<const Kick> kicks, Substep& 
 void World::State::undo_frame() {
   for (DeformableBody& body : deformables) SoftSolver::of(body).restore(body);
   springs.undo(report.breaks);
-  report.breaks.clear();
-  report.events.clear();
+  clear_report();
   invalidate();  // so the solver's bodies are made again from the world's
 }
 
 void World::State::run_substep(Substep& step) {
   const Scaled h = std::exchange(step.h, stage_length(step.h));
   const bool has_constraints = !traits_of(settings.method).springs_only;
-  if (has_constraints) joints.collect_rows(solver_bodies.all(), forcing, step);
+  if (has_constraints && !radau) joints.collect_rows(solver_bodies.all(), forcing, step);
   switch (settings.method) {
     case Method::xpbd:
       advance_xpbd(solver_bodies, forcing, spring_solver, step);
@@ -183,7 +196,7 @@ void World::State::run_substep(Substep& step) {
       rk4->advance(solver_bodies, forcing, spring_solver, step);
       break;
     case Method::radau:
-      break;
+      return radau->advance(surroundings(), step, report);
   }
   if (has_constraints) solve_other_constraints(step);
   if (step.is_last) {

@@ -7,6 +7,7 @@
 #include "execution/removals.hpp"
 #include "hooke/world.hpp"
 #include "joints/joint_set.hpp"
+#include "methods/radau/radau.hpp"
 #include "methods/rk4.hpp"
 #include "methods/sdirk2.hpp"
 #include "springs/spring_solver.hpp"
@@ -36,6 +37,7 @@ struct World::State {
   std::vector<std::size_t> edited_bodies;  ///< since then, in ways that leave the rest valid
   std::optional<detail::Sdirk2> sdirk2;    ///< each only if it is the method
   std::optional<detail::Rk4> rk4;
+  std::optional<detail::Radau> radau;
   std::vector<std::size_t> spheres;
   std::vector<Vec3> new_collider_forces;
   bool any_body_is_damped = false;
@@ -54,10 +56,12 @@ struct World::State {
   void prepare(detail::Substep& step);
   void run_frame(TimeStep dt, std::span<const Kick> kicks, detail::Substep& step);
   void undo_frame();
+  void clear_report();
 
  private:
   /// The h of the bodies and the springs.
   [[nodiscard]] detail::Scaled stage_length(detail::Scaled h) const;
+  [[nodiscard]] detail::radau::Surroundings surroundings();
   void prepare_everything(detail::Substep& step);
   void run_substep(detail::Substep& step);
   void solve_other_constraints(detail::Substep& step);

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "methods/radau/island.hpp"
+#include "methods/radau/surroundings.hpp"
+
+namespace hooke::detail {
+
+/// Radau IIA collocation, an island at a time. docs/reference/radau.md has its equations.
+///
+/// Nothing here lasts from one substep to the next: the first guess of the joints' forces is their
+/// reported ones, which a snapshot holds.
+class Radau {
+ public:
+  /// @throws std::invalid_argument, naming it, for a row that it refuses.
+  Radau(const radau::Surroundings& world, Scaled h);
+
+  void begin_frame(const radau::Surroundings& world) const;
+  /// Adds to the report, but for its events, which go to the step.
+  void advance(const radau::Surroundings& world, Substep& step, StepReport& report);
+
+ private:
+  std::vector<radau::Island> islands_;
+  std::vector<std::uint32_t> kinematic_;
+  bool calls_user_code_ = false;
+};
+
+}  // namespace hooke::detail

@@ -1,0 +1,307 @@
+#include "methods/radau/stepper.hpp"
+
+#include "methods/radau/iteration.hpp"
+#include "methods/radau/link_laws.hpp"
+#include "methods/radau/regimes.hpp"
+
+namespace hooke::detail::radau {
+namespace {
+
+using Problem = Corrector::Problem;
+
+constexpr int kDeepestHalving = 20;
+// A little over 1, so that 60 rad/s for 1/60 s does not hang on a rounding.
+constexpr Scaled kWidestTurn = Scaled::of((1 << 30) + 1, -30);
+// What is within so many bits of rounding counts as closed, or as projected, already.
+constexpr int kSettledBits = 56;
+// Each turns a body by up to 1 rad, after some that were too bold.
+constexpr int kMostClosingAttempts = 4096;
+
+const Tableau& unit_tableau() {
+  static const Tableau tableau(1, kOne);
+  return tableau;
+}
+
+Scaled settled(const Scale& scale, const Row& row) {
+  return kOne.times_two_to(scale.of(row) - kSettledBits);
+}
+
+}  // namespace
+
+void Stepper::run() {
+  island_.bounces = island_.halvings = 0;
+  island_.closed.reset();
+  step_.at(StepSite::Kind::body, island_.members.front().body);
+  step_.computing("position");
+  equations_.load();
+  equations_.stand({}, Side::after);
+  if (island_.has_hard_rows) {
+    if (is_open()) close();
+    project_start();
+  }
+  advance({}, step_.h, 0);
+  find_reactions();
+  equations_.store();
+}
+
+void Stepper::blame(const Corrector& corrector) {
+  const Corrector::Worst worst = corrector.worst_row();
+  if (worst.link == nullptr) return;
+  const bool is_spring = worst.link->kind == Link::Kind::spring;
+  step_.at(is_spring ? StepSite::Kind::spring : StepSite::Kind::joint, worst.link->index);
+  const auto row = static_cast<std::size_t>(worst.row - island_.rows.data());
+  step_.site.row = is_spring ? 0 : worst.link->first_source + (row - worst.link->first_row);
+}
+
+void Stepper::fail(const char* quantity) {
+  step_.computing(quantity);
+  throw ArithmeticError(ArithmeticError::Cause::no_convergence);
+}
+
+bool Stepper::is_open() {
+  bool open = false;
+  island_.for_each_row([&](const Link& link, const Row& row) {
+    const Scaled error = row.at[0].error;
+    if (row.law != Row::Law::hard ||
+        !needs_impulse(row, error, settled(equations_.pose_scale(), row)))
+      return;
+    open = true;
+    const Fix128 gap = abs(error).to_fix();
+    if (abs(error) <= kTouching || (island_.closed && island_.closed->gap >= gap)) return;
+    const auto place = static_cast<std::size_t>(&row - island_.rows_of(link).data());
+    island_.closed = {link.index, link.first_source + place, gap};
+  });
+  return open;
+}
+
+void Stepper::close() {
+  Scaled share = kOne;
+  for (int attempt = 0; attempt < kMostClosingAttempts && size_exponent(share) > -kDeepestHalving;
+       ++attempt) {
+    const bool closed = close_by(share);
+    if (closed) equations_.count_turns({});
+    equations_.stand({}, Side::after);
+    if (closed && share == kOne) return;
+    share = closed ? std::min(kOne, share * 4) : share.times_two_to(-1);
+  }
+  fail("closing the joints, which contradict each other or cannot reach");
+}
+
+bool Stepper::close_by(Scaled share) {
+  island_.for_each_row([&](const Link&, Row& row) {
+    if (row.law != Row::Law::hard) return row.exert({});
+    allow_impulse(row);
+    RowStage& at = row.at[0];
+    if (needs_impulse(row, at.error, {})) {
+      at.target += (kOne - share) * at.error;
+    } else if (row.is_one_sided()) {
+      row.regime = row.floor.is_zero() ? Regime::low : Regime::high;
+    }
+  });
+  for (Member& member : island_.members) member.hold_still();
+  equations_.clear_nodes();
+  Corrector corrector(island_, unit_tableau(), Problem::closing, step_);
+  corrector.free_regimes();
+  if (!solve_poses(equations_, corrector)) {
+    blame(corrector);
+    return false;
+  }
+  for (const Member& member : island_.members) {
+    if (member.turns() && turns_further(member.at[0].local_spin, kOne, kWidestTurn)) return false;
+  }
+  for (Member& member : island_.members) {
+    if (member.is_dynamic()) member.take_last_pose(unit_tableau());
+  }
+  return true;
+}
+
+Scale Stepper::speed_scale() const {
+  return equations_.rate_scale([](const Member& member) { return member.at[0].velocity; },
+                               [](const Member& member) { return member.at[0].spin; });
+}
+
+void Stepper::project_start() {
+  const Scale scale = speed_scale();
+  bool is_needed = false;
+  island_.for_each_row([&](const Link&, const Row& row) {
+    is_needed |=
+        row.is_hard() && touches(row) && needs_impulse(row, row.at[0].slip, settled(scale, row));
+  });
+  if (!is_needed) return;
+  island_.for_each_row([&](const Link&, Row& row) {
+    if (!row.is_hard() || !touches(row)) return row.exert({});
+    allow_impulse(row);
+    row.start_slip = row.at[0].slip;
+  });
+  project();
+  equations_.stand({}, Side::after);
+}
+
+void Stepper::project_end(Solved solved, Scaled length) {
+  const std::size_t last = solved == Solved::smoothly ? world_.stages() - 1 : 0;
+  island_.for_each_row([&](const Link&, Row& row) {
+    const Scaled force = row.at[last].force;
+    const bool takes_part =
+        solved == Solved::smoothly ? row.regime == Regime::holding : touches(row);
+    if (!row.is_hard() || !takes_part) return row.exert({});
+    row.at[0].force = {};
+    if (solved == Solved::smoothly) {
+      row.floor = -kUnlimited;
+      row.ceiling = kUnlimited;
+      row.start_slip = {};
+    } else {
+      row.floor = length * (row.least - force);
+      row.ceiling = length * (row.most - force);
+    }
+  });
+  project();
+}
+
+void Stepper::project() {
+  Scale scale = speed_scale();
+  const int length = scale.length - scale.angle;
+  island_.for_each_row([&](const Link&, Row& row) {
+    if (row.floor == row.ceiling) return;
+    const Scaled aim = rebound(row, row.start_slip);
+    if (!aim.is_zero()) ++island_.bounces;
+    row.at[0].error = row.at[0].slip - aim;
+    const int excess = size_exponent(row.at[0].error) - scale.of(row);
+    if (excess > 0 && row.regime == Regime::holding)
+      scale = {scale.length + excess, scale.length + excess - length};
+  });
+  equations_.clear_nodes();
+  Corrector corrector(island_, unit_tableau(), Problem::linear, step_);
+  corrector.free_regimes();
+  if (!solve_for_rates(corrector, scale)) {
+    blame(corrector);
+    fail("the joints' velocities, which contradict each other");
+  }
+  for (Member& member : island_.members) {
+    if (member.is_dynamic()) member.velocity += island_.nodes[member.node].acceleration[0].to_fix();
+    if (!member.turns()) continue;
+    member.angular_velocity +=
+        to_world(member.orientation, island_.nodes[member.turn_node].acceleration[0]).to_fix();
+  }
+}
+
+bool Stepper::turns_too_far(std::size_t stage, Scaled length) {
+  for (const Member& member : island_.members) {
+    if (!turns_further(member.at[stage].spin, length, kWidestTurn)) continue;
+    step_.at(StepSite::Kind::body, member.body);
+    return true;
+  }
+  return false;
+}
+
+bool Stepper::solve_stages(const Tableau& tableau, Scaled start) {
+  island_.for_each_row([&](const Link&, Row& row) {
+    row.floor = row.least;
+    row.ceiling = row.most;
+    row.regime = present_regime(row);
+    row.start_slip = row.at[0].slip;
+    const Scaled guess = row.regime == Regime::low    ? row.least
+                         : row.regime == Regime::high ? row.most
+                         : row.is_hard()              ? row.reaction
+                                                      : row.at[0].law;
+    for (RowStage& at : row.at) at.force = guess;
+  });
+  for (std::size_t i = 0; i < tableau.stages; ++i)
+    equations_.set_time(i, start + tableau.times[i], Side::before);
+  equations_.clear_nodes();
+  Corrector corrector(island_, tableau, Problem::motion, step_);
+  if (tableau.stages == 1) corrector.free_regimes();
+  if (!solve_poses(equations_, corrector)) {
+    blame(corrector);
+    return false;
+  }
+  for (std::size_t i = 0; i < tableau.stages; ++i) {
+    if (turns_too_far(i, tableau.h)) return false;
+  }
+  return true;
+}
+
+bool Stepper::regimes_stood(const Tableau& tableau, bool converged) {
+  bool stood = true;
+  island_.for_each_row([&](const Link&, const Row& row) {
+    // Without a solution, only a row that holds against another's will says anything.
+    if (!row.has_limit() || (!converged && !(row.is_hard() && row.regime == Regime::holding)))
+      return;
+    for (std::size_t i = 0; i < tableau.stages; ++i)
+      stood &= keeps_regime(row, row.at[i], tableau.h);
+  });
+  return stood;
+}
+
+std::optional<Stepper::Solved> Stepper::solve(Scaled start, Scaled length) {
+  if (turns_too_far(0, length)) return std::nullopt;
+  Tableau tableau(world_.stages(), length);
+  bool converged = solve_stages(tableau, start);
+  if (tableau.stages > 1 && island_.has_limits && !regimes_stood(tableau, converged)) {
+    equations_.stand(start, Side::after);
+    tableau = Tableau(1, length);
+    converged = solve_stages(tableau, start);
+  }
+  if (!converged) return std::nullopt;
+
+  for (Member& member : island_.members) {
+    if (!member.is_dynamic()) continue;
+    step_.at(StepSite::Kind::body, member.body);
+    member.take_last_pose(tableau);
+    member.take_last_velocities(tableau, island_.nodes);
+  }
+  for (Row& row : island_.rows) row.reaction = row.at[tableau.last()].force;
+  return tableau.stages == 1 ? Solved::in_one_stage : Solved::smoothly;
+}
+
+void Stepper::advance(Scaled start, Scaled length, int depth) {
+  if (const std::optional<Solved> solved = solve(start, length)) {
+    equations_.count_turns(start + length);
+    equations_.stand(start + length, Side::before);
+    if (island_.has_hard_rows) project_end(*solved, length);
+    return;
+  }
+  if (depth == kDeepestHalving) fail("the stages, even in 2⁻²⁰ of a substep");
+  ++island_.halvings;
+  const Scaled half = length.times_two_to(-1);
+  for (const Scaled from : {start, start + half}) {
+    equations_.stand(from, Side::after);
+    advance(from, half, depth + 1);
+  }
+}
+
+void Stepper::find_reactions() {
+  if (island_.has_hard_rows) equations_.stand(step_.h, Side::before);
+  island_.for_each_row([&](const Link&, Row& row) {
+    const Regime regime = present_regime(row);
+    if (regime != Regime::holding) return row.exert(regime == Regime::low ? row.least : row.most);
+    if (!row.is_hard()) return row.exert(row.at[0].law);
+    row.floor = row.least;
+    row.ceiling = row.most;
+    row.regime = regime;
+    row.at[0].force = {};
+  });
+  if (island_.has_hard_rows) {
+    for (const Link& link : island_.links) {
+      if (link.kind == Link::Kind::joint) LinkAt(island_, link, 0).read_drift();
+    }
+    for (Row& row : island_.rows) row.at[0].error -= row.at[0].target_acceleration;
+    equations_.clear_nodes();
+    equations_.set_applied_forces(0);
+    const auto unbound = [&](std::uint32_t node) {
+      return node == kNoNode
+                 ? BlockVec()
+                 : times(island_.nodes[node].inverse_mass, island_.nodes[node].force[0]);
+    };
+    const Scale scale =
+        equations_.rate_scale([&](const Member& member) { return unbound(member.node); },
+                              [&](const Member& member) { return unbound(member.turn_node); });
+    Corrector corrector(island_, unit_tableau(), Problem::linear, step_);
+    corrector.free_regimes();
+    corrector.inherit_matrix();
+    solve_for_forces(corrector, scale);
+  }
+  for (Row& row : island_.rows)
+    row.reaction = row.law == Row::Law::none ? Scaled() : row.at[0].force;
+}
+
+}  // namespace hooke::detail::radau

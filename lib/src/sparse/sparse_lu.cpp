@@ -1,0 +1,221 @@
+#include "sparse/sparse_lu.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+#include "execution/threads.hpp"
+
+namespace hooke::detail {
+namespace {
+
+// Some 50 µs of work.
+constexpr std::size_t kProductsForAThread = 100000;
+
+inline i128 sum_of_products(const i64* a, const i64* b, std::size_t count) {
+  i128 sum = 0;
+  for (std::size_t i = 0; i < count; ++i) sum += i128{a[i]} * b[i];
+  return sum;
+}
+
+/// entry −= sum · 2⁻⁶⁰. Returns something other than zero if that leaves ±2⁶².
+[[gnu::always_inline]] inline u64 subtract_rounded(i64& entry, i128 sum) {
+  const i64 amount = narrowed<SparseLu::kStepBits>(sum);
+  entry = static_cast<i64>(static_cast<u64>(entry) - static_cast<u64>(amount));
+  return (high(static_cast<u128>(sum)) + (u64{1} << 58)) >> 59 |
+         (static_cast<u64>(entry) + (u64{1} << 62)) >> 63;
+}
+
+/// target[r][c] −= left[r] · right[c], for rows of `width` entries. `size` is a multiple of three.
+u64 subtract_products(i64* target, std::size_t stride, const i64* left, const i64* right,
+                      std::size_t size, std::size_t width) {
+  u64 overflow = 0;
+  for (std::size_t r = 0; r < size; ++r, left += width, target += stride) {
+    for (std::size_t c = 0; c < size; c += 3) {
+      const i64* first = right + c * width;
+      const i64* second = first + width;
+      const i64* third = second + width;
+      i128 x = 0;
+      i128 y = 0;
+      i128 z = 0;
+      for (std::size_t k = 0; k < width; k += 3) {
+        x += i128{left[k]} * first[k] + i128{left[k + 1]} * first[k + 1] +
+             i128{left[k + 2]} * first[k + 2];
+        y += i128{left[k]} * second[k] + i128{left[k + 1]} * second[k + 1] +
+             i128{left[k + 2]} * second[k + 2];
+        z += i128{left[k]} * third[k] + i128{left[k + 1]} * third[k + 1] +
+             i128{left[k + 2]} * third[k + 2];
+      }
+      overflow |= subtract_rounded(target[c], x) | subtract_rounded(target[c + 1], y) |
+                  subtract_rounded(target[c + 2], z);
+    }
+  }
+  return overflow;
+}
+
+}  // namespace
+
+SparseLu::SparseLu(Graph graph, std::span<const std::uint32_t> first_nodes, std::size_t most_layers)
+    : most_layers_(most_layers), places_(first_nodes.back()), scales_(first_nodes.back()) {
+  const std::vector<Supernode> order = elimination_order(std::move(graph));
+  std::uint32_t place = 0;
+  for (const Supernode& supernode : order) {
+    for (const std::uint32_t vertex : supernode.vertices) {
+      for (std::uint32_t node = first_nodes[vertex]; node < first_nodes[vertex + 1]; ++node)
+        places_[node] = place++;
+    }
+  }
+
+  const auto widest = static_cast<std::uint32_t>(kWidestPanel / (3 * most_layers));
+  std::uint64_t block_products = 0;
+  for (const Supernode& supernode : order) {
+    const std::size_t begin = rows_.size();
+    const auto list = [&](const std::vector<std::uint32_t>& vertices) {
+      for (const std::uint32_t vertex : vertices)
+        rows_.insert(rows_.end(), places_.begin() + first_nodes[vertex],
+                     places_.begin() + first_nodes[vertex + 1]);
+      return static_cast<std::uint32_t>(rows_.size() - begin);
+    };
+    const std::uint32_t width = list(supernode.vertices);
+    const std::uint32_t height = list(supernode.later);
+    std::sort(rows_.begin() + static_cast<std::ptrdiff_t>(begin), rows_.end());
+    for (std::uint32_t done = 0; done < width; done += widest) {
+      const Panel panel{rows_[begin + done], std::min(widest, width - done), height - done,
+                        begin + done, block_count_};
+      panel_of_.insert(panel_of_.end(), panel.width, static_cast<std::uint32_t>(panels_.size()));
+      panels_.push_back(panel);
+      block_count_ += std::uint64_t{2} * panel.width * panel.height;
+      block_products += std::uint64_t{panel.width} * panel.height * panel.height;
+    }
+  }
+  // A solve multiplies each entry twice.
+  solves_a_factorisation_ = 3 * block_products / (2 * block_count_);
+}
+
+std::uint64_t SparseLu::bytes() const {
+  return block_count_ * 9 * most_layers_ * most_layers_ * sizeof(i64);
+}
+
+void SparseLu::allocate() {
+  entries_.resize(static_cast<std::size_t>(bytes() / sizeof(i64)));
+  pivots_.resize(3 * most_layers_ * places_.size());
+  vector_.resize(pivots_.size());
+}
+
+SparseLu::View SparseLu::view(const Panel& panel) {
+  const std::size_t size = 3 * layers_;
+  i64* lower = entries_.data() + panel.first_block * size * size;
+  return {.nodes = std::span(rows_).subspan(panel.first_row, panel.height),
+          .node_size = size,
+          .own_nodes = panel.width,
+          .first = panel.first * size,
+          .width = panel.width * size,
+          .height = panel.height * size,
+          .lower = lower,
+          .upper = lower + size * panel.width * size * panel.height};
+}
+
+void SparseLu::clear(std::size_t layers) {
+  layers_ = layers;
+  std::fill_n(entries_.begin(), block_count_ * 9 * layers * layers, 0);
+}
+
+SparseLu::Block SparseLu::block(std::size_t row_node, std::size_t column_node) {
+  const std::uint32_t row = places_[row_node];
+  const std::uint32_t column = places_[column_node];
+  const bool is_lower = panel_of_[row] >= panel_of_[column];
+  const View panel = view(panels_[panel_of_[is_lower ? column : row]]);
+  const auto down = static_cast<std::size_t>(
+      std::lower_bound(panel.nodes.begin(), panel.nodes.end(), is_lower ? row : column) -
+      panel.nodes.begin());
+  const std::size_t across = (is_lower ? column : row) - panel.nodes.front();
+  Block found;
+  found.first_ =
+      (is_lower ? panel.lower : panel.upper) + (down * panel.width + across) * panel.node_size;
+  found.row_stride_ = is_lower ? panel.width : 1;
+  found.column_stride_ = is_lower ? 1 : panel.width;
+  return found;
+}
+
+// Crout's order: each entry of a factor is one exact sum, rounded once.
+bool SparseLu::eliminate_row(const View& panel, std::size_t row) {
+  i64* l = panel.lower + row * panel.width;
+  i64* u = panel.upper + row * panel.width;
+  const auto rest = [](i64 entry, const i64* a, const i64* b, std::size_t count) {
+    return (i128{entry} << kStepBits) - sum_of_products(a, b, count);
+  };
+  for (std::size_t c = 0; c < std::min(row, panel.width); ++c) {
+    const Pivot& pivot = pivots_[panel.first + c];
+    const i64* pivot_l = panel.lower + c * panel.width;
+    i128 below = rest(l[c], l, panel.upper + c * panel.width, c);
+    i128 beside = rest(row < panel.width ? pivot_l[row] : u[c], u, pivot_l, c);
+    const int shift = pivot.shift - kStepBits;
+    if (!shift_within(below, shift, 61) || !shift_within(beside, shift, 61)) return false;
+    l[c] = narrowed<kStepBits>(i128{static_cast<i64>(below)} * pivot.inverse);
+    u[c] = static_cast<i64>(beside);
+  }
+  if (row >= panel.width) return true;
+
+  const Scaled pivot = Scaled::of(rest(l[row], l, u, row), -2 * kStepBits);
+  if (size_exponent(pivot) < -kStepBits) return false;
+  const int shift = (2 - size_exponent(pivot)) >> 1;  // for 1 ≤ |p| · 4^shift < 4
+  pivots_[panel.first + row] = {shift,
+                                (kOne / pivot.times_two_to(2 * shift)).in_units_of(-kStepBits)};
+  return true;
+}
+
+// What an eliminated panel takes from one later node's column and row.
+bool SparseLu::update_from(const View& panel, std::size_t column_node) {
+  const std::size_t size = panel.node_size;
+  const View target = view(panels_[panel_of_[panel.nodes[column_node]]]);
+  const std::size_t across = panel.nodes[column_node] - target.nodes.front();
+  const std::size_t column = column_node * size * panel.width;
+  u64 overflow = 0;
+  std::size_t down = across;
+  for (std::size_t node = column_node; node < panel.nodes.size(); ++node) {
+    while (target.nodes[down] != panel.nodes[node]) ++down;
+    const std::size_t row = node * size * panel.width;
+    const std::size_t place = (down * target.width + across) * size;
+    const auto subtract = [&](i64* block, const i64* left, const i64* right) {
+      overflow |= subtract_products(block, target.width, left, right, size, panel.width);
+    };
+    subtract(target.lower + place, panel.lower + row, panel.upper + column);
+    if (down >= target.own_nodes) {
+      subtract(target.upper + place, panel.upper + row, panel.lower + column);
+    } else if (down > across) {
+      subtract(target.lower + (across * target.width + down) * size, panel.lower + column,
+               panel.upper + row);
+    }
+  }
+  return overflow == 0;
+}
+
+bool SparseLu::factorise(Substep& step) {
+  for (const Panel& stored : panels_) {
+    const View panel = view(stored);
+    for (std::size_t row = 0; row < panel.width; ++row) {
+      if (!eliminate_row(panel, row)) return false;
+    }
+    std::atomic<bool> in_range = true;
+    const auto in_parallel = [&](std::size_t count, std::size_t products, const auto& work) {
+      share(count, std::max<std::size_t>(8, kProductsForAThread / (products + 1)), step,
+            [&](std::size_t begin, std::size_t end, Substep&) {
+              for (std::size_t i = begin; i < end; ++i) {
+                if (!work(i)) in_range = false;
+              }
+            });
+      return in_range.load();
+    };
+    const std::size_t below = panel.height - panel.width;
+    const auto eliminate = [&](std::size_t i) { return eliminate_row(panel, panel.width + i); };
+    // Long columns and short ones by turns, so that equal ranges are equal work.
+    const auto update = [&](std::size_t i) {
+      return update_from(panel, i % 2 == 0 ? stored.width + i / 2 : stored.height - 1 - i / 2);
+    };
+    if (!in_parallel(below, panel.width * panel.width, eliminate) ||
+        !in_parallel(stored.height - stored.width, below * panel.node_size * panel.width, update))
+      return false;
+  }
+  return true;
+}
+
+}  // namespace hooke::detail

@@ -19,7 +19,10 @@ struct Work {
     return scene.bodies[link.body_a].turns() || scene.bodies[link.body_b].turns() ? 6.0 : 1.0;
   }
 
-  double operator()(const Body& body) const { return method.cost * (body.turns() ? 4 : 0.3); }
+  double operator()(const Body& body) const {
+    if (method.converges && body.is_dynamic()) return method.cost * (body.turns() ? 12 : 7);
+    return method.cost * (body.turns() ? 4 : 0.3);
+  }
   double operator()(const Spring& spring) const {
     return method.cost * weight(spring) *
            (method.solves_a_spring + (spring.clamp_a || spring.clamp_b ? 10 : 0));

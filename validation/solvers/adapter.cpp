@@ -73,10 +73,10 @@ std::string joint_label(const Scene& scene, std::size_t index) {
 }
 
 SolverFailure failure_at(const Scene& scene, std::int64_t frame, std::string_view subject,
-                         std::string_view cause) {
+                         std::string_view cause, std::size_t line) {
   const std::string what = fmt::format("frame {} (t = {:.6g} s): {}: {}", frame,
                                        (frame * scene.solver.dt).to_double(), subject, cause);
-  return SolverFailure{Source{.file = scene.solver.source.file}.message("", what)};
+  return SolverFailure{Source{.file = scene.solver.source.file, .line = line}.message("", what)};
 }
 
 void deliver_frames(const Scene& scene, FrameSink& sink, const std::function<void()>& step,

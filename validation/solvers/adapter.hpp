@@ -27,9 +27,9 @@ std::string label(std::string_view kind, const std::string& name, std::size_t in
 /// `joint 'elbow'`, or `hinge 2`: one with no name is counted among the tables of its own title.
 std::string joint_label(const Scene& scene, std::size_t index);
 
-/// `file: frame 7 (t = 0.1167 s): subject: cause`.
+/// `file: frame 7 (t = 0.1167 s): subject: cause`, with the line after the file if one is given.
 SolverFailure failure_at(const Scene& scene, std::int64_t frame, std::string_view subject,
-                         std::string_view cause);
+                         std::string_view cause, std::size_t line = 0);
 
 /// A Solver::format.
 template <int Digits>

@@ -47,8 +47,16 @@ void FixedRun::step() {
     for (const hooke::SpringBreak& event : report.breaks)
       history_.break_times[event.spring] = event.time;
   } catch (const hooke::StepError& error) {
-    throw failure_at(scene_, frame + 1, subject_of(error.site()),
-                     fmt::format("{} in {}", describe(error.cause()), error.site().quantity));
+    const hooke::StepSite& site = error.site();
+    const std::string cause = fmt::format("{} in {}", describe(error.cause()), site.quantity);
+    if (error.cause() != hooke::ArithmeticError::Cause::no_convergence)
+      throw failure_at(scene_, frame + 1, subject_of(site), cause);
+    throw NoConvergence(
+        failure_at(scene_, frame + 1, subject_of(site),
+                   cause + ", where this is furthest from holding; the constraints may "
+                           "contradict each other here, or the mechanism may have locked",
+                   line_of(site))
+            .what());
   }
 }
 
@@ -108,6 +116,16 @@ void FixedRun::read_joint(std::size_t index, Frame& frame) const {
   frame.joint_angles.push_back(precise(world.row_angle(joint, forces.size() - 1).value_or(0)));
 }
 
+std::size_t FixedRun::line_of(const hooke::StepSite& site) const {
+  using Kind = hooke::StepSite::Kind;
+  const std::size_t i = site.index;
+  if (site.kind == Kind::body) return scene_.bodies[i].source.line;
+  if (site.kind == Kind::spring) return scene_.springs[i].source.line;
+  if (site.kind != Kind::joint) return 0;
+  return i < groups_.size() ? scene_.rows[groups_[i].rows.at(site.row)].source.line
+                            : scene_.joints[i - groups_.size()].source.line;
+}
+
 std::string FixedRun::subject_of(const hooke::StepSite& site) const {
   using Kind = hooke::StepSite::Kind;
   const std::size_t i = site.index;
@@ -128,7 +146,7 @@ std::string FixedRun::subject_of(const hooke::StepSite& site) const {
     case Kind::spring:
       return link("spring", scene_.springs, i);
     case Kind::joint:
-      return i < groups_.size() ? link("row", scene_.rows, groups_[i].rows.front())
+      return i < groups_.size() ? link("row", scene_.rows, groups_[i].rows.at(site.row))
                                 : between(joint_label(scene_, i - groups_.size()),
                                           scene_.joints[i - groups_.size()]);
     case Kind::collider:

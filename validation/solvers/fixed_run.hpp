@@ -36,6 +36,7 @@ class FixedRun {
  private:
   void read_joint(std::size_t index, Frame& frame) const;
   [[nodiscard]] std::string subject_of(const hooke::StepSite& site) const;
+  [[nodiscard]] std::size_t line_of(const hooke::StepSite& site) const;
 
   const Scene& scene_;
   FixedWorld built_;

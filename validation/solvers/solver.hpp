@@ -23,6 +23,12 @@ class SolverFailure : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The equations of a substep could not be solved, however it was halved.
+class NoConvergence : public SolverFailure {
+ public:
+  using SolverFailure::SolverFailure;
+};
+
 /// An outside program crashed, ran out of time, or wrote something other than a trajectory. Unlike
 /// a blow-up, this is not cured by more substeps.
 class ProgramFailure : public SolverFailure {

@@ -111,9 +111,26 @@ TEST_F(Joints, ThatContradictEachOtherAreNamed) {
   const std::string scene = jointed("kind = 'fixed'") +
                             "[[joint]]\nname = 'rod'\nkind = 'distance'\nbody_a = 'world'\n"
                             "body_b = 'arm'\npoint_b = [1, 0, 0]\nlength = 2\n";
-  const Outcome run = on("simulate", scene);
+  for (const std::string method : {"radau", "xpbd"}) {
+    const Outcome run = on("simulate --method " + method,
+                           scene +
+                               "[[joint]]\nkind = 'ball'\nbody_a = 'world'\nbody_b = 'bob'\n"
+                               "[[body]]\nname = 'bob'\nmass = 1\n");
+    EXPECT_EQ(run.status, 2);
+    EXPECT_THAT(run.err, HasSubstr("joint 'j' (line 12) and joint 'rod' (line 17) contradict"));
+  }
+}
+
+// Its base is drawn away from a rod that cannot follow.
+TEST_F(Joints, ASubstepThatCannotBeSolvedNamesAConstraintAndItsLine) {
+  const Outcome run = on("simulate", jointed(kHingeKeys) +
+                                         "[[joint]]\nname = 'rod'\nkind = 'distance'\n"
+                                         "body_a = 'base'\nbody_b = 'arm'\npoint = [1, 1, 0]\n"
+                                         "point_b = [1, 0, 0]\n[[body]]\nname = 'base'\n"
+                                         "kind = 'kinematic'\nvelocity = [0, 4, 0]\n");
   EXPECT_EQ(run.status, 3);
-  EXPECT_THAT(run.err, ContainsRegex("s.toml:(12|17): frame 1 .*joint '(j|rod)'.*contradict"));
+  EXPECT_THAT(run.err,
+              ContainsRegex("s.toml:(12|19): frame [0-9]+ .*joint '(j|rod)'.*no convergence"));
 }
 
 TEST_F(Joints, HalvedSubstepsAreToldAndSurviveASnapshot) {

@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "analysis/columns.hpp"
+#include "analysis/contradiction.hpp"
 #include "formats/toml/read_scene.hpp"
 #include "numbers/limits.hpp"
 #include "output_file.hpp"
@@ -83,6 +84,7 @@ Scene load_scene(const std::filesystem::path& file, const Overrides& overrides) 
   Scene scene = read_scene(file);
   overrides.apply(scene);
   check_expected_columns(scene);
+  refuse_contradictions(scene);
   return scene;
 }
 

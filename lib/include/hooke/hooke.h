@@ -39,8 +39,8 @@ enum {
   HOOKE_BUFFER_TOO_SMALL = 7,
   HOOKE_CALLBACK_FAILED = 8,
   HOOKE_BAD_SNAPSHOT = 9,
-  HOOKE_UNEXPECTED = 10, /* any other exception, such as one from a callback written in C++ */
-  HOOKE_NO_CONVERGENCE = 11
+  HOOKE_UNEXPECTED = 10,    /* any other exception, such as one from a callback written in C++ */
+  HOOKE_NO_CONVERGENCE = 11 /* a substep of radau could not be solved */
 };
 
 /* The message of this thread's latest failure, which lasts until its next; "" before the first. */
@@ -83,6 +83,8 @@ hooke_status hooke_fix_div(hooke_fix a, hooke_fix b, hooke_fix* out);
 hooke_status hooke_fix_mul_div(hooke_fix a, hooke_fix b, hooke_fix c, hooke_fix* out);
 hooke_status hooke_fix_sqrt(hooke_fix x, hooke_fix* out);
 hooke_status hooke_fix_atan2(hooke_fix y, hooke_fix x, hooke_fix* out);
+hooke_status hooke_fix_sin(hooke_fix angle, hooke_fix* out);
+hooke_status hooke_fix_cos(hooke_fix angle, hooke_fix* out);
 hooke_status hooke_vec3_add(const hooke_vec3* a, const hooke_vec3* b, hooke_vec3* out);
 hooke_status hooke_vec3_sub(const hooke_vec3* a, const hooke_vec3* b, hooke_vec3* out);
 hooke_status hooke_vec3_scale(hooke_fix factor, const hooke_vec3* v, hooke_vec3* out);
@@ -92,13 +94,15 @@ hooke_status hooke_vec3_length(const hooke_vec3* v, hooke_fix* out);
 hooke_status hooke_vec3_normalize(const hooke_vec3* v, hooke_vec3* out);
 hooke_status hooke_quat_mul(const hooke_quat* a, const hooke_quat* b, hooke_quat* out);
 hooke_status hooke_quat_normalize(const hooke_quat* q, hooke_quat* out);
+hooke_status hooke_quat_from_axis_angle(const hooke_vec3* axis, hooke_fix angle, hooke_quat* out);
 hooke_status hooke_quat_rotate(const hooke_quat* q, const hooke_vec3* v, hooke_vec3* out);
 
 /* ---- Worlds (world.hpp, execution.hpp) ---- */
 
 /* Separate worlds may be used on separate threads. A callback may not use the world that calls it.
  * Each hooke_world_add_ function gives the new thing's index among its kind, unless `index` is
- * null. */
+ * null. Removing a thing changes no other index. Its own still counts, and is unknown to every
+ * function but a _set_ one, which puts a new thing there. A _has_ function gives 1 or 0. */
 typedef struct hooke_world hooke_world;
 
 enum {
@@ -145,6 +149,9 @@ hooke_status hooke_world_copy(const hooke_world* world, hooke_world** out);
 hooke_status hooke_world_destroy(hooke_world* world);
 hooke_status hooke_world_get_settings(const hooke_world* world, hooke_settings* out);
 hooke_status hooke_world_set_settings(hooke_world* world, const hooke_settings* settings);
+/* Of radau: 1, 2 or 3; 0 is the default, 3. hooke_world_set_settings leaves them as they are. */
+hooke_status hooke_world_get_stages(const hooke_world* world, int32_t* out);
+hooke_status hooke_world_set_stages(hooke_world* world, int32_t stages);
 /* Makes room for so many in all. Without it, room grows by doubling. */
 hooke_status hooke_world_reserve(hooke_world* world, size_t bodies, size_t springs);
 
@@ -185,6 +192,19 @@ hooke_status hooke_world_get_break(const hooke_world* world, uint32_t index, hoo
 /* For each substep of the latest step, how many breaks, bounces and contacts it had. */
 hooke_status hooke_world_get_events(const hooke_world* world, uint32_t* out, size_t capacity,
                                     size_t* count);
+/* For each substep of the latest step under radau, how often it was cut in two. */
+hooke_status hooke_world_get_halvings(const hooke_world* world, uint32_t* out, size_t capacity,
+                                      size_t* count);
+
+typedef struct hooke_closed_joint {
+  uint32_t size;
+  int32_t found; /* 0 if no joint was open, and then the rest are 0 too */
+  uint32_t joint, row;
+  hooke_fix gap;
+} hooke_closed_joint;
+hooke_status hooke_closed_joint_init(hooke_closed_joint* closed, size_t size);
+/* The joint that radau found furthest open in the latest step, and closed. */
+hooke_status hooke_world_get_closed_joint(const hooke_world* world, hooke_closed_joint* out);
 
 /* ---- Bodies (rigid_body.hpp) ---- */
 
@@ -214,6 +234,9 @@ hooke_status hooke_box_inertia(hooke_fix mass, const hooke_vec3* sizes, hooke_ve
 hooke_status hooke_world_add_body(hooke_world* world, const hooke_body* body, uint32_t* index);
 hooke_status hooke_world_get_body(const hooke_world* world, uint32_t index, hooke_body* out);
 hooke_status hooke_world_set_body(hooke_world* world, uint32_t index, const hooke_body* body);
+/* Removes its springs, joints, loads and shift too. */
+hooke_status hooke_world_remove_body(hooke_world* world, uint32_t index);
+hooke_status hooke_world_has_body(const hooke_world* world, uint32_t index, int32_t* out);
 
 /* ---- Springs (spring_joint.hpp) ---- */
 
@@ -241,8 +264,70 @@ hooke_status hooke_world_add_spring(hooke_world* world, const hooke_spring* spri
 hooke_status hooke_world_get_spring(const hooke_world* world, uint32_t index, hooke_spring* out);
 /* Replacing a broken spring mends it. */
 hooke_status hooke_world_set_spring(hooke_world* world, uint32_t index, const hooke_spring* spring);
+hooke_status hooke_world_remove_spring(hooke_world* world, uint32_t index);
+hooke_status hooke_world_has_spring(const hooke_world* world, uint32_t index, int32_t* out);
 hooke_status hooke_world_get_spring_force(const hooke_world* world, uint32_t index, hooke_fix* out);
 hooke_status hooke_world_get_spring_broken(const hooke_world* world, uint32_t index, int32_t* out);
+
+/* ---- Curves, loads and shifts (curve.hpp) ---- */
+
+enum {
+  HOOKE_CURVE_SINE = 0,       /* frequency, amplitude, phase, offset */
+  HOOKE_CURVE_BROKEN_LINE = 1 /* point_count, points */
+};
+
+typedef struct hooke_curve_point {
+  hooke_fix time, value;
+} hooke_curve_point;
+
+typedef struct hooke_curve {
+  uint32_t size;
+  int32_t kind; /* HOOKE_CURVE_, which says which members are read */
+  uint32_t point_count;
+  const hooke_curve_point* points;
+  hooke_fix frequency; /* Hz */
+  hooke_fix amplitude;
+  hooke_fix phase;
+  hooke_fix offset;
+} hooke_curve;
+hooke_status hooke_curve_init(hooke_curve* curve, size_t size);
+
+hooke_status hooke_world_add_curve(hooke_world* world, const hooke_curve* curve, uint32_t* index);
+hooke_status hooke_world_set_curve(hooke_world* world, uint32_t index, const hooke_curve* curve);
+hooke_status hooke_world_get_curve_count(const hooke_world* world, uint32_t* out);
+/* It leaves `points` null: the next function lists them. */
+hooke_status hooke_world_get_curve(const hooke_world* world, uint32_t index, hooke_curve* out);
+hooke_status hooke_world_get_curve_points(const hooke_world* world, uint32_t index,
+                                          hooke_curve_point* out, size_t capacity, size_t* count);
+
+typedef struct hooke_load {
+  uint32_t size;
+  uint32_t body;
+  int32_t has_curve; /* 0: a steady load */
+  uint32_t curve;
+  hooke_vec3 force;
+  hooke_vec3 torque;
+  hooke_vec3 local_anchor;
+} hooke_load;
+hooke_status hooke_load_init(hooke_load* load, size_t size);
+
+hooke_status hooke_world_add_load(hooke_world* world, const hooke_load* load, uint32_t* index);
+hooke_status hooke_world_get_load_count(const hooke_world* world, uint32_t* out);
+hooke_status hooke_world_get_load(const hooke_world* world, uint32_t index, hooke_load* out);
+hooke_status hooke_world_set_load(hooke_world* world, uint32_t index, const hooke_load* load);
+hooke_status hooke_world_remove_load(hooke_world* world, uint32_t index);
+hooke_status hooke_world_has_load(const hooke_world* world, uint32_t index, int32_t* out);
+
+typedef struct hooke_shift {
+  uint32_t size;
+  int32_t has_curve; /* 0: the body has no shift */
+  uint32_t curve;
+  hooke_vec3 offset;
+} hooke_shift;
+hooke_status hooke_shift_init(hooke_shift* shift, size_t size);
+
+hooke_status hooke_world_get_shift(const hooke_world* world, uint32_t body, hooke_shift* out);
+hooke_status hooke_world_set_shift(hooke_world* world, uint32_t body, const hooke_shift* shift);
 
 /* ---- Rows and joints (constraint_row.hpp, joints.hpp) ---- */
 
@@ -315,8 +400,45 @@ hooke_status hooke_hinge_init(hooke_hinge* hinge, size_t size);
 hooke_status hooke_hinge_angle(const hooke_hinge* hinge, const hooke_quat* orientation_a,
                                const hooke_quat* orientation_b, hooke_fix* out);
 
+enum {
+  HOOKE_JOINT_HINGE = 0,
+  HOOKE_JOINT_BALL = 1,
+  HOOKE_JOINT_SLIDER = 2,
+  HOOKE_JOINT_CYLINDRICAL = 3,
+  HOOKE_JOINT_UNIVERSAL = 4,
+  HOOKE_JOINT_FIXED = 5,
+  HOOKE_JOINT_DISTANCE = 6
+};
+
+/* A JointSpec. */
+typedef struct hooke_joint {
+  uint32_t size;
+  int32_t kind; /* HOOKE_JOINT_ */
+  int32_t has_min, has_max, has_curve;
+  int32_t has_target; /* of the drive: 1 by default; 0 makes a motor */
+  uint32_t curve;
+  const hooke_row* drive; /* null for none */
+  hooke_vec3 local_anchor_a, local_anchor_b;
+  hooke_vec3 axis, axis_b;
+  hooke_quat rest;
+  hooke_fix length;
+  hooke_fix min, max;
+  hooke_fix restitution;
+  hooke_fix bounce_threshold;
+  hooke_fix friction;
+  hooke_fix target;
+} hooke_joint;
+hooke_status hooke_joint_init(hooke_joint* joint, size_t size);
+/* Sets its anchors, axes, rest and length from world space, so that it is at rest with the bodies
+ * where they are. An axis that its kind does not use may be null. A null `point_b` is `point`. */
+hooke_status hooke_joint_place(hooke_joint* joint, const hooke_body* a, const hooke_body* b,
+                               const hooke_vec3* point, const hooke_vec3* axis,
+                               const hooke_vec3* axis_b, const hooke_vec3* point_b);
+
 /* These measure body b from body a, which comes first, as in a spring. (C++ puts b first, as the
  * rows' body 0.) A null anchor is the centre. */
+hooke_status hooke_world_add_joint(hooke_world* world, uint32_t body_a, uint32_t body_b,
+                                   const hooke_joint* joint, uint32_t* index);
 hooke_status hooke_world_add_distance_joint(hooke_world* world, uint32_t body_a, uint32_t body_b,
                                             hooke_fix distance, const hooke_vec3* local_anchor_a,
                                             const hooke_vec3* local_anchor_b, uint32_t* index);
@@ -342,6 +464,26 @@ hooke_status hooke_world_add_custom_joint(hooke_world* world, uint32_t body0, ui
                                           hooke_rows_callback callback, void* user,
                                           uint32_t* index);
 
+/* Each replaces a joint of any sort. */
+hooke_status hooke_world_set_joint(hooke_world* world, uint32_t index, uint32_t body_a,
+                                   uint32_t body_b, const hooke_joint* joint);
+hooke_status hooke_world_set_coordinate_joint(hooke_world* world, uint32_t index, uint32_t body_a,
+                                              uint32_t body_b, const hooke_coordinate* coordinates,
+                                              size_t count);
+hooke_status hooke_world_set_custom_joint(hooke_world* world, uint32_t index, uint32_t body0,
+                                          uint32_t body1, size_t row_count, size_t row_size,
+                                          hooke_rows_callback callback, void* user);
+hooke_status hooke_world_remove_joint(hooke_world* world, uint32_t index);
+hooke_status hooke_world_has_joint(const hooke_world* world, uint32_t index, int32_t* out);
+
+/* These three fail with HOOKE_INVALID_ARGUMENT if there is no such coordinate. */
+hooke_status hooke_world_get_joint_angle(const hooke_world* world, uint32_t joint, hooke_fix* out);
+hooke_status hooke_world_get_joint_offset(const hooke_world* world, uint32_t joint, hooke_fix* out);
+hooke_status hooke_world_get_row_angle(const hooke_world* world, uint32_t joint, uint32_t row,
+                                       hooke_fix* out);
+/* What it exerts on body b. */
+hooke_status hooke_world_get_joint_reaction(const hooke_world* world, uint32_t joint,
+                                            hooke_vec3* force, hooke_vec3* torque);
 hooke_status hooke_world_get_row_forces(const hooke_world* world, uint32_t joint, hooke_fix* out,
                                         size_t capacity, size_t* count);
 
@@ -444,6 +586,10 @@ hooke_status hooke_collider_init(hooke_collider* collider, size_t size);
 
 hooke_status hooke_world_add_collider(hooke_world* world, const hooke_collider* collider,
                                       uint32_t* index);
+hooke_status hooke_world_set_collider(hooke_world* world, uint32_t index,
+                                      const hooke_collider* collider);
+hooke_status hooke_world_remove_collider(hooke_world* world, uint32_t index);
+hooke_status hooke_world_has_collider(const hooke_world* world, uint32_t index, int32_t* out);
 hooke_status hooke_world_get_collider_force(const hooke_world* world, uint32_t index,
                                             hooke_vec3* out);
 

@@ -17,7 +17,7 @@
 namespace hooke {
 
 /// The format that is written. It and every earlier one are read.
-inline constexpr std::uint32_t kSnapshotFormat = 2;
+inline constexpr std::uint32_t kSnapshotFormat = 3;
 
 class SnapshotError : public std::invalid_argument {
  public:
@@ -72,7 +72,7 @@ bool starts_like_snapshot(std::span<const std::uint8_t> start);
 std::uint64_t state_hash(const World& world);
 
 struct Difference {
-  /// `world`, `body`, `deformable`, `spring`, `joint` or `collider`.
+  /// `world`, `body`, `deformable`, `spring`, `joint`, `collider`, `curve` or `load`.
   std::string kind = "world";
   std::size_t index = 0;                ///< among its kind
   std::optional<std::size_t> particle;  ///< of a deformable

@@ -163,6 +163,7 @@ class World {
 
   std::size_t add_load(const Load& load);
   [[nodiscard]] std::span<const Load> loads() const;
+  [[nodiscard]] const Load& load(std::size_t index) const;
   void set_load(std::size_t index, const Load& load);
   void remove_load(std::size_t index);
   [[nodiscard]] bool has_load(std::size_t index) const;

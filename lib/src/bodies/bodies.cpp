@@ -73,4 +73,15 @@ void Bodies::spin(Substep& step) {
   }
 }
 
+bool prepares_alike(const RigidBody& a, const RigidBody& b) {
+  const auto spins = [](const RigidBody& body) {
+    return body.kind == BodyKind::dynamic ? body.inertia.has_value()
+                                          : !body.angular_velocity.is_zero();
+  };
+  return a.kind == b.kind && a.mass == b.mass && a.inertia == b.inertia && a.radius == b.radius &&
+         a.damping_factor == b.damping_factor &&
+         a.angular_damping_factor == b.angular_damping_factor && spins(a) == spins(b) &&
+         (spins(a) || a.orientation == b.orientation);
+}
+
 }  // namespace hooke::detail

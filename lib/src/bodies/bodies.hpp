@@ -41,4 +41,7 @@ class Bodies {
   std::vector<std::uint32_t> carried_;   // kinematic, with an angular velocity
 };
 
+/// Whether the colours and the constraints' coefficients for one serve for the other.
+bool prepares_alike(const RigidBody& a, const RigidBody& b);
+
 }  // namespace hooke::detail

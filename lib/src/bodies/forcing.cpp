@@ -48,6 +48,7 @@ void Forcing::put_load(std::size_t index, const Load& load, const RigidBody& bod
 }
 
 void Forcing::remove_load(std::size_t index) {
+  if (index == loads_.size()) loads_.emplace_back();
   removed_loads_.insert(index);
   loads_[index] = {};
 }

@@ -26,7 +26,7 @@ class Forcing {
   void require_curve(std::size_t index) const;
   static void require_no_step(const Curve& curve);
 
-  /// At an index that is in use, removed, or the next.
+  /// Each at an index that is in use, removed, or the next.
   void put_load(std::size_t index, const Load& load, const RigidBody& body);
   void remove_load(std::size_t index);
   /// A removed one is `Load{}`.

@@ -19,6 +19,10 @@ static void pair_members(Link link, hooke_body& c, RigidBody& body) {
   link(c.radius, body.radius);
 }
 
+RigidBody body_of(const hooke_body* given, const char* name) {
+  return read_struct<RigidBody>(given, name);
+}
+
 }  // namespace hooke::c
 
 using namespace hooke;
@@ -37,8 +41,7 @@ hooke_status hooke_box_inertia(hooke_fix mass, const hooke_vec3* sizes, hooke_ve
 }
 
 hooke_status hooke_world_add_body(hooke_world* world, const hooke_body* body, uint32_t* index) {
-  return added(world, index,
-               [&](World& inner) { return inner.add_body(read_struct<RigidBody>(body, "body")); });
+  return added(world, index, [&](World& inner) { return inner.add_body(body_of(body, "body")); });
 }
 
 hooke_status hooke_world_get_body(const hooke_world* world, uint32_t index, hooke_body* out) {
@@ -51,6 +54,14 @@ hooke_status hooke_world_get_body(const hooke_world* world, uint32_t index, hook
 hooke_status hooke_world_set_body(hooke_world* world, uint32_t index, const hooke_body* body) {
   return changed(world, [&](World& inner) {
     require_body(inner, index);
-    inner.set_body(index, read_struct<RigidBody>(body, "body"));
+    inner.set_body(index, body_of(body, "body"));
   });
+}
+
+hooke_status hooke_world_remove_body(hooke_world* world, uint32_t index) {
+  return changed(world, [&](World& inner) { inner.remove_body(index); });
+}
+
+hooke_status hooke_world_has_body(const hooke_world* world, uint32_t index, int32_t* out) {
+  return guarded([&] { target(out, "out") = idle(world).world.has_body(index); });
 }

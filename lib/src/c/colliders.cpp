@@ -53,6 +53,11 @@ decltype(Collider::shape) shape_of(const hooke_collider& c) {
   }
 }
 
+Collider collider_of(const hooke_collider* given) {
+  const hooke_collider c = completed(given, default_collider(), "collider");
+  return {shape_of(c), from_c(c.position), from_c(c.orientation), from_c(c.friction)};
+}
+
 }  // namespace
 
 hooke_status hooke_collider_init(hooke_collider* collider, size_t size) {
@@ -61,11 +66,21 @@ hooke_status hooke_collider_init(hooke_collider* collider, size_t size) {
 
 hooke_status hooke_world_add_collider(hooke_world* world, const hooke_collider* collider,
                                       uint32_t* index) {
-  return added(world, index, [&](World& inner) {
-    const hooke_collider c = completed(collider, default_collider(), "collider");
-    return inner.add_collider(
-        {shape_of(c), from_c(c.position), from_c(c.orientation), from_c(c.friction)});
-  });
+  return added(world, index,
+               [&](World& inner) { return inner.add_collider(collider_of(collider)); });
+}
+
+hooke_status hooke_world_set_collider(hooke_world* world, uint32_t index,
+                                      const hooke_collider* collider) {
+  return changed(world, [&](World& inner) { inner.set_collider(index, collider_of(collider)); });
+}
+
+hooke_status hooke_world_remove_collider(hooke_world* world, uint32_t index) {
+  return changed(world, [&](World& inner) { inner.remove_collider(index); });
+}
+
+hooke_status hooke_world_has_collider(const hooke_world* world, uint32_t index, int32_t* out) {
+  return guarded([&] { target(out, "out") = idle(world).world.has_collider(index); });
 }
 
 hooke_status hooke_world_get_collider_force(const hooke_world* world, uint32_t index,

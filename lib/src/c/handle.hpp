@@ -37,6 +37,8 @@ hooke_status added(hooke_world* handle, std::uint32_t* index, const Add& add) no
   });
 }
 
+RigidBody body_of(const hooke_body* given, const char* name);
+
 inline void require_body(const World& world, std::size_t index) {
   require_index(index, world.bodies().size(), "body");
 }

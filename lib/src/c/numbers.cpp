@@ -56,6 +56,14 @@ hooke_status hooke_fix_atan2(hooke_fix y, hooke_fix x, hooke_fix* out) {
   return computed(out, [&] { return atan2(from_c(y), from_c(x)); });
 }
 
+hooke_status hooke_fix_sin(hooke_fix angle, hooke_fix* out) {
+  return computed(out, [&] { return sin(from_c(angle)); });
+}
+
+hooke_status hooke_fix_cos(hooke_fix angle, hooke_fix* out) {
+  return computed(out, [&] { return cos(from_c(angle)); });
+}
+
 hooke_status hooke_vec3_add(const hooke_vec3* a, const hooke_vec3* b, hooke_vec3* out) {
   return computed(out, [&] { return from_c(a, "a") + from_c(b, "b"); });
 }
@@ -90,6 +98,10 @@ hooke_status hooke_quat_mul(const hooke_quat* a, const hooke_quat* b, hooke_quat
 
 hooke_status hooke_quat_normalize(const hooke_quat* q, hooke_quat* out) {
   return computed(out, [&] { return normalized(from_c(q, "q")); });
+}
+
+hooke_status hooke_quat_from_axis_angle(const hooke_vec3* axis, hooke_fix angle, hooke_quat* out) {
+  return computed(out, [&] { return from_axis_angle(from_c(axis, "axis"), from_c(angle)); });
 }
 
 hooke_status hooke_quat_rotate(const hooke_quat* q, const hooke_vec3* v, hooke_vec3* out) {

@@ -66,3 +66,11 @@ hooke_status hooke_world_get_spring_broken(const hooke_world* world, uint32_t in
   return guarded(
       [&] { target(out, "out") = holding_spring(idle(world).world, index).spring_broken(index); });
 }
+
+hooke_status hooke_world_remove_spring(hooke_world* world, uint32_t index) {
+  return changed(world, [&](World& inner) { inner.remove_spring(index); });
+}
+
+hooke_status hooke_world_has_spring(const hooke_world* world, uint32_t index, int32_t* out) {
+  return guarded([&] { target(out, "out") = idle(world).world.has_spring(index); });
+}

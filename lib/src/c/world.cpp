@@ -34,6 +34,12 @@ static void pair_members(Link link, hooke_break& c, SpringBreak& event) {
   link(c.time, event.time);
 }
 
+static void pair_members(Link link, hooke_closed_joint& c, ClosedJoint& closed) {
+  link(c.joint, closed.joint);
+  link(c.row, closed.row);
+  link(c.gap, closed.gap);
+}
+
 static const StepReport& report_of(const hooke_world* handle) {
   static const StepReport none;
   return idle(handle).report != nullptr ? *handle->report : none;
@@ -82,7 +88,21 @@ hooke_status hooke_world_get_settings(const hooke_world* world, hooke_settings* 
 
 hooke_status hooke_world_set_settings(hooke_world* world, const hooke_settings* settings) {
   return changed(world, [&](World& inner) {
-    inner.set_settings(read_struct<WorldSettings>(settings, "settings"));
+    auto given = read_struct<WorldSettings>(settings, "settings");
+    given.stages = inner.settings().stages;
+    inner.set_settings(given);
+  });
+}
+
+hooke_status hooke_world_get_stages(const hooke_world* world, int32_t* out) {
+  return guarded([&] { target(out, "out") = idle(world).world.settings().stages; });
+}
+
+hooke_status hooke_world_set_stages(hooke_world* world, int32_t stages) {
+  return changed(world, [&](World& inner) {
+    WorldSettings settings = inner.settings();
+    settings.stages = stages;
+    inner.set_settings(settings);
   });
 }
 
@@ -147,4 +167,22 @@ hooke_status hooke_world_get_break(const hooke_world* world, uint32_t index, hoo
 hooke_status hooke_world_get_events(const hooke_world* world, uint32_t* out, size_t capacity,
                                     size_t* count) {
   return guarded([&] { give_list(report_of(world).events, out, capacity, count); });
+}
+
+hooke_status hooke_world_get_halvings(const hooke_world* world, uint32_t* out, size_t capacity,
+                                      size_t* count) {
+  return guarded([&] { give_list(report_of(world).halvings, out, capacity, count); });
+}
+
+hooke_status hooke_closed_joint_init(hooke_closed_joint* closed, size_t size) {
+  return initialised(closed, size, {});
+}
+
+hooke_status hooke_world_get_closed_joint(const hooke_world* world, hooke_closed_joint* out) {
+  return guarded([&] {
+    const std::optional<ClosedJoint>& closed = report_of(world).closed;
+    auto full = struct_of<hooke_closed_joint>(closed.value_or(ClosedJoint()));
+    full.found = closed.has_value();
+    store(full, out, size_of(out, "out"));
+  });
 }

@@ -1,16 +1,24 @@
 #pragma once
 
+#include <functional>
+
 #include "hooke/world.hpp"
 
 namespace hooke::detail {
 
+class Forcing;
 class TurnCounter;
 
 /// Sets what otherwise only a step sets, for restoring a snapshot. Nothing is checked, and what
 /// prepare() has worked out is kept wherever it still holds.
 struct WorldAccess {
   /// All of them, with their orientations exactly as given.
-  static void set_bodies(World& world, std::span<const RigidBody> bodies);
+  static void set_bodies(World& world, const std::function<const RigidBody&(std::size_t)>& body);
+  // Each takes the next index, for a thing that has been removed.
+  static void add_removed_spring(World& world);
+  static void add_removed_joint(World& world);
+  static void add_removed_load(World& world);
+  static const Forcing& forcing(const World& world);
   static void set_spring_outcome(World& world, std::size_t index, bool broken, Fix128 force);
   static void set_row_forces(World& world, std::size_t joint, std::span<const Fix128> forces);
   static const TurnCounter& turns(const World& world, std::size_t joint);

@@ -47,6 +47,7 @@ struct World::State {
   void require_ends(std::size_t a, std::size_t b) const;
   void require_spring(std::size_t index) const;
   void require_joint(std::size_t index) const;
+  void require_load(std::size_t index) const;
   void require_collider(std::size_t index) const;
   /// Each at an index that is in use, removed, or the next.
   void put_joint(std::size_t index, PlacedJoint placed);

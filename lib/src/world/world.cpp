@@ -1,14 +1,12 @@
 #include "hooke/world.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <stdexcept>
 
 #include "contact/shapes.hpp"
 #include "execution/make_room.hpp"
 #include "methods/table.hpp"
 #include "soft/soft_solver.hpp"
-#include "world/access.hpp"
 #include "world/state.hpp"
 
 namespace hooke {
@@ -20,18 +18,6 @@ namespace {
 RigidBody with_unit_orientation(RigidBody body) {
   body.orientation = Orientation::normalising(body.orientation).quaternion();
   return body;
-}
-
-// Whether the colours and the constraints' coefficients for one serve for the other.
-bool prepares_alike(const RigidBody& a, const RigidBody& b) {
-  const auto spins = [](const RigidBody& body) {
-    return body.kind == BodyKind::dynamic ? body.inertia.has_value()
-                                          : !body.angular_velocity.is_zero();
-  };
-  return a.kind == b.kind && a.mass == b.mass && a.inertia == b.inertia && a.radius == b.radius &&
-         a.damping_factor == b.damping_factor &&
-         a.angular_damping_factor == b.angular_damping_factor && spins(a) == spins(b) &&
-         (spins(a) || a.orientation == b.orientation);
 }
 
 }  // namespace
@@ -217,40 +203,5 @@ Vec3 World::collider_force(std::size_t index) const {
 
 Fix128 World::time() const { return state_->time; }
 std::uint64_t World::frame_count() const { return state_->frame_count; }
-
-void WorldAccess::set_bodies(World& world, std::span<const RigidBody> bodies) {
-  World::State& state = *world.state_;
-  state.edited_bodies.resize(bodies.size());
-  std::iota(state.edited_bodies.begin(), state.edited_bodies.end(), 0);
-  if (!std::equal(bodies.begin(), bodies.end(), state.bodies.begin(), prepares_alike))
-    state.invalidate();
-  std::copy(bodies.begin(), bodies.end(), state.bodies.begin());
-}
-
-void WorldAccess::set_spring_outcome(World& world, std::size_t index, bool broken, Fix128 force) {
-  if (broken != world.spring_broken(index)) world.state_->invalidate();
-  world.state_->springs.set_outcome(index, broken, force);
-}
-
-void WorldAccess::set_row_forces(World& world, std::size_t joint, std::span<const Fix128> forces) {
-  world.state_->joints.set_forces(joint, forces);
-}
-
-const TurnCounter& WorldAccess::turns(const World& world, std::size_t joint) {
-  return world.state_->joints.turns(joint);
-}
-
-TurnCounter& WorldAccess::turns(World& world, std::size_t joint) {
-  return world.state_->joints.turns(joint);
-}
-
-void WorldAccess::set_collider_force(World& world, std::size_t index, const Vec3& force) {
-  world.state_->collider_forces[index] = force;
-}
-
-void WorldAccess::set_clock(World& world, Fix128 time, std::uint64_t frame_count) {
-  world.state_->time = time;
-  world.state_->frame_count = frame_count;
-}
 
 }  // namespace hooke

@@ -48,6 +48,10 @@ void World::set_curve(std::size_t index, Curve curve) {
   for (const auto& [body, velocity] : velocities) state_->bodies[body].velocity = velocity;
 }
 
+void World::State::require_load(std::size_t index) const {
+  if (!forcing.has_load(index)) refuse_index("load", index, index < forcing.loads().size());
+}
+
 void World::State::put_load(std::size_t index, const Load& load) {
   require_body(load.body);
   if (!prepared_h.is_zero() && !solver_bodies.all()[load.body].driven) invalidate();
@@ -67,8 +71,13 @@ void World::set_load(std::size_t index, const Load& load) {
   state_->put_load(index, load);
 }
 
+const Load& World::load(std::size_t index) const {
+  state_->require_load(index);
+  return loads()[index];
+}
+
 void World::remove_load(std::size_t index) {
-  if (!has_load(index)) refuse_index("load", index, index < loads().size());
+  state_->require_load(index);
   state_->forcing.remove_load(index);
 }
 

@@ -164,7 +164,7 @@ TEST(Snapshot, OfFormatOneAlwaysOpens) {
 
 // A new member stops these from compiling. Unless it is an Execution, it needs a new format.
 [[maybe_unused]] void count_the_members() {
-  [[maybe_unused]] const auto [a1, a2, a3, a4, a5, a6, a7] = WorldSettings();
+  [[maybe_unused]] const auto [a1, a2, a3, a4, a5, a6, a7, a8] = WorldSettings();
   [[maybe_unused]] const auto [b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12] = RigidBody();
   [[maybe_unused]] const auto [c1, c2, c3, c4, c5, c6, c7, c8, c9, c10] = SpringJoint();
   [[maybe_unused]] const auto [d1, d2, d3, d4, d5, d6] = SpringClamps();
@@ -174,6 +174,11 @@ TEST(Snapshot, OfFormatOneAlwaysOpens) {
   [[maybe_unused]] const auto [h1, h2, h3, h4] = Collider();
   [[maybe_unused]] const auto [i1, i2, i3, i4, i5, i6, i7, i8, i9, i10, i11, i12, i13, i14, i15,
                                i16, i17, i18] = ConstraintRow();
+  [[maybe_unused]] const auto [j1, j2, j3, j4, j5, j6, j7, j8, j9, j10, j11, j12, j13, j14] =
+      JointSpec();
+  [[maybe_unused]] const auto [k1, k2, k3, k4] = Sine();
+  [[maybe_unused]] const auto [l1, l2, l3, l4, l5] = Load();
+  [[maybe_unused]] const auto [m1, m2] = Shift();
 }
 
 TEST(Snapshot, ItsChecksumIsCrc64Xz) {

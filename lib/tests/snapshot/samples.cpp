@@ -37,7 +37,7 @@ class Filler {
         {BodyKind::dynamic, next(), positive(), vector(), vector(), turned, vector(), vector(),
          vector(), next(), next(), next()}};
     for (const RigidBody& body : bodies) world_.add_body(body);
-    WorldAccess::set_bodies(world_, bodies);
+    WorldAccess::set_bodies(world_, [&](std::size_t i) -> const RigidBody& { return bodies[i]; });
   }
 
   void add_deformable() {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <typeinfo>
 
+#include "bodies/forcing.hpp"
 #include "joints/turn_counter.hpp"
 #include "soft/soft_solver.hpp"
 #include "world/access.hpp"
@@ -36,19 +37,44 @@ SavedJoint saved_form(const PlacedJoint& placed, std::span<const Fix128> forces)
     saved.definition = static_cast<const CoordinateJoint&>(joint).coordinates();
   } else if (typeid(joint) == typeid(HingeJoint)) {
     saved.definition = SavedHinge{Indirect(static_cast<const HingeJoint&>(joint).hinge())};
+  } else if (typeid(joint) == typeid(StandardJoint)) {
+    saved.definition = SavedSpec{Indirect(static_cast<const StandardJoint&>(joint).spec())};
   }
   return saved;
 }
 
-TurnList turns_of(const World& world) {
-  TurnList list;
+std::vector<SavedTurns> turns_of(const World& world) {
+  std::vector<SavedTurns> list;
   for (std::size_t joint = 0; joint < world.joint_count(); ++joint) {
-    for (std::size_t row = 0; row < world.row_forces(joint).size(); ++row) {
+    if (!world.has_joint(joint)) continue;
+    for (std::size_t row = 0; row <= world.row_forces(joint).size(); ++row) {
       const std::int64_t count = WorldAccess::turns(world, joint).turns(row).value_or(0);
-      if (count != 0) list.rows.push_back({joint, row, count});
+      if (count != 0) list.push_back({joint, row, count});
     }
   }
   return list;
+}
+
+Additions additions_of(const World& world) {
+  Additions additions{.stages = world.settings().stages};
+  for (const Curve& curve : world.curves()) additions.curves.push_back({curve});
+  additions.loads.resize(world.loads().size());
+  for (std::size_t i = 0; i < additions.loads.size(); ++i) {
+    if (world.has_load(i)) additions.loads[i].item = world.loads()[i];
+  }
+  for (const auto& each : WorldAccess::forcing(world).shifts())
+    additions.shifts.push_back({each.body, each.shift});
+  return additions;
+}
+
+/// The list of `saved(i)` for each index that the world `has`.
+template <class Saved>
+auto slots(const World& world, std::size_t count, bool (World::*has)(std::size_t) const,
+           const Saved& saved) {
+  using Item = Slot<decltype(saved(0))>;
+  return Viewed<Item>{count, [&world, has, saved](std::size_t i) {
+                        return (world.*has)(i) ? Item{saved(i)} : Item();
+                      }};
 }
 
 }  // namespace
@@ -68,12 +94,12 @@ Contents<Viewed> contents_of(const World& world) {
   return {.frame_count = {world.frame_count()},
           .time = world.time(),
           .settings = world.settings(),
-          .bodies = {world.bodies().size(), body},
+          .bodies = slots(world, world.bodies().size(), &World::has_body, body),
           .deformables = {world.deformables().size(), deformable},
-          .springs = {world.spring_count(), spring},
-          .joints = {world.joint_count(), joint},
-          .colliders = {world.colliders().size(), collider},
-          .turns = turns_of(world)};
+          .springs = slots(world, world.spring_count(), &World::has_spring, spring),
+          .joints = slots(world, world.joint_count(), &World::has_joint, joint),
+          .colliders = slots(world, world.colliders().size(), &World::has_collider, collider),
+          .tail = {turns_of(world), additions_of(world)}};
 }
 
 void check_limits(const WorldSettings& settings) {

@@ -3,6 +3,7 @@
 // What a snapshot holds of a world, as plain values.
 
 #include <functional>
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -17,6 +18,16 @@ struct Long {
 
   friend bool operator==(Long, Long) = default;
 };
+
+/// An index whose thing may have been removed.
+template <class T>
+struct Slot {
+  std::optional<T> item;
+};
+
+/// A removed thing is saved as so many bytes of 0xFF, with which no record starts. They are enough
+/// to keep the memory that its index takes in proportion.
+inline constexpr std::size_t kRemovedSize = 64;
 
 /// mantissa · 2^exponent, in kg.
 struct SavedMass {
@@ -50,24 +61,51 @@ struct SavedHinge {
   Indirect<Hinge> hinge{Hinge()};
 };
 
+/// Likewise.
+struct SavedSpec {
+  Indirect<JointSpec> spec{JointSpec()};
+};
+
 struct SavedJoint {
   std::size_t body0 = 0;
   std::size_t body1 = 0;
-  std::variant<OwnJoint, std::vector<Coordinate>, SavedHinge> definition;
+  std::variant<OwnJoint, std::vector<Coordinate>, SavedHinge, SavedSpec> definition;
   std::vector<Fix128> forces;  ///< one for each row
 };
 
-/// What a TurnCounter adds to the error of one row.
+/// What a TurnCounter adds to the error of one row, or to a free angle.
 struct SavedTurns {
   std::size_t joint = 0;
   std::size_t row = 0;
   Fix128 count;  ///< whole, and not zero
 };
 
-/// In order of joint and row. It takes no bytes if it is empty, so that a world without any has the
-/// bytes and the hash that it had in format 1.
-struct TurnList {
-  std::vector<SavedTurns> rows;
+struct SavedCurve {
+  Curve shape;
+};
+
+struct SavedShift {
+  std::size_t body = 0;
+  Shift shift;
+};
+
+/// What format 3 adds.
+struct Additions {
+  int stages = 0;
+  std::vector<SavedCurve> curves;
+  std::vector<Slot<Load>> loads;
+  std::vector<SavedShift> shifts;  ///< in order of body
+
+  [[nodiscard]] bool empty() const {
+    return stages == 0 && curves.empty() && loads.empty() && shifts.empty();
+  }
+};
+
+/// What follows the colliders. Parts that are empty at its end take no bytes, so a world without
+/// them has the bytes and the hash that it had in the earlier formats.
+struct Tail {
+  std::vector<SavedTurns> turns;  ///< in order of joint and row
+  Additions additions;
 };
 
 struct SavedCollider {
@@ -79,13 +117,13 @@ template <template <class> class List>
 struct Contents {
   Long frame_count;
   Fix128 time;
-  WorldSettings settings;
-  List<RigidBody> bodies;
+  WorldSettings settings;  ///< its stages are in the tail
+  List<Slot<RigidBody>> bodies;
   List<SavedDeformable> deformables;
-  List<SavedSpring> springs;
-  List<SavedJoint> joints;
-  List<SavedCollider> colliders;
-  TurnList turns;
+  List<Slot<SavedSpring>> springs;
+  List<Slot<SavedJoint>> joints;
+  List<Slot<SavedCollider>> colliders;
+  Tail tail;
 };
 
 template <class T>

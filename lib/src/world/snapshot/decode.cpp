@@ -101,10 +101,25 @@ class Decoder {
     if (outermost) kind_ = nullptr;
   }
 
-  void get(TurnList& list) {
-    if (format_ < 2 || rest_.size() < sizeof(std::uint32_t)) return;
-    get(list.rows);
-    if (list.rows.empty()) refuse("its list of turns is there, but empty");
+  template <class T>
+  void get(Slot<T>& slot) {
+    const bool is_removed = format_ >= 3 && rest_.size() >= kRemovedSize &&
+                            std::all_of(rest_.data(), rest_.data() + kRemovedSize,
+                                        [](std::uint8_t byte) { return byte == 0xFF; });
+    if (!is_removed) return get(slot.item.emplace());
+    take(kRemovedSize);
+  }
+
+  // An empty last part is refused, so that a world has only one form.
+  void get(Tail& tail) {
+    const auto has_more = [this] { return rest_.size() >= sizeof(std::uint32_t); };
+    if (format_ < 2 || !has_more()) return;
+    (*this)("turns", tail.turns);
+    const bool has_additions = format_ >= 3 && has_more();
+    if (has_additions) get(tail.additions);
+    if (!tail.additions.empty()) return;
+    if (tail.turns.empty()) refuse("its list of turns is there, but empty");
+    if (has_additions) refuse("its stages, curves, loads and shifts are there, but empty");
   }
 
   template <class T>

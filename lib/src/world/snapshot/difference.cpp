@@ -74,6 +74,12 @@ class Comparer {
     if (a || b) differ(a ? "given" : "absent", b ? "given" : "absent");
   }
 
+  template <class T>
+  void compare(const Slot<T>& a, const Slot<T>& b) {
+    if (a.item && b.item) return compare(*a.item, *b.item);
+    (*this)("removed", !a.item, !b.item);
+  }
+
   template <class... T>
   void compare(const std::variant<T...>& a, const std::variant<T...>& b) {
     if (a.index() != b.index()) return differ(names_of(a)[a.index()], names_of(b)[b.index()]);
@@ -123,10 +129,20 @@ std::optional<Difference> difference_of(const auto& a, const auto& b) {
 bool same(const auto& a, const auto& b) { return !difference_of(a, b); }
 
 template <class T>
+bool is_alike(const T& a, const T& b, const auto& alike) {
+  return alike(a, b);
+}
+
+template <class T>
+bool is_alike(const Slot<T>& a, const Slot<T>& b, const auto& alike) {
+  return a.item && b.item ? alike(*a.item, *b.item) : !a.item && !b.item;
+}
+
+template <class T>
 bool each_alike(const Viewed<T>& held, const Stored<T>& saved, const auto& alike) {
   if (held.size() != saved.size()) return false;
   for (std::size_t i = 0; i < saved.size(); ++i) {
-    if (!alike(held[i], saved[i])) return false;
+    if (!is_alike(held[i], saved[i], alike)) return false;
   }
   return true;
 }
@@ -134,6 +150,7 @@ bool each_alike(const Viewed<T>& held, const Stored<T>& saved, const auto& alike
 }  // namespace
 
 bool detail::same_parts(const Contents<Viewed>& held, const Contents<Stored>& saved) {
+  const auto bodies = [](const RigidBody&, const RigidBody&) { return true; };
   const auto deformables = [](const SavedDeformable& a, const SavedDeformable& b) {
     return same(a.config, b.config) && a.rest_positions == b.rest_positions &&
            same(a.masses, b.masses) && a.inv_masses == b.inv_masses &&
@@ -150,7 +167,8 @@ bool detail::same_parts(const Contents<Viewed>& held, const Contents<Stored>& sa
   const auto colliders = [](const SavedCollider& a, const SavedCollider& b) {
     return same(a.collider, b.collider);
   };
-  return same(held.settings, saved.settings) && held.bodies.size() == saved.bodies.size() &&
+  return same(held.settings, saved.settings) && same(held.tail.additions, saved.tail.additions) &&
+         each_alike(held.bodies, saved.bodies, bodies) &&
          each_alike(held.deformables, saved.deformables, deformables) &&
          each_alike(held.springs, saved.springs, springs) &&
          each_alike(held.joints, saved.joints, joints) &&

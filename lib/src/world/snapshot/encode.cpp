@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "execution/require.hpp"
 #include "world/snapshot/codec.hpp"
 #include "world/snapshot/fields.hpp"
@@ -80,8 +82,15 @@ class Encoder {
     put_list(list);
   }
 
-  void put(const TurnList& list) {
-    if (!list.rows.empty()) put(list.rows);
+  template <class T>
+  void put(const Slot<T>& slot) {
+    if (slot.item) return put(*slot.item);
+    std::fill_n(room_for(kRemovedSize), kRemovedSize, 0xFF);
+  }
+
+  void put(const Tail& tail) {
+    if (!tail.turns.empty() || !tail.additions.empty()) put(tail.turns);
+    if (!tail.additions.empty()) put(tail.additions);
   }
 
   void put_list(const auto& list) {

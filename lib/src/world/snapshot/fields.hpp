@@ -44,8 +44,12 @@ constexpr auto names_of(SpringModel) {
   return std::array{"VelocityBased", "AccelerationBased", "ForceBased", "Disabled"};
 }
 constexpr auto names_of(const decltype(SavedJoint::definition)&) {
-  return std::array{"a user's RowJoint", "CoordinateJoint", "HingeJoint"};
+  return std::array{"a user's RowJoint", "CoordinateJoint", "HingeJoint", "StandardJoint"};
 }
+constexpr auto names_of(JointKind) {
+  return std::array{"hinge", "ball", "slider", "cylindrical", "universal", "fixed", "distance"};
+}
+constexpr auto names_of(const Curve&) { return std::array{"Sine", "BrokenLine"}; }
 constexpr auto names_of(const decltype(Collider::shape)&) {
   return std::array{"SdfPlane", "SdfSphere", "SdfBox", "SdfCapsule", "SdfGrid", "SdfFunction"};
 }
@@ -187,6 +191,24 @@ void fields(auto& visit, Is<Hinge> auto&... hinge) {
   visit("drive", hinge.drive...);
 }
 
+void fields(auto& visit, Is<JointSpec> auto&... spec) {
+  visit("kind", spec.kind...);
+  visit("local_anchor_a", spec.local_anchor_a...);
+  visit("local_anchor_b", spec.local_anchor_b...);
+  visit("axis", spec.axis...);
+  visit("axis_b", spec.axis_b...);
+  visit("rest", spec.rest...);
+  visit("length", spec.length...);
+  visit("min", spec.min...);
+  visit("max", spec.max...);
+  visit("restitution", spec.restitution...);
+  visit("bounce_threshold", spec.bounce_threshold...);
+  visit("friction", spec.friction...);
+  visit("drive", spec.drive...);
+  visit("curve", spec.curve...);
+}
+
+void fields(auto& visit, Is<SavedSpec> auto&... saved) { visit("", *saved.spec...); }
 void fields(auto& visit, Is<SavedHinge> auto&... saved) { visit("", *saved.hinge...); }
 void fields(auto& /*visit*/, Is<OwnJoint> auto&... /*code*/) {}
 
@@ -202,8 +224,6 @@ void fields(auto& visit, Is<SavedTurns> auto&... turns) {
   visit("row", turns.row...);
   visit("count", turns.count...);
 }
-
-void fields(auto& visit, Is<TurnList> auto&... list) { visit("", list.rows...); }
 
 void fields(auto& visit, Is<SdfPlane> auto&... plane) { visit("normal", plane.normal...); }
 
@@ -236,6 +256,46 @@ void fields(auto& visit, Is<SavedCollider> auto&... saved) {
   visit("force", saved.force...);
 }
 
+void fields(auto& visit, Is<Sine> auto&... sine) {
+  visit("frequency", sine.frequency...);
+  visit("amplitude", sine.amplitude...);
+  visit("phase", sine.phase...);
+  visit("offset", sine.offset...);
+}
+
+void fields(auto& visit, Is<CurvePoint> auto&... point) {
+  visit("time", point.time...);
+  visit("value", point.value...);
+}
+
+void fields(auto& visit, Is<SavedCurve> auto&... curve) { visit("shape", curve.shape...); }
+
+void fields(auto& visit, Is<Load> auto&... load) {
+  visit("body", load.body...);
+  visit("force", load.force...);
+  visit("torque", load.torque...);
+  visit("local_anchor", load.local_anchor...);
+  visit("curve", load.curve...);
+}
+
+void fields(auto& visit, Is<SavedShift> auto&... saved) {
+  visit("body", saved.body...);
+  visit("offset", saved.shift.offset...);
+  visit("curve", saved.shift.curve...);
+}
+
+void fields(auto& visit, Is<Additions> auto&... world) {
+  visit("stages", world.stages...);
+  visit({"", "curve"}, world.curves...);
+  visit({"", "load"}, world.loads...);
+  visit("shifts", world.shifts...);
+}
+
+void fields(auto& visit, Is<Tail> auto&... tail) {
+  visit("turns", tail.turns...);  // since format 2
+  visit("", tail.additions...);   // since format 3
+}
+
 void fields(auto& visit, IsContents auto&... world) {
   visit("frame_count", world.frame_count...);
   visit("time", world.time...);
@@ -245,7 +305,7 @@ void fields(auto& visit, IsContents auto&... world) {
   visit({"", "spring"}, world.springs...);
   visit({"", "joint"}, world.joints...);
   visit({"", "collider"}, world.colliders...);
-  visit("turns", world.turns...);  // since format 2
+  visit("", world.tail...);
 }
 
 }  // namespace hooke::detail

@@ -32,6 +32,16 @@ void for_each_checking(const char* kind, auto& list, const auto& work) {
            });
 }
 
+/// The same for slots, with `removed()` for each that is empty.
+void for_each_slot(const char* kind, auto& slots, const auto& work, const auto& removed) {
+  for_each_checking(
+      kind, slots, [&](auto& slot, std::size_t i) { slot.item ? work(*slot.item, i) : removed(); });
+}
+
+void for_each_slot(const char* kind, auto& slots, const auto& work) {
+  for_each_slot(kind, slots, work, [] {});
+}
+
 std::string the_world() { return "world"; }
 
 [[noreturn]] void refuse_missing(const std::string& part, const std::string& wanted) {
@@ -55,11 +65,11 @@ void check_motion(const Contents<Stored>& saved) {
     require(saved.time >= 0, "its time is negative");
     require(std::in_range<std::int64_t>(saved.frame_count.value), "its frame count is over 2⁶³");
   });
-  for_each_checking("body", saved.bodies, [](const RigidBody& body, std::size_t) {
+  for_each_slot("body", saved.bodies, [](const RigidBody& body, std::size_t) {
     check_body(body);
     require_unit(body.orientation);
   });
-  for_each_checking("spring", saved.springs, [](const SavedSpring& spring, std::size_t) {
+  for_each_slot("spring", saved.springs, [](const SavedSpring& spring, std::size_t) {
     require(!spring.broken || spring.joint.break_force, "it is broken, but has no break force");
   });
 }
@@ -90,11 +100,13 @@ std::shared_ptr<const RowJoint> rebuilt(const SavedJoint& saved, std::size_t ind
     return std::make_shared<CoordinateJoint>(*coordinates);
   if (const auto* hinge = std::get_if<SavedHinge>(&saved.definition))
     return std::make_shared<HingeJoint>(*hinge->hinge);
-  if (index < old.joint_count()) {
-    const SavedJoint held = contents_of(old).joints[index];
-    if (std::holds_alternative<OwnJoint>(held.definition) && held.body0 == saved.body0 &&
-        held.body1 == saved.body1 && held.forces.size() == saved.forces.size()) {
-      return old.joint(index).joint;
+  if (const auto* spec = std::get_if<SavedSpec>(&saved.definition))
+    return std::make_shared<StandardJoint>(*spec->spec);
+  if (old.has_joint(index)) {
+    const PlacedJoint held = old.joint(index);
+    if (description_of(*held.joint) == nullptr && held.body0 == saved.body0 &&
+        held.body1 == saved.body1 && old.row_forces(index).size() == saved.forces.size()) {
+      return held.joint;
     }
   }
   refuse_missing("joint " + std::to_string(index),
@@ -112,33 +124,57 @@ Collider rebuilt(Collider collider, std::size_t index, const World& old) {
   return collider;
 }
 
+/// Into a world that has the bodies.
+void add_forcing(World& world, const Additions& saved) {
+  for_each_checking("curve", saved.curves,
+                    [&](const SavedCurve& curve, std::size_t) { world.add_curve(curve.shape); });
+  for_each_slot(
+      "load", saved.loads, [&](const Load& load, std::size_t) { world.add_load(load); },
+      [&] { WorldAccess::add_removed_load(world); });
+  for_each_checking("shift", saved.shifts, [&](const SavedShift& each, std::size_t i) {
+    require(i == 0 || saved.shifts[i - 1].body < each.body, "it is out of order");
+    world.set_shift(each.body, each.shift);
+  });
+}
+
 /// A new world of the saved parts. From the old one it takes Execution and the user's code.
 World with_parts(Contents<Stored>& saved, const World& old) {
   World world;
   checking(the_world, [&] {
     check_limits(saved.settings);
     saved.settings.execution = old.settings().execution;
+    saved.settings.stages = saved.tail.additions.stages;
     world.set_settings(saved.settings);
   });
+  WorldAccess::set_clock(world, saved.time, saved.frame_count.value);
   world.reserve(saved.bodies.size(), saved.springs.size());
-  for_each_checking("body", saved.bodies,
-                    [&](const RigidBody& body, std::size_t) { world.add_body(body); });
+  for_each_slot(
+      "body", saved.bodies, [&](const RigidBody& body, std::size_t) { world.add_body(body); },
+      [&] { world.remove_body(world.add_body({})); });
+  add_forcing(world, saved.tail.additions);
   for_each_checking("deformable", saved.deformables, [&](SavedDeformable& body, std::size_t i) {
     if (i < old.deformables().size()) body.config.execution = old.deformables()[i].config.execution;
     world.add_deformable(rebuilt(body));
   });
-  for_each_checking("spring", saved.springs, [&](const SavedSpring& spring, std::size_t) {
-    world.add_spring(spring.joint);
-  });
-  for_each_checking("joint", saved.joints, [&](const SavedJoint& joint, std::size_t i) {
-    check_limits(joint);
-    auto rows = rebuilt(joint, i, old);
-    require(rows->row_count() == joint.forces.size(), "each row needs one force");
-    world.add_joint(joint.body0, joint.body1, std::move(rows));
-  });
-  for_each_checking("collider", saved.colliders, [&](SavedCollider& held, std::size_t i) {
-    world.add_collider(rebuilt(std::move(held.collider), i, old));
-  });
+  for_each_slot(
+      "spring", saved.springs,
+      [&](const SavedSpring& spring, std::size_t) { world.add_spring(spring.joint); },
+      [&] { WorldAccess::add_removed_spring(world); });
+  for_each_slot(
+      "joint", saved.joints,
+      [&](const SavedJoint& joint, std::size_t i) {
+        check_limits(joint);
+        auto rows = rebuilt(joint, i, old);
+        require(rows->row_count() == joint.forces.size(), "each row needs one force");
+        world.add_joint(joint.body0, joint.body1, std::move(rows));
+      },
+      [&] { WorldAccess::add_removed_joint(world); });
+  for_each_slot(
+      "collider", saved.colliders,
+      [&](SavedCollider& held, std::size_t i) {
+        world.add_collider(rebuilt(std::move(held.collider), i, old));
+      },
+      [&] { world.remove_collider(world.add_collider({})); });
   return world;
 }
 
@@ -157,11 +193,12 @@ void check_turns(const World& world, const std::vector<SavedTurns>& list) {
   });
 }
 
-/// For a world with the saved parts. Only the first two lines can fail, and they change nothing
-/// then.
+/// For a world with the saved parts. It can fail only before it has changed anything.
 void restore_motion(World& world, const Contents<Stored>& saved) {
-  check_turns(world, saved.turns.rows);
-  WorldAccess::set_bodies(world, saved.bodies);
+  check_turns(world, saved.tail.turns);
+  WorldAccess::set_bodies(world, [&](std::size_t i) -> const RigidBody& {
+    return saved.bodies[i].item ? *saved.bodies[i].item : world.bodies()[i];
+  });
   for (std::size_t i = 0; i < saved.deformables.size(); ++i) {
     const SavedDeformable& from = saved.deformables[i];
     DeformableBody& body = world.deformable(i);
@@ -169,17 +206,19 @@ void restore_motion(World& world, const Contents<Stored>& saved) {
     std::copy(from.velocities.begin(), from.velocities.end(), body.velocities.begin());
     SoftSolver::frames_of(body) = from.frames.value;
   }
-  for (std::size_t i = 0; i < saved.springs.size(); ++i)
-    WorldAccess::set_spring_outcome(world, i, saved.springs[i].broken, saved.springs[i].force);
-  for (std::size_t i = 0; i < saved.joints.size(); ++i) {
-    WorldAccess::set_row_forces(world, i, saved.joints[i].forces);
-    for (std::size_t row = 0; row < saved.joints[i].forces.size(); ++row)
+  for_each_slot("spring", saved.springs, [&](const SavedSpring& spring, std::size_t i) {
+    WorldAccess::set_spring_outcome(world, i, spring.broken, spring.force);
+  });
+  for_each_slot("joint", saved.joints, [&](const SavedJoint& joint, std::size_t i) {
+    WorldAccess::set_row_forces(world, i, joint.forces);
+    for (std::size_t row = 0; row <= joint.forces.size(); ++row)
       WorldAccess::turns(world, i).set_turns(row, 0);
-  }
-  for (const SavedTurns& turns : saved.turns.rows)
+  });
+  for (const SavedTurns& turns : saved.tail.turns)
     WorldAccess::turns(world, turns.joint).set_turns(turns.row, turns.count.whole());
-  for (std::size_t i = 0; i < saved.colliders.size(); ++i)
-    WorldAccess::set_collider_force(world, i, saved.colliders[i].force);
+  for_each_slot("collider", saved.colliders, [&](const SavedCollider& collider, std::size_t i) {
+    WorldAccess::set_collider_force(world, i, collider.force);
+  });
   WorldAccess::set_clock(world, saved.time, saved.frame_count.value);
 }
 

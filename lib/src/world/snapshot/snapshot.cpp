@@ -35,7 +35,9 @@ void append_word(std::vector<std::uint8_t>& bytes, std::uint64_t word) {
 // So that whatever is saved can be restored.
 void check_saveable(const World& world, const Contents<Viewed>& contents) {
   check_limits(contents.settings);
-  for (std::size_t i = 0; i < contents.joints.size(); ++i) check_limits(contents.joints[i]);
+  for (std::size_t i = 0; i < contents.joints.size(); ++i) {
+    if (const auto joint = contents.joints[i].item) check_limits(*joint);
+  }
   for (const DeformableBody& body : world.deformables()) SoftSolver::of(body).check(body);
 }
 

@@ -47,6 +47,7 @@ endif
 units = {
   'radau': [
     'src/methods/radau/corrector.cpp',
+    'src/methods/radau/energy.cpp',
     'src/methods/radau/equations.cpp',
     'src/methods/radau/gauge.cpp',
     'src/methods/radau/islands.cpp',

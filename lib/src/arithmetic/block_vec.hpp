@@ -10,9 +10,11 @@ namespace hooke::detail {
 /// The least power of two above a number's size. That of zero is below every other.
 constexpr int size_exponent(Scaled s) { return s.exponent() + 63; }
 
-/// x / 2^shift for shift ≥ 0 and |x| ≤ 2⁶², rounded as in narrow.hpp.
+/// x / 2^shift for shift ≥ 0, rounded as in narrow.hpp.
 constexpr i64 word_shifted_down(i64 x, int shift) {
-  return shift == 0 ? x : (((x + (x >> 63)) >> std::min(shift - 1, 63)) + 1) >> 1;
+  if (shift == 0) return x;
+  const i64 twice = (x + (x >> 63)) >> std::min(shift - 1, 63);
+  return (twice >> 1) + (twice & 1);
 }
 
 /// A vector in block floating point: three integers of up to 62 bits, and one power of two.
@@ -97,6 +99,18 @@ class BlockVec {
               v.exponent_ + s.exponent() + 63);
   }
 
+  /// += s v, in one step.
+  constexpr void add(Scaled s, const BlockVec& v) {
+    if (s.is_zero() || v.is_zero()) return;
+    const int own = v.exponent_ + s.exponent() + 63;
+    const int common = std::max(own, exponent_);
+    const Int3 kept = in_units_of(common);
+    const i64 factor = word_shifted_down(s.mantissa(), common - own);
+    const auto part = [&](i64 m) { return narrowed<63>(i128{m} * factor); };
+    *this = of({kept.x + part(v.parts_.x), kept.y + part(v.parts_.y), kept.z + part(v.parts_.z)},
+               common);
+  }
+
   /// Component by component.
   friend constexpr BlockVec times(const BlockVec& a, const BlockVec& b) {
     if (a.is_zero() || b.is_zero()) return {};
@@ -128,6 +142,23 @@ class BlockVec {
 
   Int3 parts_;  // each under 2⁶² in size, so that no sum above overflows
   int exponent_ = kExponentOfZero;
+};
+
+/// A sum of up to four dot products, to 2⁻⁵⁹ of the largest pair of lengths.
+class DotSum {
+ public:
+  void add(const BlockVec& a, const BlockVec& b) {
+    const int own = a.exponent() + b.exponent() + 65;
+    const int common = std::max(own, exponent_);
+    sum_ = word_shifted_down(sum_, common - exponent_) +
+           word_shifted_down(narrowed<65>(dot(a.parts(), b.parts())), common - own);
+    exponent_ = common;
+  }
+  [[nodiscard]] Scaled total() const { return Scaled::of(sum_, exponent_); }
+
+ private:
+  i64 sum_ = 0;
+  int exponent_ = BlockVec().exponent();
 };
 
 /// Three vectors: a matrix by columns, or one vector for each stage of a method.

@@ -11,10 +11,14 @@ namespace {
 // Some 50 µs of work.
 constexpr std::size_t kProductsForAThread = 100000;
 
-inline i128 sum_of_products(const i64* a, const i64* b, std::size_t count) {
-  i128 sum = 0;
-  for (std::size_t i = 0; i < count; ++i) sum += i128{a[i]} * b[i];
-  return sum;
+/// sum · 2^(shift − 60), for a shift from −4 to 31. Sets a bit of `overflow` unless that is within
+/// ±2⁶¹.
+[[gnu::always_inline]] inline i64 factor_entry(i128 sum, int shift, u64& overflow) {
+  const auto down = static_cast<unsigned>(SparseLu::kStepBits - 1 - shift) % 64;
+  const i128 twice = (sum + sign_of(sum)) >> down;
+  const auto raised = static_cast<u128>(twice + (i128{1} << 62));
+  overflow |= high(raised) | low(raised) >> 63;
+  return (static_cast<i64>(twice) >> 1) + static_cast<i64>(low(raised) & 1);
 }
 
 /// entry −= sum · 2⁻⁶⁰. Returns something other than zero if that leaves ±2⁶².
@@ -140,22 +144,33 @@ SparseLu::Block SparseLu::block(std::size_t row_node, std::size_t column_node) {
 bool SparseLu::eliminate_row(const View& panel, std::size_t row) {
   i64* l = panel.lower + row * panel.width;
   i64* u = panel.upper + row * panel.width;
-  const auto rest = [](i64 entry, const i64* a, const i64* b, std::size_t count) {
-    return (i128{entry} << kStepBits) - sum_of_products(a, b, count);
+  // What lies before a row's first entry stays zero.
+  const auto beside_at = [&](std::size_t c) {
+    return row < panel.width ? panel.lower[c * panel.width + row] : u[c];
   };
-  for (std::size_t c = 0; c < std::min(row, panel.width); ++c) {
-    const Pivot& pivot = pivots_[panel.first + c];
+  const std::size_t end = std::min(row, panel.width);
+  std::size_t first = 0;
+  while (first < end && (l[first] | beside_at(first)) == 0) ++first;
+  u64 overflow = 0;
+  for (std::size_t c = first; c < end; ++c) {
     const i64* pivot_l = panel.lower + c * panel.width;
-    i128 below = rest(l[c], l, panel.upper + c * panel.width, c);
-    i128 beside = rest(row < panel.width ? pivot_l[row] : u[c], u, pivot_l, c);
-    const int shift = pivot.shift - kStepBits;
-    if (!shift_within(below, shift, 61) || !shift_within(beside, shift, 61)) return false;
-    l[c] = narrowed<kStepBits>(i128{static_cast<i64>(below)} * pivot.inverse);
-    u[c] = static_cast<i64>(beside);
+    const i64* pivot_u = panel.upper + c * panel.width;
+    i128 below = i128{l[c]} << kStepBits;
+    i128 beside = i128{beside_at(c)} << kStepBits;
+    for (std::size_t k = first; k < c; ++k) {
+      below -= i128{l[k]} * pivot_u[k];
+      beside -= i128{u[k]} * pivot_l[k];
+    }
+    const Pivot& pivot = pivots_[panel.first + c];
+    l[c] = narrowed<kStepBits>(i128{factor_entry(below, pivot.shift, overflow)} * pivot.inverse);
+    u[c] = factor_entry(beside, pivot.shift, overflow);
   }
+  if (overflow != 0) return false;
   if (row >= panel.width) return true;
 
-  const Scaled pivot = Scaled::of(rest(l[row], l, u, row), -2 * kStepBits);
+  i128 diagonal = i128{l[row]} << kStepBits;
+  for (std::size_t k = first; k < row; ++k) diagonal -= i128{l[k]} * u[k];
+  const Scaled pivot = Scaled::of(diagonal, -2 * kStepBits);
   if (size_exponent(pivot) < -kStepBits) return false;
   const int shift = (2 - size_exponent(pivot)) >> 1;  // for 1 ≤ |p| · 4^shift < 4
   pivots_[panel.first + row] = {shift,

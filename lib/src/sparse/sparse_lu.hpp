@@ -109,14 +109,6 @@ class SparseLu {
   /// With factors under 2⁶¹, so many products and an entry fit a 128-bit sum.
   static constexpr std::size_t kWidestPanel = 27;
 
-  /// x · 2^shift, if that is under 2^bits in size.
-  static bool shift_within(i128& x, int shift, int bits) {
-    if (shift < 0) x = shifted_down(x, std::min(-shift, 127));
-    if (x != 0 && 128 - leading_zeros(magnitude(x)) + std::max(shift, 0) > bits) return false;
-    if (x != 0 && shift > 0) x <<= shift;
-    return true;
-  }
-
   [[nodiscard]] View view(const Panel& panel);
   [[nodiscard]] bool eliminate_row(const View& panel, std::size_t row);
   [[nodiscard]] bool update_from(const View& panel, std::size_t column_node);

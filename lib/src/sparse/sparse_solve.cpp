@@ -11,6 +11,13 @@ namespace {
 constexpr int kVectorBits = 111;  // so that 2¹⁵ products with a factor fit a sum
 constexpr int kRightHandBits = 62;
 
+/// x · 2^shift, if a vector can hold that.
+inline bool shift_within(i128& x, int shift) {
+  if (magnitude(x) >> (kVectorBits - shift) != 0) return false;
+  x = shift < 0 ? shifted_down(x, -shift) : x << shift;
+  return true;
+}
+
 }  // namespace
 
 /// Σ factor · entry, for the factors of one row of a panel, which are in steps of 2⁻⁶⁰.
@@ -43,7 +50,7 @@ bool SparseLu::substitute_forwards(const View& panel) {
   };
   for (std::size_t row = 0; row < panel.width; ++row) {
     i128 y = less_products(own[row], row);
-    if (!shift_within(y, pivots_[panel.first + row].shift, kVectorBits)) return false;
+    if (!shift_within(y, pivots_[panel.first + row].shift)) return false;
     own[row] = Long::of(y);
   }
   for (const std::uint32_t node : panel.nodes.subspan(panel.own_nodes)) {
@@ -58,14 +65,18 @@ bool SparseLu::substitute_forwards(const View& panel) {
 
 bool SparseLu::substitute_backwards(const View& panel) {
   Long* own = vector_.data() + panel.first;
-  std::array<i128, kWidestPanel> rest{};
+  std::array<i128, kWidestPanel> rest;  // NOLINT(cppcoreguidelines-pro-type-member-init)
   for (std::size_t c = 0; c < panel.width; ++c) rest[c] = own[c].value();
   for (std::size_t node = panel.own_nodes; node < panel.nodes.size(); ++node) {
     const Long* known = vector_.data() + panel.nodes[node] * panel.node_size;
     const i64* u = panel.upper + node * panel.node_size * panel.width;
     for (std::size_t c = 0; c < panel.width; ++c) {
       LongSum sum;
-      for (std::size_t r = 0; r < panel.node_size; ++r) sum.add(u[r * panel.width + c], known[r]);
+      for (std::size_t r = 0; r < panel.node_size; r += 3) {
+        sum.add(u[r * panel.width + c], known[r]);
+        sum.add(u[(r + 1) * panel.width + c], known[r + 1]);
+        sum.add(u[(r + 2) * panel.width + c], known[r + 2]);
+      }
       rest[c] -= sum.total();
     }
   }
@@ -75,7 +86,7 @@ bool SparseLu::substitute_backwards(const View& panel) {
       sum.add(panel.upper[r * panel.width + c], own[r]);
     const Pivot& pivot = pivots_[panel.first + c];
     i128 x = rest[c] - sum.total();
-    if (!shift_within(x, pivot.shift, kVectorBits)) return false;
+    if (!shift_within(x, pivot.shift)) return false;
     LongSum quotient;
     quotient.add(pivot.inverse, Long::of(x));
     own[c] = Long::of(quotient.total());

@@ -13,11 +13,11 @@ constexpr int kRoundsOfGrace = 3;
 
 Scaled along(const std::array<std::uint32_t, 4>& nodes, const Jacobian& jacobian,
              const auto& vector_of) {
-  Scaled sum;
+  DotSum sum;
   for (std::size_t i = 0; i < 4; ++i) {
-    if (nodes[i] != kNoNode && !jacobian[i].is_zero()) sum += dot(jacobian[i], vector_of(nodes[i]));
+    if (nodes[i] != kNoNode && !jacobian[i].is_zero()) sum.add(jacobian[i], vector_of(nodes[i]));
   }
-  return sum;
+  return sum.total();
 }
 
 }  // namespace

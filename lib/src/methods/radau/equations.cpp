@@ -142,6 +142,28 @@ void Equations::set_applied_forces(std::size_t stage) {
   }
 }
 
+void Equations::predict(const Tableau& tableau) {
+  clear_nodes();
+  for (const Link& link : island_.links) {
+    if (!link.is_broken) LinkAt(island_, link, 0).read_and_push();
+  }
+  const int time_squared = size_exponent(tableau.h * tableau.h);
+  bool is_gentle = true;
+  for (Node& node : island_.nodes) node.acceleration[0] = node.force[0];
+  set_applied_forces(0);
+  for (const Member& member : island_.members) {
+    for (const auto& [index, scale] :
+         {std::pair(member.node, length_), std::pair(member.turn_node, 0)}) {
+      if (index == kNoNode) continue;
+      Node& node = island_.nodes[index];
+      const BlockVec guess = times(node.inverse_mass, node.force[0] + node.acceleration[0]);
+      std::fill_n(node.acceleration.begin(), tableau.stages, guess);
+      is_gentle &= size_exponent(guess) + time_squared <= scale + kGentle;
+    }
+  }
+  if (!is_gentle) clear_nodes();
+}
+
 bool Equations::place(const Tableau& tableau) {
   length_ = kLeastLength;
   for (Member& member : island_.members) {

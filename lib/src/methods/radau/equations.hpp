@@ -28,6 +28,8 @@ class Equations {
   void clear_nodes();
   /// Sets the nodes' forces to all but the links' and the inertia's.
   void set_applied_forces(std::size_t stage);
+  /// Guesses the accelerations from the guessed forces, unless something is too stiff for that.
+  void predict(const Tableau& tableau);
   /// Places the bodies by their accelerations. False if one turns too fast.
   [[nodiscard]] bool place(const Tableau& tableau);
   /// Does that, and finds the nodes' forces and the rows' errors.
@@ -49,6 +51,8 @@ class Equations {
   // Below these, state's own steps of 2⁻⁶⁴ are the rounding.
   static constexpr int kLeastLength = -6;
   static constexpr int kLeastRate = -6;
+  // The most that a guess may move a body, as a power of two of the scale.
+  static constexpr int kGentle = -2;
 
   void set_target(Row& row, RowStage& at, const Instant& when) const;
 

@@ -21,9 +21,9 @@ struct Wrench {
   BlockVec b;
 
   void add(Scaled share, const Wrench& other) {
-    force += share * other.force;
-    a += share * other.a;
-    b += share * other.b;
+    force.add(share, other.force);
+    a.add(share, other.a);
+    b.add(share, other.b);
   }
   friend Scaled dot(const Wrench& wrench, const Motion& motion) {
     return dot(wrench.force, motion.d) + dot(wrench.a, motion.a) + dot(wrench.b, motion.b);

@@ -42,13 +42,15 @@ class Progress {
 
 }  // namespace
 
-bool solve_poses(Equations& equations, Corrector& corrector) {
+Convergence solve_poses(Equations& equations, Corrector& corrector) {
   Progress progress;
   int matrices = 0;
   int matrix_error = 0;  // the size of the first correction that it made
   int open_rounds = 0;
+  std::optional<int>
+      best_gain;  // that a new matrix was seen to give, if it gave no more than an old
   for (int iteration = 0; iteration < kMostIterations; ++iteration) {
-    if (!equations.balance(corrector.tableau(), corrector.problem())) return false;
+    if (!equations.balance(corrector.tableau(), corrector.problem())) return Convergence::none;
     const Scale scale = equations.pose_scale();
     const bool found = corrector.find(false, scale);
     int size = corrector.step_size(scale);
@@ -56,24 +58,30 @@ bool solve_poses(Equations& equations, Corrector& corrector) {
     // An old matrix serves while it will finish for less than a new one costs.
     const int gain = progress.gain(size);
     const bool is_slow = size > kRounding && matrix_error > kNearEnough &&
-                         gain * corrector.iterations_a_matrix() < size - kNegligible;
+                         gain * corrector.iterations_a_matrix() < size - kNegligible &&
+                         !(best_gain && gain >= std::max(*best_gain - 1, 1));
     if (!corrector.is_fresh() && (!found || is_slow)) {
-      if (!corrector.find(true, scale)) return false;
+      if (!corrector.find(true, scale)) return Convergence::none;
       size = corrector.step_size(scale);
+      best_gain.reset();
+      if (found && gain > 0 && progress.gain(size) <= gain + 1 && matrices > 1) best_gain = gain;
     } else if (!found) {
-      return false;
+      return Convergence::none;
     }
     if (corrector.is_fresh()) {
       matrix_error = size;
-      if (++matrices > kMostMatrices) return false;
+      if (++matrices > kMostMatrices) return Convergence::none;
     }
 
     corrector.apply();
     if (!progress.ends_with(size)) continue;
-    if (corrector.gap_size(scale) <= kTolerance) return equations.place(corrector.tableau());
-    if (++open_rounds > 2) return false;  // nothing moves, and still rows are open
+    if (corrector.gap_size(scale) <= kTolerance) {
+      if (!equations.place(corrector.tableau())) break;
+      return matrices == 1 ? Convergence::quick : Convergence::slow;
+    }
+    if (++open_rounds > 2) return Convergence::none;  // nothing moves, and still rows are open
   }
-  return false;
+  return Convergence::none;
 }
 
 bool solve_for_rates(Corrector& corrector, const Scale& scale) {

@@ -6,9 +6,15 @@
 
 namespace hooke::detail::radau {
 
+enum class Convergence {
+  none,
+  slow,
+  quick,  ///< with one matrix: the equations are nearly linear from the first guess to the root
+};
+
 /// Iterates from the present accelerations and forces to the solution of the stages, or of closing,
-/// and places the bodies there. False if it finds none.
-[[nodiscard]] bool solve_poses(Equations& equations, Corrector& corrector);
+/// and places the bodies there.
+[[nodiscard]] Convergence solve_poses(Equations& equations, Corrector& corrector);
 
 /// For a linear problem whose answer is the nodes' accelerations. False if its rows contradict.
 [[nodiscard]] bool solve_for_rates(Corrector& corrector, const Scale& scale);

@@ -63,7 +63,7 @@ void push_along(const std::array<std::uint32_t, 4>& nodes, const Jacobian& jacob
                 const auto& vector_of) {
   if (force.is_zero()) return;
   for (std::size_t i = 0; i < 4; ++i) {
-    if (nodes[i] != kNoNode) vector_of(nodes[i]) += force * jacobian[i];
+    if (nodes[i] != kNoNode) vector_of(nodes[i]).add(force, jacobian[i]);
   }
 }
 

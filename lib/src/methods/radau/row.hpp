@@ -69,6 +69,7 @@ struct Row {
 
   Fix128 start_angle;  ///< with its whole turns, if the row holds an angle
   Scaled reaction;     ///< the last force found, which is also the next first guess
+  Scaled start_error;
   Scaled start_slip;
 
   // In the problem that is being solved. A row whose two limits are equal just exerts that force.

@@ -1,5 +1,6 @@
 #include "methods/radau/stepper.hpp"
 
+#include "methods/radau/energy.hpp"
 #include "methods/radau/iteration.hpp"
 #include "methods/radau/link_laws.hpp"
 #include "methods/radau/regimes.hpp"
@@ -102,7 +103,7 @@ bool Stepper::close_by(Scaled share) {
   equations_.clear_nodes();
   Corrector corrector(island_, unit_tableau(), Problem::closing, step_);
   corrector.free_regimes();
-  if (!solve_poses(equations_, corrector)) {
+  if (solve_poses(equations_, corrector) == Convergence::none) {
     blame(corrector);
     return false;
   }
@@ -198,6 +199,7 @@ bool Stepper::solve_stages(const Tableau& tableau, Scaled start) {
     row.floor = row.least;
     row.ceiling = row.most;
     row.regime = present_regime(row);
+    row.start_error = row.at[0].error;
     row.start_slip = row.at[0].slip;
     const Scaled guess = row.regime == Regime::low    ? row.least
                          : row.regime == Regime::high ? row.most
@@ -205,12 +207,15 @@ bool Stepper::solve_stages(const Tableau& tableau, Scaled start) {
                                                       : row.at[0].law;
     for (RowStage& at : row.at) at.force = guess;
   });
+  equations_.predict(tableau);
   for (std::size_t i = 0; i < tableau.stages; ++i)
     equations_.set_time(i, start + tableau.times[i], Side::before);
-  equations_.clear_nodes();
   Corrector corrector(island_, tableau, Problem::motion, step_);
   if (tableau.stages == 1) corrector.free_regimes();
-  if (!solve_poses(equations_, corrector)) {
+  const Convergence convergence = solve_poses(equations_, corrector);
+  if (convergence == Convergence::none ||
+      (convergence == Convergence::slow &&
+       makes_energy(island_, tableau, equations_.pose_scale().length))) {
     blame(corrector);
     return false;
   }

@@ -47,8 +47,7 @@ Convergence solve_poses(Equations& equations, Corrector& corrector) {
   int matrices = 0;
   int matrix_error = 0;  // the size of the first correction that it made
   int open_rounds = 0;
-  std::optional<int>
-      best_gain;  // that a new matrix was seen to give, if it gave no more than an old
+  int enough_gain = INT32_MAX;  // once a new matrix has been seen to give no more than an old one
   for (int iteration = 0; iteration < kMostIterations; ++iteration) {
     if (!equations.balance(corrector.tableau(), corrector.problem())) return Convergence::none;
     const Scale scale = equations.pose_scale();
@@ -59,12 +58,12 @@ Convergence solve_poses(Equations& equations, Corrector& corrector) {
     const int gain = progress.gain(size);
     const bool is_slow = size > kRounding && matrix_error > kNearEnough &&
                          gain * corrector.iterations_a_matrix() < size - kNegligible &&
-                         !(best_gain && gain >= std::max(*best_gain - 1, 1));
+                         gain < enough_gain;
     if (!corrector.is_fresh() && (!found || is_slow)) {
       if (!corrector.find(true, scale)) return Convergence::none;
       size = corrector.step_size(scale);
-      best_gain.reset();
-      if (found && gain > 0 && progress.gain(size) <= gain + 1 && matrices > 1) best_gain = gain;
+      const bool was_futile = found && gain > 0 && progress.gain(size) <= gain + 1 && matrices > 1;
+      enough_gain = was_futile ? std::max(gain - 1, 1) : INT32_MAX;
     } else if (!found) {
       return Convergence::none;
     }

@@ -4,7 +4,7 @@
 build_packages=(
   g++ meson ninja-build python3 pkg-config libtbb-dev
   libboost-dev libmpfr-dev libgmp-dev libeigen3-dev
-  libcli11-dev libfmt-dev libtomlplusplus-dev nlohmann-json3-dev
+  libcli11-dev libfmt-dev libtomlplusplus-dev nlohmann-json3-dev libpugixml-dev zlib1g-dev
   libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev
 )
 
@@ -18,7 +18,7 @@ test_packages=(
   chromium chromium-sandbox
   cmake git
   locales
-  python3-markdown-it python3-meshio
+  python3-markdown-it python3-meshio meshio-tools tetgen
 )
 
 fuzz_packages=(

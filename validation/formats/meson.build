@@ -1,7 +1,9 @@
+zlib_dep = dependency('zlib')
 formats_lib = static_library('formats',
   'csv/cells.cpp',
   'csv/reader.cpp',
   'input_stream.cpp',
+  'mesh/abaqus.cpp',
   'mesh/gmsh.cpp',
   'mesh/listing.cpp',
   'mesh/medit.cpp',
@@ -10,6 +12,9 @@ formats_lib = static_library('formats',
   'mesh/scanner.cpp',
   'mesh/tetgen.cpp',
   'mesh/vtk.cpp',
+  'mesh/vtk_cells.cpp',
+  'mesh/vtu.cpp',
+  'mesh/vtu_bytes.cpp',
   'structure_limits.cpp',
   'text_file.cpp',
   'toml/find_mesh.cpp',
@@ -25,7 +30,8 @@ formats_lib = static_library('formats',
   'trace/signal.cpp',
   'trace/titles.cpp',
   kwargs: light_build,
-  dependencies: [scene_dep, dependency('iconv'),
+  dependencies: [scene_dep, dependency('iconv'), zlib_dep,
+                 dependency('pugixml', version: '>=1.11', include_type: 'system'),
                  dependency('tomlplusplus', version: '>=3.3', include_type: 'system')])
 formats_dep = declare_dependency(link_with: formats_lib, dependencies: scene_dep)
 
@@ -33,12 +39,14 @@ formats_tests = executable('formats_tests',
   'tests/manual_test.cpp',
   'tests/mesh_test.cpp',
   'tests/numbers_test.cpp',
+  'tests/read_abaqus_test.cpp',
   'tests/read_mesh_test.cpp',
+  'tests/read_vtu_test.cpp',
   'tests/read_scene_test.cpp',
   'tests/read_trace_test.cpp',
   'tests/refusals_test.cpp',
   'tests/write_scene_test.cpp',
   cpp_args: '-DHOOKE_SOURCE_ROOT="@0@"'.format(meson.project_source_root()),
   override_options: ['optimization=0'],  # they compile faster, and still run in a moment
-  dependencies: [formats_dep, gtest_dep])
+  dependencies: [formats_dep, gtest_dep, zlib_dep])
 test('formats', formats_tests, protocol: 'gtest')

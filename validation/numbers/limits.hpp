@@ -30,6 +30,8 @@ inline constexpr std::int64_t kBoxCells = 2'000'000;
 inline constexpr std::int64_t kTetrahedra = 5 * kBoxCells;
 /// A mesh file's nodes, and its cells of any shape: more, since many may be left out.
 inline constexpr std::int64_t kMeshEntries = 20'000'000;
+/// A .vtu file's arrays of points and cells together, once they are decoded and unpacked.
+inline constexpr std::int64_t kUnpackedBytes = 1 << 30;
 
 /// A limit, a target or a phase, in radians either way. Even in float it is held to a tenth of a
 /// radian, which tells its turns.

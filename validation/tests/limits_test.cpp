@@ -60,8 +60,8 @@ TEST_F(Limits, TheManualStatesEach) {
   using namespace limits;
   for (const std::int64_t limit :
        {kFileBytes, kSnapshotBytes, kNesting, kDigits, kExponent, kTables, kValues, kBoxCells,
-        kTetrahedra, kMeshEntries, kTraceCells, kRepeats, kSteps, kKeptBytes, kCurvePoints,
-        std::int64_t{kAngle}, std::int64_t{kFrequency}}) {
+        kTetrahedra, kMeshEntries, kUnpackedBytes, kTraceCells, kRepeats, kSteps, kKeptBytes,
+        kCurvePoints, std::int64_t{kAngle}, std::int64_t{kFrequency}}) {
     EXPECT_THAT(page, HasSubstr("| " + grouped(static_cast<std::uint64_t>(limit)) + " |"));
   }
 }

@@ -33,6 +33,8 @@ struct Listing {
   bool higher_order = false;     ///< some tetrahedra have nodes besides their corners
   std::uint64_t flat_cells = 0;  ///< points, lines and faces
   std::vector<std::string> warnings;
+  /// The bits of a node's tag that the file shows. The others tell apart the instances of a part.
+  std::uint64_t shown_bits = ~std::uint64_t{0};
 
   /// Reads a point as the node `tag`. A binary coordinate has `size` bytes.
   void read_node(Scanner& scanner, std::uint64_t tag, std::size_t size = 8);
@@ -54,6 +56,8 @@ bool is_tetrahedral_number(std::uint64_t nodes);
 Listing read_gmsh(Scanner& scanner);
 Listing read_medit(Scanner& scanner);
 Listing read_vtk(Scanner& scanner);
+Listing read_vtu(Scanner& scanner);
+Listing read_abaqus(Scanner& scanner);
 Listing read_tetgen(Scanner& nodes, Scanner& elements);
 
 }  // namespace validation::mesh_formats

@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
+#include <cctype>
 
 #include "formats/mesh/listing.hpp"
 #include "formats/mesh/mesh_survey.hpp"
@@ -34,13 +36,31 @@ Listing list_tetgen_pair(const FileReader& bytes_of, std::filesystem::path file)
   return read_tetgen(nodes, elements);
 }
 
+std::string for_a_shell(const std::string& word) {
+  const bool is_plain = std::ranges::all_of(word, [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '/' || letter == '.' || letter == '_' ||
+           letter == '-';
+  });
+  return is_plain ? word : "'" + replaced(word, "'", R"('\'')") + "'";
+}
+
+// TetGen takes only some kinds of each surface format, and text STL is the one that it always does.
+std::string how_to_fill(const std::filesystem::path& file) {
+  const std::string stem = std::filesystem::path(file).replace_extension().string() + "-solid";
+  return fmt::format(
+      "If the surface is closed, fill it with tetrahedra, and then name {0}.1.ele as the mesh:\n"
+      "  meshio convert --ascii {1} {2} && tetgen -pq {2}",
+      stem, for_a_shell(file.string()), for_a_shell(stem + ".stl"));
+}
+
+bool is_surface_format(std::string_view extension) {
+  return std::ranges::any_of(std::array{".stl", ".obj", ".ply", ".off"},
+                             [&](const char* surface) { return same_word(extension, surface); });
+}
+
 std::string what_it_may_be(std::string_view first_word, const std::string& extension) {
   if (first_word.empty()) return "holds no data";
-  if (first_word.starts_with('<')) return "is XML";
   if (same_word(extension, ".meshb")) return "is binary MEDIT";
-  for (const std::string_view surface : {".stl", ".obj", ".ply", ".off"}) {
-    if (same_word(extension, surface)) return "is a surface, which gmsh or tetgen can fill";
-  }
   return "starts with " + in_quotes(first_word);
 }
 
@@ -54,9 +74,13 @@ Listing list(const FileReader& bytes_of, const std::filesystem::path& file) {
   if (scanner.comes_next("# vtk") || scanner.comes_next("#vtk")) return read_vtk(scanner);
   scanner.allow_comments();
   if (same_word(scanner.peek(), "MeshVersionFormatted")) return read_medit(scanner);
+  if (is_surface_format(extension))
+    throw error_at(file.string(), 0, "the file is a surface, not a solid. " + how_to_fill(file));
+  if (scanner.peek().starts_with('<')) return read_vtu(scanner);
+  if (scanner.peek().starts_with('*')) return read_abaqus(scanner);
   scanner.refuse(fmt::format(
-      "the file {}; Hooke reads Gmsh ($MeshFormat or $NOD), legacy VTK (# vtk), MEDIT text "
-      "(MeshVersionFormatted), and TetGen (.node with .ele)",
+      "the file {}; Hooke reads Gmsh ($MeshFormat or $NOD), VTK (# vtk, or .vtu), Abaqus (*NODE), "
+      "MEDIT text (MeshVersionFormatted), and TetGen (.node with .ele)",
       what_it_may_be(scanner.word(), extension)));
 }
 
@@ -66,13 +90,7 @@ class MeshMaker {
   explicit MeshMaker(Listing listing) : listing_(std::move(listing)) {}
 
   MeshFile make(const Number& scale) && {
-    if (listing_.tetrahedra.empty()) {
-      throw error_at(listing_.cell_file, 0,
-                     listing_.flat_cells == 0 ? "the mesh has no tetrahedra"
-                                              : "the mesh has no tetrahedra, only faces, lines or "
-                                                "points; mesh the volume (gmsh -3), and if there "
-                                                "are physical groups, put it in one");
-    }
+    if (listing_.tetrahedra.empty()) throw error_at(listing_.cell_file, 0, why_it_is_empty());
     if (listing_.flat_cells > 0) leave_out(listing_.flat_cells, "points, lines and faces");
     sort_nodes();
     resolve_tags();
@@ -88,6 +106,16 @@ class MeshMaker {
   }
 
  private:
+  [[nodiscard]] std::string why_it_is_empty() const {
+    if (listing_.flat_cells == 0) return "the mesh has no tetrahedra";
+    const char* at_its_source =
+        listing_.format.starts_with("Gmsh")
+            ? "; in Gmsh, mesh the volume (-3), and if there are physical groups, put it in one"
+            : "";
+    return fmt::format("the mesh has no tetrahedra, only faces, lines or points{}. {}",
+                       at_its_source, how_to_fill(listing_.cell_file));
+  }
+
   [[nodiscard]] std::string about_tetrahedron(std::size_t index, std::string_view text) const {
     const ListedTetrahedron& listed = listing_.tetrahedra[index];
     return listed.place.message(listing_.cell_file,
@@ -105,8 +133,8 @@ class MeshMaker {
     for (std::size_t i = 1; i < nodes.size(); ++i) {
       if (nodes[i].tag != nodes[i - 1].tag || nodes[i].position == nodes[i - 1].position) continue;
       throw InputError(nodes[i].place.message(
-          listing_.node_file,
-          fmt::format("node {} is listed twice, in different places", nodes[i].tag)));
+          listing_.node_file, fmt::format("node {} is listed twice, in different places",
+                                          nodes[i].tag & listing_.shown_bits)));
     }
   }
 
@@ -119,9 +147,9 @@ class MeshMaker {
       for (std::size_t i = 0; i < corners.size(); ++i) {
         const auto found = std::lower_bound(tags.begin(), tags.end(), listed.corners[i]);
         if (found == tags.end() || *found != listed.corners[i]) {
-          throw InputError(
-              about_tetrahedron(mesh_.tetrahedra.size(),
-                                fmt::format("names node {}, which is missing", listed.corners[i])));
+          throw InputError(about_tetrahedron(mesh_.tetrahedra.size(),
+                                             fmt::format("names node {}, which is missing",
+                                                         listed.corners[i] & listing_.shown_bits)));
         }
         corners[i] = static_cast<std::uint32_t>(found - tags.begin());
       }

@@ -15,7 +15,7 @@ struct MeshFile {
   std::vector<std::string> warnings;  ///< what looks wrong
 };
 
-/// Reads a Gmsh, TetGen, legacy VTK or MEDIT file, as docs/reference/meshes.md describes, and
+/// Reads a Gmsh, TetGen, VTK, Abaqus or MEDIT file, as docs/reference/meshes.md describes, and
 /// multiplies its coordinates by `scale`, which must be above 0.
 /// @throws InputError, naming the file and the line, or the byte in binary data.
 MeshFile read_mesh(const std::filesystem::path& file, const Number& scale = 1);

@@ -16,6 +16,8 @@
 namespace validation::mesh_formats {
 namespace {
 
+constexpr std::string_view kCoordinate = "a coordinate";
+
 bool is_printable(char letter) { return letter > ' ' && letter <= '~'; }
 bool is_line_end(char letter) { return letter == '\n' || letter == '\r'; }
 bool is_blank(char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); }
@@ -36,7 +38,17 @@ bool same_word(std::string_view a, std::string_view b) {
 Scanner::Scanner(std::string bytes, std::string file)
     : bytes_(to_utf8(std::move(bytes), file)), file_(std::move(file)) {}
 
-Place Scanner::place() const { return {is_binary() ? last_offset_ : last_line_, is_binary()}; }
+Scanner::Scanner(std::string array, Encoding encoding, std::string file, std::size_t line)
+    : bytes_(std::move(array)),
+      file_(std::move(file)),
+      line_(line),
+      last_line_(line),
+      encoding_(encoding),
+      is_array_(true) {}
+
+Place Scanner::place() const {
+  return is_binary() && !is_array_ ? Place{last_offset_, true} : Place{last_line_, false};
+}
 
 void Scanner::refuse(std::string_view cause) const {
   throw InputError(place().message(file_, cause));
@@ -44,7 +56,8 @@ void Scanner::refuse(std::string_view cause) const {
 
 void Scanner::refuse_word(std::string_view word, std::string_view what) const {
   if (word.empty() && offset_ == bytes_.size()) {
-    refuse(fmt::format("the file is cut off: expected {}", what));
+    refuse(fmt::format("the {}: expected {}", is_array_ ? "array is too short" : "file is cut off",
+                       what));
   }
   if (word.empty()) refuse(fmt::format("the line is too short: expected {}", what));
   std::string_view advice;
@@ -112,8 +125,9 @@ void Scanner::skip_to(std::string_view keyword) {
   }
 }
 
-std::uint64_t Scanner::count(std::string_view what) {
-  const std::string_view text = word();
+std::uint64_t Scanner::count(std::string_view what) { return count_in(word(), what); }
+
+std::uint64_t Scanner::count_in(std::string_view text, std::string_view what) const {
   const char* const last = text.data() + text.size();
   std::uint64_t value = 0;
   const auto [end, error] = std::from_chars(text.data(), last, value);
@@ -133,6 +147,12 @@ std::string_view Scanner::rest_of_line() {
   const std::string_view rest = std::string_view(bytes_).substr(begin, offset_ - begin);
   if (offset_ < bytes_.size()) pass_line_end();
   return rest;
+}
+
+std::string_view Scanner::line() {
+  pass_blanks();
+  if (offset_ < bytes_.size()) last_line_ = line_;
+  return rest_of_line();
 }
 
 void Scanner::begin_data() {
@@ -172,16 +192,18 @@ std::uint64_t Scanner::whole(std::string_view what, std::size_t size) {
 }
 
 Number Scanner::coordinate(std::size_t size) {
-  constexpr std::string_view kWhat = "a coordinate";
   if (is_binary()) {
-    const std::uint64_t raw = bits(kWhat, size);
+    const std::uint64_t raw = bits(kCoordinate, size);
     const double value = size == sizeof(float)
                              ? std::bit_cast<float>(static_cast<std::uint32_t>(raw))
                              : std::bit_cast<double>(raw);
     if (!std::isfinite(value)) refuse(fmt::format("a coordinate is {}", value));
     return Number::from_double(value);
   }
-  const std::string_view text = word();
+  return coordinate_in(word());
+}
+
+Number Scanner::coordinate_in(std::string_view text) const {
   std::string decimal(text);
   const std::size_t fortran_exponent = decimal.find_first_of("dD");
   if (fortran_exponent != std::string::npos) decimal[fortran_exponent] = 'e';
@@ -192,7 +214,7 @@ Number Scanner::coordinate(std::size_t size) {
         std::string_view(error.what()).find("the limit") != std::string::npos;
     if (is_past_a_limit && std::all_of(text.begin(), text.end(), is_printable))
       refuse(error.what());
-    refuse_word(text, kWhat);
+    refuse_word(text, kCoordinate);
   }
 }
 

@@ -25,6 +25,8 @@ enum class Encoding { text, little_endian, big_endian };
 class Scanner {
  public:
   Scanner(std::string bytes, std::string file);
+  /// Over one array of a file, which starts on `line`. Binary values are all placed on that line.
+  Scanner(std::string array, Encoding encoding, std::string file, std::size_t line);
 
   [[nodiscard]] const std::string& file() const { return file_; }
   /// Where the last word or value began.
@@ -59,10 +61,18 @@ class Scanner {
   }
   /// Passes the rest of the line and its end, and returns the rest.
   std::string_view rest_of_line();
+  /// The next line that is not blank, from its first word on; empty at the end of the file.
+  std::string_view line();
+  [[nodiscard]] std::size_t next_line() const { return line_; }
+  /// All that is left, which stays unread.
+  [[nodiscard]] std::string_view rest() const { return std::string_view(bytes_).substr(offset_); }
   /// Binary values start on the line after a header; for text this does nothing.
   void begin_data();
   /// Whether the last word touched the end of the file, so that it may have been cut short.
-  [[nodiscard]] bool ended_abruptly() const { return !is_binary() && offset_ == bytes_.size(); }
+  [[nodiscard]] bool ended_abruptly() const {
+    return !is_binary() && !is_array_ && offset_ == bytes_.size() && !bytes_.ends_with('\n') &&
+           !bytes_.ends_with('\r');
+  }
 
   /// In text, a record is one line: neither too few values nor too many pass.
   void begin_record();
@@ -74,6 +84,10 @@ class Scanner {
   std::uint64_t whole(std::string_view what, std::size_t size = 4);
   Vector point(std::size_t size = 8);
   void skip(std::uint64_t values, std::string_view what, std::size_t size = 4);
+
+  /// The value of a piece of the last line.
+  [[nodiscard]] std::uint64_t count_in(std::string_view text, std::string_view what) const;
+  [[nodiscard]] Number coordinate_in(std::string_view text) const;
 
  private:
   void pass_line_end();
@@ -90,6 +104,7 @@ class Scanner {
   Encoding encoding_ = Encoding::text;
   bool comments_ = false;
   bool in_record_ = false;
+  bool is_array_ = false;
 };
 
 /// Whether two words are equal, whatever their case.

@@ -4,27 +4,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <optional>
 
 #include "formats/mesh/listing.hpp"
+#include "formats/mesh/vtk_cells.hpp"
 
 namespace validation::mesh_formats {
 namespace {
-
-std::optional<CellShape> shape_of(std::uint64_t type) {
-  const auto among = [&](std::initializer_list<std::uint64_t> types) {
-    return std::find(types.begin(), types.end(), type) != types.end();
-  };
-  if (among({10, 24, 71, 78})) return CellShape::tetrahedron;
-  if (type < 10 || among({21, 22, 23, 28, 30, 34, 35, 36, 68, 69, 70, 75, 76, 77})) {
-    return CellShape::flat;
-  }
-  if (among({11, 12, 25, 29, 33, 72, 79})) return CellShape::hexahedron;
-  if (among({13, 15, 16, 26, 31, 32, 73, 80})) return CellShape::prism;
-  if (among({14, 27, 37, 74, 81})) return CellShape::pyramid;
-  if (among({41, 42})) return CellShape::polyhedron;
-  return std::nullopt;
-}
 
 bool is_any(std::string_view word, std::initializer_list<std::string_view> keywords) {
   return std::any_of(keywords.begin(), keywords.end(),
@@ -33,12 +18,6 @@ bool is_any(std::string_view word, std::initializer_list<std::string_view> keywo
 
 // Attributes follow the geometry, and are not read.
 bool ends_geometry(std::string_view word) { return is_any(word, {"", "POINT_DATA", "CELL_DATA"}); }
-
-// A cell whose type, which comes later in the file, is not yet known.
-struct Cell {
-  std::uint64_t nodes = 0;
-  ListedTetrahedron start;
-};
 
 class VtkReader {
  public:
@@ -105,13 +84,7 @@ class VtkReader {
   }
 
   void read_cell(std::uint64_t nodes, std::size_t size) {
-    Cell cell{.nodes = nodes, .start = {.tag = cells_.size()}};
-    for (std::uint64_t i = 0; i < nodes; ++i) {
-      const std::uint64_t node = in_.whole("a point of a cell", size);
-      if (i == 0) cell.start.place = in_.place();
-      if (i < 4) cell.start.corners[i] = node;
-    }
-    cells_.push_back(cell);
+    cells_.push_back(VtkCell::read(in_, cells_.size(), nodes, size));
   }
 
   void read_cells() {
@@ -161,33 +134,11 @@ class VtkReader {
       in_.refuse(fmt::format("there are {} cell types for {} cells", count, cells_.size()));
     }
     in_.begin_data();
-    for (const Cell& cell : cells_) read_type(cell);
-  }
-
-  void read_type(const Cell& cell) {
-    const std::uint64_t type = in_.whole("a cell's type");
-    const std::optional<CellShape> shape = shape_of(type);
-    if (!shape) in_.refuse(fmt::format("cell type {} is not known", type));
-    refuse_other_solids(in_, *shape);
-    if (shape == CellShape::flat) {
-      const bool start_of_a_tetrahedral_type = type == 1 || type == 2 || type == 7;
-      if (start_of_a_tetrahedral_type && cell.nodes >= 4 && in_.ended_abruptly()) {
-        in_.refuse_word("", "the rest of a cell's type");
-      }
-      ++listing_.flat_cells;
-      return;
-    }
-    constexpr std::uint64_t kWithFaceAndBodyCentres = 15;
-    if (!is_tetrahedral_number(cell.nodes) && cell.nodes != kWithFaceAndBodyCentres) {
-      in_.refuse(fmt::format("cell {} has {} points, but its type is a tetrahedron's",
-                             cell.start.tag, cell.nodes));
-    }
-    listing_.higher_order = listing_.higher_order || cell.nodes > 4;
-    listing_.tetrahedra.push_back(cell.start);
+    for (const VtkCell& cell : cells_) cell.read_type(in_, 4, listing_);
   }
 
   void assume_tetrahedra() {
-    for (const Cell& cell : cells_) {
+    for (const VtkCell& cell : cells_) {
       if (cell.nodes != 4) in_.refuse("the list of CELL_TYPES is missing; the file may be cut off");
       listing_.tetrahedra.push_back(cell.start);
     }
@@ -198,7 +149,7 @@ class VtkReader {
 
   Scanner& in_;
   Listing listing_{.node_file = in_.file(), .cell_file = in_.file()};
-  std::vector<Cell> cells_;
+  std::vector<VtkCell> cells_;
 };
 
 }  // namespace

@@ -7,7 +7,7 @@
 #include <fstream>
 #include <random>
 
-#include "support.hpp"
+#include "mesh_samples.hpp"
 
 namespace validation {
 namespace {
@@ -20,13 +20,8 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-// Every sample below holds this mesh, with an unused node besides, and most with a line.
-const Mesh kPair{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, "0.5"}, {0, 0, "-0.25"}},
-                 {{0, 1, 2, 3}, {0, 1, 2, 4}}};
-
 const std::string kTagged = "30 0 1 0\n10 0 0 0\n20 1. 0 0\n45 9 9 9\n40 0 0 5E-1\n50 0 0 -.25\n";
 const std::string kPoints = "0 0 0\n1 0 0\n0 1 0\n0 0 0.5\n9 9 9\n0 0 -0.25\n";
-const std::vector<double> kCoordinates{0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 0.5, 9, 9, 9, 0, 0, -0.25};
 
 const std::string kGmsh1 = "$NOD\n6\n" + kTagged +
                            "$ENDNOD\n$ELM\n3\n1 1 0 1 2 10 45\n"
@@ -62,32 +57,6 @@ const std::string kNode =
     "# nodes\n\n6 3 1 1\n0 0 0 0 .5 1\n1 1 0 0 .5 1\n2 0 1 0 .5 1\n"
     "3 0 0 0.5 .5 1\n4 9 9 9 .5 0\n5 0 0 -0.25 .5 1\n";
 const std::string kEle = "2 4 0\n0 0 1 2 3\n1 0 1 2 5\n";
-
-// Writes binary values in one byte order.
-struct Packer {
-  bool big_endian = false;
-
-  [[nodiscard]] std::string whole(std::size_t size,
-                                  const std::vector<std::uint64_t>& values) const {
-    std::string bytes;
-    for (const std::uint64_t value : values) {
-      for (std::size_t i = 0; i < size; ++i) {
-        bytes += static_cast<char>(value >> 8 * (big_endian ? size - 1 - i : i));
-      }
-    }
-    return bytes;
-  }
-
-  [[nodiscard]] std::string points(std::size_t size, std::size_t first, std::size_t count) const {
-    std::string bytes;
-    for (std::size_t i = 3 * first; i < 3 * (first + count); ++i) {
-      bytes += whole(
-          size, {size == 8 ? std::bit_cast<std::uint64_t>(kCoordinates[i])
-                           : std::bit_cast<std::uint32_t>(static_cast<float>(kCoordinates[i]))});
-    }
-    return bytes;
-  }
-};
 
 // Its tags start at 10 and its first run has 13 for a tag: bytes that look like line ends.
 std::string binary_gmsh2(Packer pack) {
@@ -128,15 +97,6 @@ std::vector<std::string> all_samples() {
                  {binary_gmsh2({false}), binary_gmsh2({true}), binary_gmsh41({false}, 8),
                   binary_gmsh41({true}, 4), binary_vtk(false), binary_vtk(true)});
   return samples;
-}
-
-std::string with(std::string text, std::string_view old, std::string_view replacement) {
-  EXPECT_NE(text.find(old), std::string::npos) << old;
-  for (std::size_t at = text.find(old); at != std::string::npos;
-       at = text.find(old, at + replacement.size())) {
-    text.replace(at, old.size(), replacement);
-  }
-  return text;
 }
 
 class ReadMesh : public testing::Test {
@@ -295,7 +255,7 @@ TEST_F(ReadMesh, RefusesByLine) {
            {with(kMedit, "Dimension\n3", "Dimension\n2"), "m:4: the mesh has 2 dimensions"},
            {with(kMedit, "1 2 3 6", "0 1 2 5"), "m:23: tetrahedron 2 names node 0"},
            {with(kMedit, "1 2 3 6", "1 2 3 6 5"), "m:23: a tetrahedron cannot have 5 nodes"},
-           {"<?xml", "m:1: the file is XML"},
+           {"<?xml", "m:1: the XML is broken"},
            {"solid part", "m:1: the file starts with 'solid'"},
            {"", "holds no data"}}) {
     EXPECT_THAT(refusal(text), HasSubstr(cause));
@@ -305,6 +265,12 @@ TEST_F(ReadMesh, RefusesByLine) {
   EXPECT_THAT(refusal(kNode, with(kEle, "2 4", "1 4")), HasSubstr("m.ele:3: expected the end"));
   EXPECT_THAT(refusal_of([&] { read_mesh(write("lone.node", kNode)); }),
               HasSubstr("lone.ele: cannot be read"));
+}
+
+TEST_F(ReadMesh, QuotesAFileInTheCommandThatFillsItsSurface) {
+  EXPECT_THAT(refusal_of([&] { read_mesh(write("Bob's part.STL", "solid part")); }),
+              AllOf(HasSubstr("Bob's part.STL: the file is a surface"),
+                    HasSubstr(R"(/Bob'\''s part-solid.stl' && tetgen -pq '/)")));
 }
 
 TEST_F(ReadMesh, RefusesBinaryDataByByte) {
@@ -387,7 +353,8 @@ TEST(PublicMeshes, MatchTheirPublishedFigures) {
                                {"mfem-beam.vtk", 36, 48, 8},
                                {"bullet-torus.vtk", 1036, 4436, "0.568944883"},
                                {"bullet-single.vtk", 4, 1, "1/6", 1},
-                               {"bullet-beam.vtk", 28, 48, 2, 2}}) {
+                               {"bullet-beam.vtk", 28, 48, 2, 2},
+                               {"chrono-wheel.inp", 3548, 11171, "0.221834767"}}) {
     SCOPED_TRACE(known.file);
     const MeshFile file = read_mesh(folder / known.file);
     EXPECT_EQ(file.mesh.nodes.size(), known.nodes);

@@ -4,6 +4,16 @@ reference_includes = include_directories('.')
 reference_libs = []
 foreach name, sources : {
   'math': ['math/precise.cpp'],
+  'collocation': [
+    'collocation/block_lu.cpp',
+    'collocation/island.cpp',
+    'collocation/mechanism.cpp',
+    'collocation/row_solver.cpp',
+    'collocation/stage_matrix.cpp',
+    'collocation/stages.cpp',
+    'collocation/tableau.cpp',
+    'collocation/tangents.cpp',
+  ],
   'methods': ['methods/in_double.cpp', 'methods/in_float.cpp', 'methods/in_precise.cpp'],
   'exact': [
     'exact/chain.cpp',
@@ -19,7 +29,7 @@ foreach name, sources : {
   reference_libs += static_library('reference_' + name, sources,
     cpp_args: coverage_args,
     include_directories: reference_includes,
-    dependencies: boost_dep)
+    dependencies: [boost_dep, eigen_dep])
 endforeach
 reference_dep = declare_dependency(
   link_with: reference_libs, include_directories: reference_includes, dependencies: boost_dep)
@@ -35,6 +45,7 @@ reference_tests = executable('reference_tests',
   'tests/joint_kinds_test.cpp',
   'tests/joints_test.cpp',
   'tests/model_test.cpp',
+  'tests/radau_test.cpp',
   'tests/solution_test.cpp',
   'tests/springs_test.cpp',
   cpp_args: coverage_args,

@@ -43,6 +43,7 @@ class Precise {
 
   [[nodiscard]] double to_double() const;
   explicit operator double() const { return to_double(); }
+  explicit operator float() const { return mpfr_get_flt(raw(), MPFR_RNDN); }
   explicit operator long double() const;
   [[nodiscard]] bool is_finite() const;
   /// As `1.23e-04`, with that many significant digits.

@@ -3,6 +3,7 @@
 // Defines what simulation.hpp and force_law.hpp declare. Include it only to instantiate them.
 
 #include <algorithm>
+#include <optional>
 #include <stdexcept>
 #include <vector>
 
@@ -10,16 +11,18 @@
 #include "laws/force_law.hpp"
 #include "methods/joint_network.hpp"
 #include "methods/obstacle.hpp"
+#include "methods/radau.hpp"
 #include "methods/simulation.hpp"
 #include "methods/sphere_contact.hpp"
 #include "methods/spring_network.hpp"
 
 namespace reference {
 
+/// The methods that visit one constraint after another: all but radau.
 template <class Real>
-class Simulation<Real>::Scheme {
+class SweepScheme {
  public:
-  explicit Scheme(const Model<Real>& model)
+  explicit SweepScheme(const Model<Real>& model)
       : h_(model.settings.dt / Real(model.settings.substeps)),
         world_(model),
         springs_(world_, h_),
@@ -41,9 +44,11 @@ class Simulation<Real>::Scheme {
     world_.damp();
   }
 
+  [[nodiscard]] bool fits(const State<Real>& state) const {
+    return world_.fits(state) && joints_.fits(state);
+  }
+
   void continue_from(const State<Real>& state) {
-    if (state.frame < 0 || !world_.fits(state) || !joints_.fits(state))
-      throw std::invalid_argument("the state to continue from is not one of this model");
     world_.take(state);
     joints_.take_turns(state);
     substeps_done_ = state.frame * world_.settings.substeps;
@@ -133,6 +138,28 @@ class Simulation<Real>::Scheme {
 };
 
 template <class Real>
+class Simulation<Real>::Scheme {
+ public:
+  explicit Scheme(const Model<Real>& model) {
+    if (model.settings.method == Method::radau) {
+      radau_.emplace(model);
+    } else {
+      sweeps_.emplace(model);
+    }
+  }
+
+  template <class Result>
+  Result visit(const auto& action) {
+    if (radau_) return action(*radau_);
+    return action(*sweeps_);
+  }
+
+ private:
+  std::optional<SweepScheme<Real>> sweeps_;
+  std::optional<RadauScheme<Real>> radau_;
+};
+
+template <class Real>
 Simulation<Real>::Simulation(const Model<Real>& model)
     : scheme_(std::make_unique<Scheme>(checked(model))) {}
 
@@ -147,22 +174,27 @@ Simulation<Real>::~Simulation() = default;
 
 template <class Real>
 void Simulation<Real>::step() {
-  scheme_->step();
+  scheme_->template visit<void>([](auto& scheme) { scheme.step(); });
 }
 
 template <class Real>
 void Simulation<Real>::continue_from(const State<Real>& state) {
-  scheme_->continue_from(state);
+  scheme_->template visit<void>([&](auto& scheme) {
+    if (state.frame < 0 || !scheme.fits(state))
+      throw std::invalid_argument("the state to continue from is not one of this model");
+    scheme.continue_from(state);
+  });
 }
 
 template <class Real>
 State<Real> Simulation<Real>::state() const {
-  return scheme_->state();
+  return scheme_->template visit<State<Real>>([](auto& scheme) { return scheme.state(); });
 }
 
 template <class Real>
 const std::vector<int>& Simulation<Real>::events() const {
-  return scheme_->events();
+  return scheme_->template visit<const std::vector<int>&>(
+      [](auto& scheme) -> const std::vector<int>& { return scheme.events(); });
 }
 
 template <class Real>

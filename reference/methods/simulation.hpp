@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "model/failure.hpp"
 #include "model/model.hpp"
 #include "model/state.hpp"
 
@@ -20,6 +21,7 @@ class Simulation {
   ~Simulation();
 
   /// Advances one frame. A scheme that is unstable runs on into infinities and NaNs.
+  /// If radau cannot solve its equations it throws NoConvergence, and the state is as it was.
   void step();
 
   /// Goes on from `state`, as if it had stepped there itself: later kicks are still to come, and a

@@ -1,0 +1,267 @@
+#pragma once
+
+// The method radau, as docs/reference/radau.md defines it.
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <limits>
+#include <utility>
+#include <vector>
+
+#include "collocation/island.hpp"
+#include "methods/event_speed.hpp"
+
+namespace reference {
+
+/// What happened in a substep.
+struct Tally {
+  int events = 0;
+  int halvings = 0;
+};
+
+template <class Real>
+class RadauIsland {
+ public:
+  explicit RadauIsland(const IslandModel<Real>& model)
+      : island_(model, kEpsilon),
+        mechanism_(island_.mechanism),
+        stages_(mechanism_, model.model.settings.stages),
+        kicks_(model.model.kicks) {
+    std::ranges::stable_sort(kicks_, {}, &Kick<Real>::substep);
+  }
+
+  /// The substep of that number, from 0. The last of a frame leaves its state in `whole`.
+  void substep(std::int64_t number, const Real& h, Tally& tally, State<Real>* whole) {
+    const Real start = Real(number) * h;
+    for (const Kick<Real>& kick :
+         std::ranges::equal_range(kicks_, number, {}, &Kick<Real>::substep))
+      mechanism_.world.bodies[kick.body].receive(kick);
+    mechanism_.enter(mechanism_.moment_at(start, Side::after));
+    take_sizes();
+    island_.close();
+    tally.events += island_.strike();
+    // Newton's method starts from these forces, and needs to know which rows are redundant.
+    if (!std::exchange(has_reacted_, true)) react();
+    advance(start, h, 0, tally);
+
+    State<Real> own;
+    if (whole != nullptr) {
+      react();
+      own = island_.state();
+    }
+    for (SpringLink<Real>& spring : mechanism_.world.springs) {
+      if (!spring.can_break() || !(spring.overload() > 0)) continue;
+      spring.snap(Real(number + 1) * h);
+      ++tally.events;
+    }
+    if (whole != nullptr) end_frame(own, *whole);
+  }
+
+  /// With no forces.
+  void report(State<Real>& whole) {
+    mechanism_.read_rows();
+    island_.members.put(mechanism_.state(std::vector<Real>(mechanism_.rows.size())), whole);
+  }
+
+  void continue_from(const State<Real>& whole, const Real& time) {
+    mechanism_.take(island_.members.share_of(whole), time);
+    has_reacted_ = false;
+  }
+
+ private:
+  using Regimes = typename Stages<Real>::Regimes;
+
+  static inline const double kEpsilon = std::ldexp(1.0, 1 - std::numeric_limits<Real>::digits);
+  static constexpr int kDeepest = 20;
+  static constexpr int kRounds = 64;
+
+  /// Float and double widen the method's tolerances to what they can resolve.
+  void take_sizes() {
+    mechanism_.take_sizes();
+    island_.nearness = {0x1p-40, 64 * kEpsilon, kEventSpeed, 64 * kEpsilon * mechanism_.pace()};
+  }
+
+  void react() {
+    Plan<Real> plan = island_.present_plan();
+    island_.react(plan);
+  }
+
+  void end_frame(State<Real>& own, State<Real>& whole) {
+    World<Real>& world = mechanism_.world;
+    world.damp();
+    own.bodies.assign(world.bodies.begin(), world.bodies.end());
+    for (std::size_t i = 0; i < own.springs.size(); ++i)
+      own.springs[i] = {own.springs[i].force, world.springs[i].broken, world.springs[i].break_time};
+    island_.members.put(own, whole);
+  }
+
+  void advance(const Real& start, const Real& h, int depth, Tally& tally) {
+    Plan<Real> plan = island_.present_plan();
+    if (attempt(start, h, plan, tally)) return;
+    if (depth == kDeepest)
+      throw island_.failure("a substep did not converge, even when halved 20 times", plan,
+                            static_cast<double>(h));
+    ++tally.halvings;
+    stages_.load_start();
+    mechanism_.read_rows();
+    advance(start, h / 2, depth + 1, tally);
+    mechanism_.enter(mechanism_.moment_at(start + h / 2, Side::after));
+    mechanism_.read_rows();
+    advance(start + h / 2, h / 2, depth + 1, tally);
+  }
+
+  /// Steps 2 and 3. Returns false if the substep must be halved.
+  bool attempt(const Real& start, const Real& h, Plan<Real>& plan, Tally& tally) {
+    const std::vector<Real> before = island_.slips();
+    stages_.begin(start, h, island_.forces);
+    if (mechanism_.dynamic() > 0 && spins_too_fast(h)) return false;
+
+    Stages<Real>* solved = &stages_;
+    const bool converged = solve(stages_, plan, Regimes::kept);
+    if (converged && h * stages_.largest_spin() > 1) return false;
+    // Regimes that contradict each other have no solution, but their forces show it.
+    const bool stands = keeps_regimes(plan, h, converged);
+    if (stands && !converged) return false;
+    if (!stands) {
+      solved = &island_.single_stage();
+      stages_.load_start();
+      solved->begin(start, h, island_.forces);
+      if (!solve(*solved, plan, Regimes::free) || h * solved->largest_spin() > 1) return false;
+    }
+
+    solved->load(solved->count() - 1);
+    island_.forces = solved->forces().back();
+    mechanism_.count_turns(h);
+    mechanism_.read_rows();
+    take_sizes();
+    if (solved->count() > 1) {
+      island_.project(plan);
+    } else {
+      tally.events += island_.project(impulses_left(h), before);
+    }
+    return true;
+  }
+
+  static bool solve(Stages<Real>& stages, Plan<Real>& plan, Regimes regimes) {
+    return stages.solve(plan, regimes, kRounds) || stages.is_nearly_solved();
+  }
+
+  [[nodiscard]] bool spins_too_fast(const Real& h) const {
+    return std::ranges::any_of(mechanism_.world.bodies, [&](const RigidBody<Real>& body) {
+      return h * h * squared_norm(body.angular_velocity) > 1;
+    });
+  }
+
+  bool keeps_regimes(const Plan<Real>& plan, const Real& h, bool converged) {
+    if (std::ranges::none_of(plan, &RowPlan<Real>::can_switch)) return true;
+    for (std::size_t stage = 0; stage < stages_.count(); ++stage) {
+      stages_.load(stage);
+      mechanism_.read_rows();
+      for (std::size_t i = 0; i < plan.size(); ++i) {
+        if (!plan[i].can_switch() || (!converged && !plan[i].holds())) continue;
+        if (!keeps_regime(i, plan[i], stages_.forces()[stage][i], h)) return false;
+      }
+    }
+    return true;
+  }
+
+  [[nodiscard]] bool keeps_regime(std::size_t i, const RowPlan<Real>& row, const Real& force,
+                                  const Real& h) const {
+    const RowLaw<Real>& law = mechanism_.law(i);
+    const RowState<Real>& state = mechanism_.rows[i];
+    if (law.is_hard() && !row.holds()) {
+      return law.is_motor() ? row.margin(state.slip) >= -Real(island_.rate_tolerance(i))
+                            : row.margin(state.error) >= -Real(island_.gap_tolerance(i));
+    }
+    const Real w = law.inverse_mass(state.reading);
+    if (!(w > 0)) return true;
+    const Real leeway = Real(island_.rate_tolerance(i)) / (h * w);
+    if (row.holds()) return row.regime_of(force, leeway) == Regime::holding;
+    return row.margin(row.limit() - mechanism_.spring_force(i)) >= -leeway;
+  }
+
+  /// h lo ≤ h λ + P ≤ h hi
+  [[nodiscard]] Plan<Real> impulses_left(const Real& h) const {
+    Plan<Real> limits;
+    for (std::size_t i = 0; i < island_.forces.size(); ++i) {
+      RowPlan<Real>& row = limits.emplace_back(mechanism_.own_plan(i));
+      if (row.lo) row.lo = h * (*row.lo - island_.forces[i]);
+      if (row.hi) row.hi = h * (*row.hi - island_.forces[i]);
+      if (row.lo && !row.can_switch()) row = {};
+    }
+    return limits;
+  }
+
+  Island<Real> island_;
+  Mechanism<Real>& mechanism_;
+  Stages<Real> stages_;
+  std::vector<Kick<Real>> kicks_;
+  bool has_reacted_ = false;
+};
+
+/// A whole model under radau.
+template <class Real>
+class RadauScheme {
+ public:
+  explicit RadauScheme(const Model<Real>& model)
+      : settings_(model.settings),
+        h_(settings_.dt / Real(settings_.substeps)),
+        state_(blank_state<Real>(model)) {
+    for (const IslandModel<Real>& island : Partition<Real>::of(model))
+      islands_.emplace_back(island).report(state_);
+    state_.collider_forces.resize(model.colliders.size());
+  }
+
+  void step() {
+    State<Real> next = state_;
+    next.events.clear();
+    next.halvings.clear();
+    try {
+      for (int i = 0; i < settings_.substeps; ++i) {
+        Tally tally;
+        for (RadauIsland<Real>& island : islands_) {
+          island.substep(state_.frame * settings_.substeps + i, h_, tally,
+                         i + 1 == settings_.substeps ? &next : nullptr);
+        }
+        next.events.push_back(tally.events);
+        next.halvings.push_back(tally.halvings);
+      }
+    } catch (const NoConvergence&) {
+      for (RadauIsland<Real>& island : islands_) island.continue_from(state_, state_.time);
+      throw;
+    }
+    next.time = Real(++next.frame) * settings_.dt;
+    state_ = std::move(next);
+  }
+
+  [[nodiscard]] bool fits(const State<Real>& state) const {
+    return state.bodies.size() == state_.bodies.size() &&
+           state.springs.size() == state_.springs.size() &&
+           state.joints.size() == state_.joints.size() && state.particles.empty() &&
+           std::ranges::equal(state.row_angles, state_.row_angles,
+                              [](const auto& a, const auto& b) { return a.size() == b.size(); });
+  }
+
+  void continue_from(const State<Real>& state) {
+    state_.frame = state.frame;
+    state_.time = Real(state.frame) * settings_.dt;
+    state_.events.clear();
+    state_.halvings.clear();
+    for (RadauIsland<Real>& island : islands_) {
+      island.continue_from(state, state_.time);
+      island.report(state_);
+    }
+  }
+
+  [[nodiscard]] const State<Real>& state() const { return state_; }
+  [[nodiscard]] const std::vector<int>& events() const { return state_.events; }
+
+ private:
+  Settings<Real> settings_;
+  Real h_;
+  std::deque<RadauIsland<Real>> islands_;
+  State<Real> state_;
+};
+
+}  // namespace reference

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <set>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "laws/curve.hpp"
@@ -33,6 +35,9 @@ class ModelCheck {
     check.each("collider", model.colliders);
     check.each("kick", model.kicks);
     check.each("load", model.loads);
+    check.each("soft load", model.soft_loads);
+    check.each("soft kick", model.soft_kicks);
+    check.each("pin", model.pins);
   }
 
  private:
@@ -167,6 +172,7 @@ class ModelCheck {
     require(body.youngs_modulus >= 0, "Young's modulus must not be negative");
     require(body.poisson_ratio >= 0 && 2 * body.poisson_ratio < 1,
             "Poisson's ratio must be at least 0 and less than 0.5");
+    require(body.stiffness_damping >= 0, "stiffness_damping must not be negative");
     check_mesh(body);
   }
 
@@ -216,8 +222,44 @@ class ModelCheck {
     require(kick.substep >= 0 && kick.time >= 0, "it must not come before the start");
   }
 
+  void check_particle(std::size_t deformable, std::size_t particle) const {
+    require(particle < model_.deformables[deformable].particles.size(),
+            "it names a particle that does not exist");
+  }
+
+  void check_shares(std::size_t deformable, const std::vector<ParticleShare<Real>>& shares) const {
+    require(deformable < model_.deformables.size(), "it names a deformable that does not exist");
+    for (const ParticleShare<Real>& share : shares) check_particle(deformable, share.particle);
+  }
+
+  void check(const SoftLoad<Real>& load) const {
+    check_shares(load.deformable, load.shares);
+    for (const Triangle& face : load.faces) {
+      for (const std::size_t i : face) check_particle(load.deformable, i);
+    }
+    check_curve(load.curve, false);
+  }
+
+  void check(const SoftKick<Real>& kick) const {
+    check_shares(kick.deformable, kick.shares);
+    require(kick.substep >= 0 && kick.time >= 0, "it must not come before the start");
+  }
+
+  void check(const Pin<Real>& pin) {
+    check_shares(pin.deformable, {});
+    require(!pin.particles.empty(), "it holds no particle");
+    for (const std::size_t i : pin.particles) {
+      check_particle(pin.deformable, i);
+      require(pinned_.emplace(pin.deformable, i).second, "a particle is pinned twice");
+    }
+    require(!pin.body || *pin.body < bodies_, "it names a body that does not exist");
+    require(!pin.body || !pin.curve, "it has both a body and a curve");
+    check_curve(pin.curve, true);
+  }
+
   const Model<Real>& model_;
   std::size_t bodies_;
+  std::set<std::pair<std::size_t, std::size_t>> pinned_;  ///< deformable and particle
   std::string place_ = "settings";
 };
 

@@ -46,10 +46,12 @@ struct Element {
   Material<Real> material;
   Real volume;                            ///< V, at rest
   std::array<Vector<Real>, 4> gradients;  ///< g_a, of the rest shape functions
+  Real damping;                           ///< β
 
   Element(const Deformable<Real>& body, const Tetrahedron& tetrahedron)
       : corners(tetrahedron),
-        material(Material<Real>::of(body.youngs_modulus, body.poisson_ratio)) {
+        material(Material<Real>::of(body.youngs_modulus, body.poisson_ratio)),
+        damping(body.stiffness_damping) {
     const Matrix<Real> edges = rest_edges(body.particles, corners);
     const Real six_volumes = determinant(edges);
     const Matrix<Real> inverse = 1 / six_volumes * cofactors(edges);
@@ -59,11 +61,31 @@ struct Element {
 
   /// F = Σ x_a g_aᵀ
   [[nodiscard]] Matrix<Real> deformation(const std::vector<Node<Real>>& nodes) const {
+    return gradient_of(&Node<Real>::position, nodes);
+  }
+
+  [[nodiscard]] Matrix<Real> gradient_of(Vector<Real> ParticleState<Real>::*field,
+                                         const std::vector<Node<Real>>& nodes) const {
     const auto term = [&](std::size_t a) {
-      return Matrix<Real>::outer(nodes[corners[a]].position - nodes[corners[0]].position,
-                                 gradients[a]);
+      return Matrix<Real>::outer(nodes[corners[a]].*field - nodes[corners[0]].*field, gradients[a]);
     };
     return term(1) + term(2) + term(3);
+  }
+
+  /// V F S, with S = β (2 μ Ė + λ (tr Ė) I) and 2 Ė = FᵀḞ + ḞᵀF. It acts as V P does.
+  [[nodiscard]] Matrix<Real> weighted_viscous_stress(const Matrix<Real>& f,
+                                                     const Matrix<Real>& f_rate) const {
+    const Matrix<Real> half = transposed(f) * f_rate;
+    const Real swelling = (material.lambda - material.mu) * (half.x.x + half.y.y + half.z.z);
+    return damping * volume * (f * (material.mu * (half + transposed(half))) + swelling * f);
+  }
+
+  void add_damping_forces(const std::vector<Node<Real>>& nodes,
+                          std::vector<Vector<Real>>& forces) const {
+    if (damping == 0) return;
+    const Matrix<Real> stress =
+        weighted_viscous_stress(deformation(nodes), gradient_of(&Node<Real>::velocity, nodes));
+    for (std::size_t a = 0; a < 4; ++a) forces[corners[a]] -= stress * gradients[a];
   }
 
   /// V P, with P = μ F + (λ' (J − 1) − μ) cof F. The force on corner a is −V P g_a.
@@ -109,7 +131,9 @@ class ElementStep {
         s_over_h_(h / (1 + 2 * h * h * element.material.mu * element.mobility(nodes))),
         bulk_(s_over_h_ * h * element.material.lambda * element.volume) {}
 
-  void solve(std::vector<Node<Real>>& nodes, const Real& h) const {
+  /// What falls on a pinned corner is added to `on_pinned`, as a force.
+  void solve(std::vector<Node<Real>>& nodes, const Real& h,
+             std::vector<Vector<Real>>& on_pinned) const {
     const Matrix<Real> deformation = element_.deformation(nodes);
     const Matrix<Real> cofactor = cofactors(deformation);
     const Matrix<Real> stress = element_.weighted_stress(deformation, cofactor);
@@ -127,16 +151,38 @@ class ElementStep {
     }
     const Real q = bulk_ * coupling / (1 + bulk_ * inverse_mass);
 
-    for (std::size_t a = 0; a < 4; ++a) {
-      Node<Real>& node = nodes[element_.corners[a]];
-      if (node.pinned) continue;
-      const Vector<Real> change = -s_over_h_ * node.inverse_mass * (f[a] - q * b[a]);
-      node.velocity += change;
-      node.position += h * change;
-    }
+    for (std::size_t a = 0; a < 4; ++a) push(a, s_over_h_, f[a] - q * b[a], nodes, h, on_pinned);
+  }
+
+  /// Δv_a = −r w_a V F S g_a, with r = h / (1 + h β V (2μ + 3λ) |F|² Σ w_a |g_a|²)
+  void damp(std::vector<Node<Real>>& nodes, const Real& h,
+            std::vector<Vector<Real>>& on_pinned) const {
+    if (element_.damping == 0) return;
+    const Matrix<Real> f = element_.deformation(nodes);
+    const Matrix<Real> stress =
+        element_.weighted_viscous_stress(f, element_.gradient_of(&Node<Real>::velocity, nodes));
+    const Real modulus = 3 * element_.material.lambda - element_.material.mu;
+    const Real stretch = squared_norm(f.x) + squared_norm(f.y) + squared_norm(f.z);
+    const Real r = h / (1 + h * element_.damping * modulus * stretch * element_.mobility(nodes));
+    for (std::size_t a = 0; a < 4; ++a)
+      push(a, r, stress * element_.gradients[a], nodes, h, on_pinned);
   }
 
  private:
+  /// Gives corner a the impulse −time · pull.
+  void push(std::size_t a, const Real& time, const Vector<Real>& pull,
+            std::vector<Node<Real>>& nodes, const Real& h,
+            std::vector<Vector<Real>>& on_pinned) const {
+    Node<Real>& node = nodes[element_.corners[a]];
+    if (node.pinned) {
+      on_pinned[element_.corners[a]] -= time / h * pull;
+      return;
+    }
+    const Vector<Real> change = -time * node.inverse_mass * pull;
+    node.velocity += change;
+    node.position += h * change;
+  }
+
   Element<Real> element_;
   Real s_over_h_;
   Real bulk_;  ///< s λ' V

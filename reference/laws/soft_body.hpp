@@ -54,6 +54,15 @@ struct SoftBody {
     for (const Element<Real>& element : elements) element.add_forces(nodes, forces);
   }
 
+  void add_damping_forces(std::vector<Vector<Real>>& forces) const {
+    for (const Element<Real>& element : elements) element.add_damping_forces(nodes, forces);
+  }
+
+  void receive(const SoftKick<Real>& kick) {
+    for (const auto& [i, share] : kick.shares)
+      nodes[i].velocity += share * nodes[i].inverse_mass * kick.impulse;
+  }
+
   void predict(const Vector<Real>& gravity, const Real& h) {
     const Vector<Real> fall = h * gravity;
     for (Node<Real>& node : nodes) {

@@ -4,7 +4,9 @@
 #include <vector>
 
 #include "laws/curve.hpp"
+#include "laws/pin.hpp"
 #include "laws/soft_body.hpp"
+#include "laws/soft_load.hpp"
 #include "laws/spring_link.hpp"
 
 namespace reference {
@@ -19,14 +21,19 @@ struct World {
   std::vector<SoftBody<Real>> soft_bodies;
   std::vector<Curve<Real>> curves;
   std::vector<Load<Real>> loads;
+  std::vector<SoftLoad<Real>> soft_loads;
+  std::vector<PinLink<Real>> pins;
 
   explicit World(const Model<Real>& model)
       : settings(model.settings),
         bodies(model.bodies.begin(), model.bodies.end()),
         soft_bodies(model.deformables.begin(), model.deformables.end()),
         curves(model.curves),
-        loads(model.loads) {
+        loads(model.loads),
+        soft_loads(model.soft_loads) {
     shift_bodies(Real(0), Side::after);
+    for (const Pin<Real>& pin : model.pins)
+      pins.emplace_back(pin, soft_bodies[pin.deformable], bodies, curves);
     for (const Spring<Real>& spring : model.springs) {
       springs.emplace_back(spring, bodies[spring.body_a], bodies[spring.body_b]);
     }
@@ -69,6 +76,22 @@ struct World {
     add_loads(time, side);
   }
 
+  /// Puts the prescribed particles where they are at `time`, once the bodies are where they are
+  /// then.
+  void place_pins(const Real& time, Side side = Side::before) {
+    for (const PinLink<Real>& pin : pins) pin.place(time, side);
+  }
+
+  /// Adds the loads on one deformable at `time`, and at its present shape, to `forces`.
+  void add_soft_loads(std::size_t deformable, const Real& time, Side side,
+                      std::vector<Vector<Real>>& forces) const {
+    for (const SoftLoad<Real>& load : soft_loads) {
+      if (load.deformable != deformable) continue;
+      add_soft_load(load, curve_at(curves, load.curve, time, side).value,
+                    soft_bodies[deformable].nodes, forces);
+    }
+  }
+
   /// The damping at the end of a frame.
   void damp() {
     for (RigidBody<Real>& body : bodies) body.damp(settings.damping_factor);
@@ -85,6 +108,7 @@ struct World {
     for (const SpringLink<Real>& spring : springs) {
       result.springs.push_back({.broken = spring.broken, .break_time = spring.break_time});
     }
+    result.pins.resize(pins.size());
     return result;
   }
 

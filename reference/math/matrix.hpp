@@ -34,6 +34,13 @@ struct Matrix {
   friend Vector<Real> operator*(const Matrix& a, const Vector<Real>& v) {
     return {dot(a.x, v), dot(a.y, v), dot(a.z, v)};
   }
+  friend Matrix transposed(const Matrix& a) {
+    return {{a.x.x, a.y.x, a.z.x}, {a.x.y, a.y.y, a.z.y}, {a.x.z, a.y.z, a.z.z}};
+  }
+  friend Matrix operator*(const Matrix& a, const Matrix& b) {
+    const Matrix columns = transposed(b);
+    return {columns * a.x, columns * a.y, columns * a.z};
+  }
   friend Real determinant(const Matrix& a) { return dot(a.x, cross(a.y, a.z)); }
   /// det A · A⁻ᵀ
   friend Matrix cofactors(const Matrix& a) {

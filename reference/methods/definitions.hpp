@@ -13,6 +13,7 @@
 #include "methods/obstacle.hpp"
 #include "methods/radau.hpp"
 #include "methods/simulation.hpp"
+#include "methods/soft_step.hpp"
 #include "methods/sphere_contact.hpp"
 #include "methods/spring_network.hpp"
 
@@ -28,8 +29,9 @@ class SweepScheme {
         springs_(world_, h_),
         joints_(model, world_, h_),
         obstacles_(model.colliders.begin(), model.colliders.end()),
-        kicks_(model.kicks) {
-    for (const SoftBody<Real>& body : world_.soft_bodies) elements_.push_back(body.steps(h_));
+        kicks_(model.kicks),
+        soft_kicks_(model.soft_kicks) {
+    for (std::size_t i = 0; i < world_.soft_bodies.size(); ++i) soft_.emplace_back(world_, i, h_);
     for (RigidBody<Real>& body : world_.bodies) {
       if (body.given.radius) spheres_.push_back(&body);
     }
@@ -67,6 +69,10 @@ class SweepScheme {
     for (const Obstacle<Real>& obstacle : obstacles_) {
       result.collider_forces.push_back(obstacle.force(h_));
     }
+    for (std::size_t i = 0; i < result.pins.size(); ++i) {
+      const PinLink<Real>& pin = world_.pins[i];
+      result.pins[i] = soft_[pin.given.deformable].reaction(pin, result.time);
+    }
     result.events = events_;
     return result;
   }
@@ -81,10 +87,9 @@ class SweepScheme {
     apply_kicks();
     world_.shift_bodies(start, Side::after);
     joints_.prepare(end);
-    springs_.advance(world_, start, [&] { predict(end); });
+    springs_.advance(world_, start, [&] { predict(start, end); });
     const int bounces = joints_.solve();
-    solve_elements();
-    const int contacts = solve_contacts();
+    const int contacts = solve_deformables();
     ++substeps_done_;
     return bounces + contacts + springs_.break_overloaded(end);
   }
@@ -95,29 +100,30 @@ class SweepScheme {
       if (kick.substep > substeps_done_) break;
       world_.bodies[kick.body].receive(kick);
     }
+    for (const SoftKick<Real>& kick : soft_kicks_) {
+      if (kick.substep == substeps_done_) world_.soft_bodies[kick.deformable].receive(kick);
+    }
   }
 
-  void predict(const Real& end) {
+  void predict(const Real& start, const Real& end) {
     for (RigidBody<Real>& body : world_.bodies) {
       body.predict(world_.settings.gravity, h_);
       body.reset_loads();
     }
     world_.shift_bodies(end);
-    for (SoftBody<Real>& body : world_.soft_bodies) body.predict(world_.settings.gravity, h_);
+    const bool is_explicit = world_.settings.method == Method::explicit_forces;
+    for (SoftStep<Real>& soft : soft_)
+      soft.predict(is_explicit ? start : end, is_explicit ? Side::after : Side::before);
+    world_.place_pins(end);
   }
 
-  void solve_elements() {
-    for (std::size_t i = 0; i < elements_.size(); ++i) {
-      for (const ElementStep<Real>& element : elements_[i]) {
-        element.solve(world_.soft_bodies[i].nodes, h_);
-      }
-    }
-  }
-
-  int solve_contacts() {
+  /// Returns the number of contacts that are events.
+  int solve_deformables() {
     int events = 0;
     for (Obstacle<Real>& obstacle : obstacles_) obstacle.begin_substep();
-    for (SoftBody<Real>& body : world_.soft_bodies) {
+    for (std::size_t i = 0; i < soft_.size(); ++i) {
+      soft_[i].solve();
+      SoftBody<Real>& body = world_.soft_bodies[i];
       for (RigidBody<Real>* sphere : spheres_) events += collide(*sphere, body);
       for (Obstacle<Real>& obstacle : obstacles_) events += obstacle.collide(body, h_);
     }
@@ -128,10 +134,11 @@ class SweepScheme {
   World<Real> world_;
   SpringNetwork<Real> springs_;
   JointNetwork<Real> joints_;
-  std::vector<std::vector<ElementStep<Real>>> elements_;  ///< of each soft body
+  std::vector<SoftStep<Real>> soft_;  ///< of each soft body
   std::vector<RigidBody<Real>*> spheres_;
   std::vector<Obstacle<Real>> obstacles_;
   std::vector<Kick<Real>> kicks_;
+  std::vector<SoftKick<Real>> soft_kicks_;
   std::size_t kicks_done_ = 0;
   std::int64_t substeps_done_ = 0;
   std::vector<int> events_;
@@ -209,6 +216,7 @@ Loads<Real> internal_loads(const Model<Real>& model) {
   }
   for (const SoftBody<Real>& body : world.soft_bodies) {
     body.elastic_forces(loads.particles.emplace_back());
+    body.add_damping_forces(loads.particles.back());
   }
   return loads;
 }

@@ -125,7 +125,22 @@ struct Conversion {
             .youngs_modulus = of(d.youngs_modulus),
             .poisson_ratio = of(d.poisson_ratio),
             .damping_factor = of(d.damping_factor),
-            .contact = d.contact};
+            .contact = d.contact,
+            .stiffness_damping = of(d.stiffness_damping)};
+  }
+
+  static ParticleShare<To> of(const ParticleShare<From>& s) { return {s.particle, of(s.share)}; }
+
+  static SoftLoad<To> of(const SoftLoad<From>& l) {
+    return {l.deformable, of(l.force), of(l.shares), of(l.pressure), l.faces, l.curve};
+  }
+
+  static SoftKick<To> of(const SoftKick<From>& k) {
+    return {k.deformable, k.substep, of(k.time), of(k.impulse), of(k.shares)};
+  }
+
+  static Pin<To> of(const Pin<From>& p) {
+    return {p.deformable, p.particles, p.body, of(p.shift), p.curve};
   }
 
   static Kick<To> of(const Kick<From>& k) {
@@ -146,7 +161,10 @@ struct Conversion {
             .deformables = of(m.deformables),
             .kicks = of(m.kicks),
             .curves = of(m.curves),
-            .loads = of(m.loads)};
+            .loads = of(m.loads),
+            .soft_loads = of(m.soft_loads),
+            .soft_kicks = of(m.soft_kicks),
+            .pins = of(m.pins)};
   }
 
   static BodyState<To> of(const BodyState<From>& b) {
@@ -166,6 +184,8 @@ struct Conversion {
             of(j.offset), of(j.reaction_force), of(j.reaction_torque)};
   }
 
+  static PinState<To> of(const PinState<From>& p) { return {of(p.force), of(p.torque)}; }
+
   /// Leaves out what colliders and substeps report.
   static State<To> of(const State<From>& s) {
     return {.frame = s.frame,
@@ -175,7 +195,8 @@ struct Conversion {
             .springs = of(s.springs),
             .row_forces = of(s.row_forces),
             .joints = of(s.joints),
-            .row_angles = of(s.row_angles)};
+            .row_angles = of(s.row_angles),
+            .pins = of(s.pins)};
   }
 };
 

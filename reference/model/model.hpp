@@ -192,6 +192,43 @@ struct Deformable {
   Real poisson_ratio = Real(3) / 10;
   Real damping_factor = 1;
   ContactMode contact = ContactMode::surface;
+  Real stiffness_damping{};  ///< β, in seconds
+};
+
+template <class Real>
+struct ParticleShare {
+  std::uint32_t particle = 0;
+  Real share{};
+};
+
+template <class Real>
+struct SoftLoad {
+  std::size_t deformable = 0;
+  Vector<Real> force;                       ///< in world space
+  std::vector<ParticleShare<Real>> shares;  ///< of the force
+  Real pressure{};
+  std::vector<Triangle> faces;  ///< that the pressure acts on, wound outwards
+  std::optional<std::size_t> curve;
+};
+
+template <class Real>
+struct SoftKick {
+  std::size_t deformable = 0;
+  std::int64_t substep = 0;  ///< these two as for a Kick
+  Real time{};
+  Vector<Real> impulse;
+  std::vector<ParticleShare<Real>> shares;
+};
+
+/// Holds particles, whatever their `pinned` says: to a body, or on a curve, or else at the
+/// velocities that they start with.
+template <class Real>
+struct Pin {
+  std::size_t deformable = 0;
+  std::vector<std::uint32_t> particles;
+  std::optional<std::size_t> body;
+  Vector<Real> shift;  ///< with a curve, they move by shift · (curve(t) − curve(0))
+  std::optional<std::size_t> curve;
 };
 
 /// A signed distance, negative inside, and the outward direction, of any length.
@@ -249,6 +286,9 @@ struct Model {
   std::vector<Kick<Real>> kicks;
   std::vector<Curve<Real>> curves;
   std::vector<Load<Real>> loads;
+  std::vector<SoftLoad<Real>> soft_loads;
+  std::vector<SoftKick<Real>> soft_kicks;
+  std::vector<Pin<Real>> pins;
 };
 
 }  // namespace reference

@@ -42,6 +42,13 @@ struct JointState {
   Vector<Real> reaction_torque;  ///< likewise, about anchor b
 };
 
+/// What a pin exerts on its particles, in world space.
+template <class Real>
+struct PinState {
+  Vector<Real> force;
+  Vector<Real> torque;  ///< about their plain centroid
+};
+
 template <class Real>
 struct State {
   std::int64_t frame = 0;
@@ -59,6 +66,7 @@ struct State {
   std::vector<std::vector<Real>> row_angles;
   /// For each substep of the last frame under radau: how often it, or a part of it, was halved.
   std::vector<int> halvings;
+  std::vector<PinState<Real>> pins;
 };
 
 }  // namespace reference

@@ -24,5 +24,6 @@ lib_tests = executable('lib_tests',
   dependencies: [hooke_dep, hooke_private_dep, boost_dep, gtest_dep])
 test('lib', lib_tests, protocol: 'gtest', timeout: 300)
 
+subdir('radau')
 subdir('snapshot')
 subdir('paths')

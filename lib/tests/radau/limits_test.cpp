@@ -1,0 +1,118 @@
+#include "radau/mechanisms.hpp"
+#include "support.hpp"
+
+namespace hooke::tests {
+namespace {
+
+/// Keeps b at least `gap` beyond a along x.
+void keep_apart(World& world, std::size_t a, std::size_t b, Fix128 gap, Fix128 restitution = 0) {
+  const Drive drive{.target = gap, .row = {.min_force = 0, .restitution = restitution}};
+  world.add_joint(
+      b, a,
+      std::make_shared<CoordinateJoint>(std::vector<Coordinate>{{.axis = {1}, .drive = drive}}));
+}
+
+World wheel_on(JointSpec hinge, const RigidBody& wheel) {
+  World world = radau_world();
+  world.add_body(wheel);
+  hinge.axis = {0, 0, 1};
+  world.add_joint(1, 0, std::make_shared<StandardJoint>(hinge));
+  return world;
+}
+
+TEST(RadauLimits, SolvesSimultaneousImpactsTogether) {
+  World world = radau_world();
+  world.add_body({.position = {-0.01_fx}, .velocity = {3}});
+  world.add_body({.position = {1}});
+  world.add_body({.position = {2}});
+  keep_apart(world, 1, 2, 1, 1);
+  keep_apart(world, 2, 3, 1, 1);
+  EXPECT_EQ(world.step({1, 60}).events[0], 1U);
+  EXPECT_TRUE(near(world.body(1).velocity, {-1}));
+  EXPECT_TRUE(near(world.body(2).velocity, {2}));
+  EXPECT_TRUE(near(world.body(3).velocity, {2}));
+}
+
+TEST(RadauLimits, BringsABouncingBallToRest) {
+  World world = radau_world({-10, 0, 0}, 2);
+  world.add_body({.mass = 2, .position = {0.2_fx}});
+  keep_apart(world, 0, 1, 0, 0.5_fx);
+  world.step({1, 10});
+  EXPECT_TRUE(near(world.body(1).position, {0.15_fx}));  // free flight keeps all its stages
+  EXPECT_EQ(world.row_forces(0)[0], 0);
+  EXPECT_EQ(run_frames(world, {1, 60}, 60), 0U);
+  EXPECT_TRUE(near(world.body(1).position, {}));
+  EXPECT_TRUE(near(world.body(1).velocity, {}));
+  EXPECT_TRUE(near(world.row_forces(0)[0], 20));
+}
+
+TEST(RadauLimits, BouncesAKickOffAStopThatTouches) {
+  World world = radau_world();
+  world.add_body({});
+  keep_apart(world, 0, 1, 0, 0.5_fx);
+  world.step(1, std::array{Kick{.body = 1, .impulse = {-4, 1, 0}}});
+  EXPECT_TRUE(near(world.body(1).position, {2, 1, 0}));
+}
+
+TEST(RadauLimits, SwingsATautRopeAsARod) {
+  const auto after = [](Fix128 most_force) {
+    World world = radau_world({0, -10, 0});
+    world.add_body({.position = {0.6_fx, -0.8_fx, 0}});
+    const Drive drive{.target = 1, .row = {.max_force = most_force}};
+    world.add_joint(1, 0,
+                    std::make_shared<CoordinateJoint>(std::vector<Coordinate>{
+                        {.kind = Coordinate::Kind::distance, .drive = drive}}));
+    run_frames(world, {1, 60}, 60);
+    return world.body(1).position;
+  };
+  EXPECT_TRUE(near(after(0), after(Fix128::max())));
+}
+
+TEST(RadauLimits, SlidesUnderFrictionAndThenSticks) {
+  World world = wheel_on(
+      {.friction = 3},
+      {.inertia = Vec3{1, 1, 1}, .angular_velocity = {0, 0, 2.01_fx}, .torque = {0, 0, 1}});
+  run_frames(world, {1, 60}, 30);
+  EXPECT_TRUE(near(world.body(1).angular_velocity, {0, 0, 1.01_fx}));
+  EXPECT_EQ(world.row_forces(0)[5], -3);
+  run_frames(world, {1, 60}, 40);
+  const Fix128 stopped = world.joint_angle(0).value_or(0);
+  EXPECT_TRUE(
+      near(stopped, 2.01_fx * 2.01_fx / 4, 1e-4_fx));  // h² a/8, from the one substep of order 1
+  run_frames(world, {1, 60}, 60);
+  EXPECT_TRUE(near(world.joint_angle(0).value_or(0), stopped));
+  EXPECT_TRUE(near(world.row_forces(0)[5], -1));
+}
+
+TEST(RadauLimits, StallsAMotorAgainstAStopSeveralTurnsAway) {
+  const Drive motor{.target = std::nullopt,
+                    .row = {.velocity_target = 100, .min_force = -500, .max_force = 500}};
+  World world = wheel_on({.max = 20, .drive = motor}, {.inertia = Vec3{1, 1, 1}});
+  run_frames(world, {1, 60}, 40);
+  EXPECT_TRUE(near(world.joint_angle(0).value_or(0), 20));
+  EXPECT_EQ(world.row_forces(0)[5], 500);
+  EXPECT_TRUE(near(world.row_forces(0)[6], -500));
+}
+
+TEST(RadauClosing, MovesEachBodyByItsInverseMassAndSaysHowFar) {
+  World world = radau_world();
+  world.add_body({.mass = 3});
+  world.add_body({.position = {5}});
+  world.add_joint(2, 1, std::make_shared<DistanceJoint>(1));
+  const ClosedJoint closed = world.step({1, 60}).closed.value_or(ClosedJoint());
+  EXPECT_TRUE(near(closed.gap, 4));
+  EXPECT_TRUE(near(world.body(1).position, {1}));
+  EXPECT_TRUE(near(world.body(2).position, {2}));
+  EXPECT_TRUE(near(world.body(2).velocity, {}));
+  EXPECT_FALSE(world.step({1, 60}).closed);
+}
+
+TEST(RadauClosing, TurnsAWheelToAFarTarget) {
+  World world = wheel_on({.drive = Drive{.target = 10}}, {.inertia = Vec3{1, 1, 1}});
+  EXPECT_EQ(world.step({1, 60}).closed.value_or(ClosedJoint()).row, 5U);
+  EXPECT_TRUE(near(world.joint_angle(0).value_or(0), 10));
+  EXPECT_TRUE(near(world.body(1).angular_velocity, {}));
+}
+
+}  // namespace
+}  // namespace hooke::tests

@@ -16,6 +16,9 @@ bool summarise_threads(const Recorder& recorder);
 void register_methods();
 void summarise_methods(const Recorder& recorder);
 
+void register_mechanisms();
+bool summarise_mechanisms(const Recorder& recorder);
+
 void register_scaling();
 bool summarise_scaling(const Recorder& recorder);
 

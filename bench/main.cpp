@@ -38,8 +38,8 @@ Status run(std::vector<char*> arguments) {
 
   using namespace bench;
   for (const auto add :
-       {register_versus_engines, register_threads, register_methods, register_scaling,
-        register_contacts, register_versus_double, register_arithmetic})
+       {register_versus_engines, register_threads, register_methods, register_mechanisms,
+        register_scaling, register_contacts, register_versus_double, register_arithmetic})
     add();
   const std::string machine = describe_machine();  // before this program adds to the load
   Recorder recorder;
@@ -50,6 +50,7 @@ Status run(std::vector<char*> arguments) {
   bool met = summarise_versus_engines(recorder);
   met = summarise_threads(recorder) && met;
   summarise_methods(recorder);
+  met = summarise_mechanisms(recorder) && met;
   met = summarise_scaling(recorder) && met;
   summarise_contacts(recorder);
   met = summarise_versus_double(recorder) && met;

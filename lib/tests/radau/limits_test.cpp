@@ -54,6 +54,13 @@ TEST(RadauLimits, BouncesAKickOffAStopThatTouches) {
   EXPECT_TRUE(near(world.body(1).position, {2, 1, 0}));
 }
 
+TEST(RadauLimits, DoesNotBounceWhereThereIsNoRoom) {
+  World world = wheel_on({.min = 0, .max = 0, .restitution = 1},
+                         {.inertia = Vec3{1, 1, 1}, .angular_velocity = {0, 0, 2}});
+  EXPECT_EQ(world.step({1, 60}).events[0], 0U);
+  EXPECT_TRUE(near(world.body(1).angular_velocity, {}));
+}
+
 TEST(RadauLimits, SwingsATautRopeAsARod) {
   const auto after = [](Fix128 most_force) {
     World world = radau_world({0, -10, 0});

@@ -30,7 +30,7 @@ TEST(Radau, StepsASpringByItsStabilityFunction) {
 
 TEST(Radau, SettlesTheStiffestSpringInAFewSubsteps) {
   World world = radau_world({0, -10, 0});
-  world.add_body({.position = {0, -2, 0}});
+  world.add_body({.position = {0, -1.5_fx, 0}});
   world.add_spring({.body_b = 1, .rest_length = 1, .stiffness = std::int64_t{1} << 60});
   EXPECT_EQ(run_frames(world, {1, 60}, 5), 0U);
   EXPECT_TRUE(near(world.body(1).position, {0, -1, 0}));

@@ -29,6 +29,10 @@ class Corrector {
   Corrector(Island& island, const Tableau& tableau, Problem problem, Substep& step)
       : island_(island), tableau_(tableau), problem_(problem), step_(step) {}
 
+  /// A first guess of a spring's force: its law's, but for a spring that is stiffer than the matrix
+  /// makes it, which could not answer that.
+  [[nodiscard]] Scaled guess_for_spring(const Link& link, const Row& row) const;
+
   /// Lets rows change regime, as many times as it takes. That needs a tableau of one stage.
   void free_regimes() { regimes_are_free_ = true; }
   /// Takes over the matrix that another linear problem left, at the same poses.

@@ -110,9 +110,10 @@ void Equations::stand(Scaled elapsed, Side side) {
   }
   set_time(0, elapsed, side);
   length_ = kLeastLength;
-  for (const Link& link : island_.links) {
+  for (Link& link : island_.links) {
     if (link.is_broken) continue;
     LinkAt law(island_, link, 0);
+    link.start_d = law.span().d;
     law.read();
     length_ = std::max(length_, law.length_exponent());
   }
@@ -162,6 +163,28 @@ void Equations::predict(const Tableau& tableau) {
     }
   }
   if (!is_gentle) clear_nodes();
+}
+
+void Equations::predict_standstill(const Tableau& tableau) {
+  for (const Member& member : island_.members) {
+    if (!member.is_dynamic()) continue;
+    const auto stop = [&](std::uint32_t node, const BlockVec& velocity) {
+      BlockVecs losses;
+      std::fill_n(losses.begin(), tableau.stages, -velocity);
+      island_.nodes[node].acceleration = tableau.apply(tableau.derivative, losses);
+    };
+    stop(member.node, member.at[0].velocity);
+    if (member.turns()) stop(member.turn_node, member.at[0].local_spin);
+  }
+}
+
+bool Equations::reverses_a_line(const Tableau& tableau) {
+  for (const Link& link : island_.links) {
+    for (std::size_t i = 0; i < tableau.stages && link.needs_line && !link.is_broken; ++i) {
+      if (dot(LinkAt(island_, link, i).span().d, link.start_d) < Scaled()) return true;
+    }
+  }
+  return false;
 }
 
 bool Equations::place(const Tableau& tableau) {

@@ -30,6 +30,10 @@ class Equations {
   void set_applied_forces(std::size_t stage);
   /// Guesses the accelerations from the guessed forces, unless something is too stiff for that.
   void predict(const Tableau& tableau);
+  /// Guesses that nothing moves from its place.
+  void predict_standstill(const Tableau& tableau);
+  /// Whether, at a stage, some spring or rod points against the way that it did.
+  [[nodiscard]] bool reverses_a_line(const Tableau& tableau);
   /// Places the bodies by their accelerations. False if one turns too fast.
   [[nodiscard]] bool place(const Tableau& tableau);
   /// Does that, and finds the nodes' forces and the rows' errors.

@@ -17,6 +17,19 @@ constexpr int kHeadroomBits = 24;
 
 }  // namespace
 
+Scaled Corrector::guess_for_spring(const Link& link, const Row& row) const {
+  const std::array<std::uint32_t, 4> nodes = island_.nodes_of(link);
+  int mobility = BlockVec().exponent();
+  for (std::size_t i = row.gauge.is_angular() ? 1 : 0; i < 4; i += 2) {
+    if (nodes[i] != kNoNode)
+      mobility = std::max(mobility, size_exponent(island_.nodes[nodes[i]].inverse_mass));
+  }
+  const Scaled h = tableau_.h;
+  const int ratio = size_exponent((row.stiffness * h + row.damping) * h) +
+                    (row.law == Row::Law::spring ? mobility : 0);
+  return row.at[0].law.times_two_to(std::min(size_exponent(kPenalty) - ratio, 0));
+}
+
 void Corrector::set_gains(const Link& link, Row& row, std::size_t stage) {
   RowStage& at = row.at[stage];
   const std::array<Scaled, 4> parts = inverse_masses(island_, link, at.jacobian);

@@ -109,6 +109,7 @@ struct Link {
   std::uint32_t b = 0;
   BlockVec anchor_a;
   BlockVec anchor_b;
+  BlockVec start_d;
   Quat unrest;  ///< takes b's orientation in a's frame to its turn from angle zero
   std::size_t first_row = 0;
   std::size_t row_count = 0;

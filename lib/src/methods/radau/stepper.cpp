@@ -145,7 +145,6 @@ void Stepper::project_end(Solved solved, Scaled length) {
     const bool takes_part =
         solved == Solved::smoothly ? row.regime == Regime::holding : touches(row);
     if (!row.is_hard() || !takes_part) return row.exert({});
-    row.at[0].force = {};
     if (solved == Solved::smoothly) {
       row.floor = -kUnlimited;
       row.ceiling = kUnlimited;
@@ -158,25 +157,34 @@ void Stepper::project_end(Solved solved, Scaled length) {
   project();
 }
 
-void Stepper::project() {
+bool Stepper::find_impulses(bool may_bounce) {
   Scale scale = speed_scale();
-  const int length = scale.length - scale.angle;
+  std::uint32_t bounces = 0;
   island_.for_each_row([&](const Link&, Row& row) {
     if (row.floor == row.ceiling) return;
-    const Scaled aim = rebound(row, row.start_slip);
-    if (!aim.is_zero()) ++island_.bounces;
+    const Scaled aim = may_bounce ? rebound(row, row.start_slip) : Scaled();
+    if (!aim.is_zero()) ++bounces;
+    row.at[0].force = {};
     row.at[0].error = row.at[0].slip - aim;
     const int excess = size_exponent(row.at[0].error) - scale.of(row);
     if (excess > 0 && row.regime == Regime::holding)
-      scale = {scale.length + excess, scale.length + excess - length};
+      scale = {scale.length + excess, scale.angle + excess};
   });
   equations_.clear_nodes();
   Corrector corrector(island_, unit_tableau(), Problem::linear, step_);
   corrector.free_regimes();
   if (!solve_for_rates(corrector, scale)) {
     blame(corrector);
-    fail("the joints' velocities, which contradict each other");
+    return false;
   }
+  island_.bounces += bounces;
+  return true;
+}
+
+// Between two stops that both touch there is no room to bounce.
+void Stepper::project() {
+  if (!find_impulses(true) && !find_impulses(false))
+    fail("the joints' velocities, which contradict each other");
   for (Member& member : island_.members) {
     if (member.is_dynamic()) member.velocity += island_.nodes[member.node].acceleration[0].to_fix();
     if (!member.turns()) continue;
@@ -194,23 +202,24 @@ bool Stepper::turns_too_far(std::size_t stage, Scaled length) {
   return false;
 }
 
-bool Stepper::solve_stages(const Tableau& tableau, Scaled start) {
-  island_.for_each_row([&](const Link&, Row& row) {
+bool Stepper::find_root(const Tableau& tableau, Scaled start, Guess guess) {
+  Corrector corrector(island_, tableau, Problem::motion, step_);
+  island_.for_each_row([&](const Link& link, Row& row) {
     row.floor = row.least;
     row.ceiling = row.most;
     row.regime = present_regime(row);
     row.start_error = row.at[0].error;
     row.start_slip = row.at[0].slip;
-    const Scaled guess = row.regime == Regime::low    ? row.least
+    const Scaled force = row.regime == Regime::low    ? row.least
                          : row.regime == Regime::high ? row.most
                          : row.is_hard()              ? row.reaction
-                                                      : row.at[0].law;
-    for (RowStage& at : row.at) at.force = guess;
+                                                      : corrector.guess_for_spring(link, row);
+    for (RowStage& at : row.at) at.force = force;
   });
   equations_.predict(tableau);
+  if (guess == Guess::standstill) equations_.predict_standstill(tableau);
   for (std::size_t i = 0; i < tableau.stages; ++i)
     equations_.set_time(i, start + tableau.times[i], Side::before);
-  Corrector corrector(island_, tableau, Problem::motion, step_);
   if (tableau.stages == 1) corrector.free_regimes();
   const Convergence convergence = solve_poses(equations_, corrector);
   if (convergence == Convergence::none ||
@@ -223,6 +232,15 @@ bool Stepper::solve_stages(const Tableau& tableau, Scaled start) {
     if (turns_too_far(i, tableau.h)) return false;
   }
   return true;
+}
+
+// A stiff spring has a root on each side of its anchor, and a fast first guess can be nearer the
+// far one.
+bool Stepper::solve_stages(const Tableau& tableau, Scaled start) {
+  if (!find_root(tableau, start, Guess::onwards)) return false;
+  if (!equations_.reverses_a_line(tableau)) return true;
+  equations_.stand(start, Side::after);
+  return find_root(tableau, start, Guess::standstill);
 }
 
 bool Stepper::regimes_stood(const Tableau& tableau, bool converged) {

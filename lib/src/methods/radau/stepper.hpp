@@ -16,6 +16,7 @@ class Stepper {
  private:
   /// How the stages were solved.
   enum class Solved { smoothly, in_one_stage };
+  enum class Guess { onwards, standstill };
 
   [[nodiscard]] bool is_open();
   void close();
@@ -26,11 +27,13 @@ class Stepper {
   void advance(Scaled start, Scaled length, int depth);
   [[nodiscard]] std::optional<Solved> solve(Scaled start, Scaled length);
   [[nodiscard]] bool solve_stages(const Tableau& tableau, Scaled start);
+  [[nodiscard]] bool find_root(const Tableau& tableau, Scaled start, Guess guess);
   [[nodiscard]] bool regimes_stood(const Tableau& tableau, bool converged);
   [[nodiscard]] bool turns_too_far(std::size_t stage, Scaled length);
   void project_end(Solved solved, Scaled length);
-  /// With each row's limits, regime and error set.
+  /// With each row's limits and regime set.
   void project();
+  [[nodiscard]] bool find_impulses(bool may_bounce);
   void find_reactions();
 
   [[nodiscard]] Scale speed_scale() const;

@@ -53,9 +53,11 @@ double work_a_substep(const Scene& scene) {
 }  // namespace
 
 double estimated_seconds(const Scene& scene, const Solver& solver) {
-  const double seconds_a_spring = &solver == &kReferenceSolver ? 4e-6
-                                  : &solver == &kFixedSolver   ? 1.2e-7
-                                                               : 4e-8;
+  // Under radau the three were measured to be closer together.
+  const bool converges = facts_of(scene.solver).converges;
+  const double seconds_a_spring = &solver == &kReferenceSolver ? (converges ? 1.5e-6 : 4e-6)
+                                  : &solver == &kFixedSolver || converges ? 1.2e-7
+                                                                          : 4e-8;
   return seconds_a_spring * work_a_substep(scene) * static_cast<double>(scene.solver.frames()) *
          scene.solver.substeps;
 }

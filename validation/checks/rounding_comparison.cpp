@@ -79,8 +79,12 @@ void compare_frame_by_frame(const Run& subject, const Solver& oracle_solver,
     return gap;
   };
   for (std::size_t i = comparison.whole; i < gaps.size(); ++i) {
-    const std::optional<Gap> gap =
-        is_independent ? compare(subject.frames[i - 1], subject.frames[i]) : std::nullopt;
+    std::optional<Gap> gap;
+    try {
+      if (is_independent) gap = compare(subject.frames[i - 1], subject.frames[i]);
+    } catch (const NoConvergence&) {
+      gap.reset();  // the reference has nothing to hold this frame to
+    }
     gaps[i] = gap.value_or(Gap{.time = gaps[i].time});
     comparison.left_out += gap ? 0 : 1;
   }

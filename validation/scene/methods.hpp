@@ -83,7 +83,7 @@ constexpr MethodFacts facts_of(Method method, int stages = kMostStages) {
         return {"radau", 3, kRigidFeatures, false, radau3_stability, "(ω h)³/72", nullptr,
                 9, 1, false, 2, 1 + 2 + 2, true};
       return {"radau", 5, kRigidFeatures, false, radau5_stability, "(ω h)⁵/7200", nullptr,
-              32, 1, false, 3, 1 + 3 + 2, true};
+              13, 1, false, 3, 1 + 3 + 2, true};
   }
   // clang-format on
   return {};

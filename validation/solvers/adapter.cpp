@@ -79,6 +79,15 @@ SolverFailure failure_at(const Scene& scene, std::int64_t frame, std::string_vie
   return SolverFailure{Source{.file = scene.solver.source.file, .line = line}.message("", what)};
 }
 
+NoConvergence no_convergence_at(const Scene& scene, std::int64_t frame, std::string_view subject,
+                                std::string_view cause, std::size_t line) {
+  const std::string explained = fmt::format(
+      "{}, where this is furthest from holding; the constraints may contradict each "
+      "other here, or the mechanism may have locked",
+      cause);
+  return NoConvergence{failure_at(scene, frame, subject, explained, line).what()};
+}
+
 void deliver_frames(const Scene& scene, FrameSink& sink, const std::function<void()>& step,
                     const std::function<Frame()>& read, std::int64_t first) {
   const std::int64_t last = scene.solver.frames();

@@ -31,6 +31,10 @@ std::string joint_label(const Scene& scene, std::size_t index);
 SolverFailure failure_at(const Scene& scene, std::int64_t frame, std::string_view subject,
                          std::string_view cause, std::size_t line = 0);
 
+/// The same, where `subject` is furthest from holding.
+NoConvergence no_convergence_at(const Scene& scene, std::int64_t frame, std::string_view subject,
+                                std::string_view cause, std::size_t line);
+
 /// A Solver::format.
 template <int Digits>
 std::string with_digits(const Precise& value, double /*uncertainty*/) {

@@ -51,12 +51,7 @@ void FixedRun::step() {
     const std::string cause = fmt::format("{} in {}", describe(error.cause()), site.quantity);
     if (error.cause() != hooke::ArithmeticError::Cause::no_convergence)
       throw failure_at(scene_, frame + 1, subject_of(site), cause);
-    throw NoConvergence(
-        failure_at(scene_, frame + 1, subject_of(site),
-                   cause + ", where this is furthest from holding; the constraints may "
-                           "contradict each other here, or the mechanism may have locked",
-                   line_of(site))
-            .what());
+    throw no_convergence_at(scene_, frame + 1, subject_of(site), cause, line_of(site));
   }
 }
 

@@ -12,7 +12,16 @@ void run_reference(const Scene& scene, FrameSink& sink) {
   reference::Simulation<Real> simulation = simulation_of<Real>(scene);
   const std::vector<RowGroup> groups = row_groups(scene);
   EventHistory events;
-  const auto step = [&] { step_and_count(simulation, scene.solver.method, events); };
+  std::int64_t stepped = 0;
+  const auto step = [&] {
+    ++stepped;
+    try {
+      step_and_count(simulation, scene.solver.method, events);
+    } catch (const reference::NoConvergence& failure) {
+      const Place place = place_of(failure.culprit(), scene);
+      throw no_convergence_at(scene, stepped, place.label, "no convergence", place.line);
+    }
+  };
   deliver_frames(scene, sink, step, [&] {
     Frame frame = to_frame(simulation.state(), groups);
     frame.events = events;

@@ -297,6 +297,24 @@ reference::Simulation<Real> simulation_of(const Scene& scene) {
   }
 }
 
+Place place_of(const reference::Culprit& culprit, const Scene& scene) {
+  const auto among = [](std::string_view kind, const auto& list, std::size_t index) {
+    return Place{label(kind, list[index].name, index), list[index].source.line};
+  };
+  const std::size_t i = culprit.index;
+  switch (culprit.kind) {
+    case reference::Culprit::Kind::spring:
+      return among("spring", scene.springs, i);
+    case reference::Culprit::Kind::row:
+      return among("row", scene.rows, row_groups(scene)[i].rows[culprit.row]);
+    case reference::Culprit::Kind::joint:
+      return {joint_label(scene, i), scene.joints[i].source.line};
+    case reference::Culprit::Kind::body:
+      break;
+  }
+  return among("body", scene.bodies, i);
+}
+
 template <class Real>
 reference::State<Real> to_state(const Frame& frame, const std::vector<RowGroup>& groups) {
   reference::State<Real> state{.frame = frame.index};

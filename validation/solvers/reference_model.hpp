@@ -4,6 +4,7 @@
 // is float, double or Precise.
 
 #include "methods/simulation.hpp"
+#include "model/failure.hpp"
 #include "solvers/adapter.hpp"
 
 namespace validation {
@@ -24,6 +25,13 @@ void step_and_count(reference::Simulation<Real>& simulation, Method method, Even
   events.append(simulation.events(),
                 method == Method::radau ? simulation.state().halvings : std::vector<int>());
 }
+
+/// The part of the scene that a culprit stands for.
+struct Place {
+  std::string label;
+  std::size_t line = 0;
+};
+Place place_of(const reference::Culprit& culprit, const Scene& scene);
 
 /// What a simulation needs of a frame to continue from it.
 template <class Real>

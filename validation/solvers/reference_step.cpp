@@ -30,7 +30,12 @@ ReferenceStepper::ReferenceStepper(const Scene& scene, bool fifty_digits)
 
 Frame ReferenceStepper::step_from(const Frame& start, std::int64_t frames) {
   if (frames < 1) throw std::invalid_argument("the reference must step at least one frame");
-  Frame frame = advance_(start, frames);
+  Frame frame;
+  try {
+    frame = advance_(start, frames);
+  } catch (const reference::NoConvergence& failure) {
+    throw NoConvergence(failure.what());
+  }
   frame.index = start.index + frames;
   frame.time = frame.index * dt_;
   return frame;

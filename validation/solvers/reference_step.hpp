@@ -20,7 +20,8 @@ class ReferenceStepper {
 
   /// The frame that comes `frames` after `start`. Its `events` go on from those of `start`. A
   /// scheme that is unstable gives infinities and NaNs.
-  /// @throws std::invalid_argument if `frames` is below 1 or `start` is not a frame of the scene.
+  /// @throws std::invalid_argument if `frames` is below 1 or `start` is not a frame of the scene;
+  /// NoConvergence.
   Frame step_from(const Frame& start, std::int64_t frames);
 
  private:

@@ -47,6 +47,7 @@ std::optional<Trajectory> judge_engine(const Inquiry& inquiry, Findings& finding
 struct Oracle {
   const Solver& solver;
   Run run;
+  std::string failure;  ///< why it could not finish; the run is then the inquiry's own
 };
 
 /// `size` is that of the largest motion.

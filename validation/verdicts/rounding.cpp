@@ -16,6 +16,12 @@ void judge_rounding(const Inquiry& inquiry, const Oracle& oracle, double size, F
     findings.unsupported(claim, "the reference is what rounding is measured against");
     return;
   }
+  if (!oracle.failure.empty()) {
+    findings.unsupported(claim, oracle.failure);
+    findings.caveat(fmt::format("Rounding was not judged, as the solver {} stops: {}.",
+                                oracle.solver.name, oracle.failure));
+    return;
+  }
   // Whole runs are compared until the motion could magnify rounding to 1% of its size. A run
   // that is within the plain bound needs no twin to tell by how much.
   const Precise plain_bound =

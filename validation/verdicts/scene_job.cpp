@@ -70,7 +70,11 @@ void add_figures(const Inquiry& inquiry, const ConvergenceStudy* study, const Tr
 Oracle oracle_of(const Inquiry& inquiry) {
   if (&inquiry.solver == &kReferenceSolver) return {inquiry.solver, inquiry.run};
   const Solver& solver = oracle_for(inquiry.scene, inquiry.solver, inquiry.seconds());
-  return {solver, run_of(solver, inquiry.scene, inquiry.stride)};
+  try {
+    return {solver, run_of(solver, inquiry.scene, inquiry.stride)};
+  } catch (const NoConvergence& failure) {
+    return {solver, inquiry.run, failure.what()};
+  }
 }
 
 void judge(const Inquiry& inquiry, Findings& findings) {

@@ -23,6 +23,23 @@ BlockLu blocks_for(const Skeleton& skeleton, std::size_t stages) {
 
 std::size_t freedoms_of(const Six& masses) { return masses[3] > 0 ? 6 : 3; }
 
+/// Whether rate² M + K is positive definite, for the symmetric part K of a law's own stiffness.
+bool outweighs(double rate, const Six& masses, const ForceTangent& force) {
+  const std::size_t n = freedoms_of(masses);
+  std::array<Six, 6> a{};
+  for (std::size_t i = 0; i < n; ++i) {
+    for (std::size_t j = 0; j < n; ++j) a[i][j] = -(force.pose[i][j] + force.pose[j][i]) / 2;
+    a[i][i] += rate * rate * masses[i];
+  }
+  for (std::size_t k = 0; k < n; ++k) {
+    if (a[k][k] <= 0) return false;
+    for (std::size_t i = k + 1; i < n; ++i) {
+      for (std::size_t j = k + 1; j < n; ++j) a[i][j] -= a[i][k] * a[k][j] / a[k][k];
+    }
+  }
+  return true;
+}
+
 }  // namespace
 
 StageMatrix::StageMatrix(const Skeleton& skeleton, std::size_t stages)
@@ -169,6 +186,15 @@ double StageMatrix::give(std::size_t row, const std::vector<double>& solution) c
     largest = std::max(largest, std::abs(sum));
   }
   return compliances_[row] * largest;
+}
+
+double StageMatrix::toppling_rate(double least) const {
+  double rate = least;
+  for (const ForceTangent& force : tangents.back().forces) {
+    while (force.on == force.by && !outweighs(rate, skeleton_.masses[force.on], force))
+      rate *= 1.25;
+  }
+  return rate > least ? rate : 0;
 }
 
 double StageMatrix::pace() const {

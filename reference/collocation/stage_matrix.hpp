@@ -61,6 +61,9 @@ class StageMatrix {
   [[nodiscard]] double give(std::size_t row, const std::vector<double>& solution) const;
   /// About the fastest rate, in 1/s, at which the forces make a body ring or settle.
   [[nodiscard]] double pace() const;
+  /// About the fastest at which any one law's negative stiffness, as of a strut under load, could
+  /// make a body topple; or 0 if that is under `least`.
+  [[nodiscard]] double toppling_rate(double least) const;
   [[nodiscard]] std::int64_t work() const { return lu_.work(); }
 
  private:

@@ -26,9 +26,9 @@ class AdaptiveStepper {
   void advance(const Coordinates& start, const Real& h, Coordinates& end) {
     end.resize(start.size());
     error_.resize(start.size());
-    const auto system = [this](const Coordinates& y, Coordinates& rate, const Real& /*time*/) {
+    const auto system = [this](const Coordinates& y, Coordinates& rate, const Real& delay) {
       meter_.charge(cost_);
-      equations_.evaluate(y, rate);
+      equations_.evaluate(y, delay, rate);
     };
     stepper_.do_step(system, start, Real(0), end, h, error_);
   }

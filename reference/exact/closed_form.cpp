@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "laws/linkage.hpp"
 #include "laws/world.hpp"
 
 namespace reference {
@@ -15,7 +16,7 @@ bool are_parallel(const Vector<Precise>& a, const Vector<Precise>& b) {
 
 /// Whether it keeps its angular velocity, and its velocity between frames.
 bool flies_simply(const RigidBody<Precise>& body, const Precise& world_damping) {
-  if (!body.movable) return true;
+  if (!body.movable) return !body.given.curve;
   if (world_damping != 1 || body.given.damping_factor != 1) return false;
   if (!body.turnable) return true;
   const Vector<Precise> omega = rotate_back(body.orientation, body.angular_velocity);
@@ -38,8 +39,10 @@ Quaternion<Precise> spun(const Quaternion<Precise>& start, const Vector<Precise>
 }  // namespace
 
 std::optional<ClosedForm> ClosedForm::of(const Model<Precise>& model) {
-  if (!model.kicks.empty() || !model.deformables.empty()) return std::nullopt;
-  const World<Precise> world(model);
+  if (!model.kicks.empty() || !model.deformables.empty() || !model.joints.empty() ||
+      !model.loads.empty())
+    return std::nullopt;
+  World<Precise> world(model);
   ClosedForm form;
   form.dt_ = model.settings.dt;
   form.start_ = world.state(0);
@@ -50,20 +53,65 @@ std::optional<ClosedForm> ClosedForm::of(const Model<Precise>& model) {
   }
 
   std::vector<int> springs_on(world.bodies.size());
+  const auto is_alone = [&](std::size_t a, std::size_t b) {
+    return std::ranges::all_of(world.movable_among(a, b),
+                               [&](std::size_t body) { return ++springs_on[body] == 1; });
+  };
   for (std::size_t i = 0; i < world.springs.size(); ++i) {
     const SpringLink<Precise>& spring = world.springs[i];
     const Spring<Precise>& given = spring.given;
     if (!spring.acts() && !spring.can_break()) continue;
-    for (const std::size_t body : world.movable_among(given.body_a, given.body_b)) {
-      if (++springs_on[body] > 1) return std::nullopt;
-    }
+    if (!is_alone(given.body_a, given.body_b)) return std::nullopt;
     std::optional<LinearSpring> linear = form.linearise(spring, i);
     if (!linear) return std::nullopt;
     form.springs_.push_back(std::move(*linear));
     form.reach_ =
         std::max({form.reach_, norm(given.anchor_a), norm(given.anchor_b), given.rest_length});
   }
+
+  const Linkage<Precise> linkage(model, world.bodies);
+  for (const Link& link : linkage.links) {
+    if (link.end != link.first + 1 || !is_alone(link.bodies[0], link.bodies[1]))
+      return std::nullopt;
+    const RowLaw<Precise>& row = linkage.rows[link.first];
+    std::optional<LinearSpring> linear = form.linearise(row, link, form.start_.row_forces.size());
+    if (!linear) return std::nullopt;
+    form.springs_.push_back(std::move(*linear));
+    form.start_.row_forces.emplace_back(1);
+    form.start_.row_angles.emplace_back(1);
+    form.reach_ = std::max({form.reach_, norm(row.anchor_a.in_world()),
+                            norm(row.anchor_b.in_world()), abs(*row.drive.target)});
+  }
   return form;
+}
+
+// So does a spring row's offset, if its axis keeps still and it has no limits.
+std::optional<ClosedForm::LinearSpring> ClosedForm::linearise(const RowLaw<Precise>& row,
+                                                              const Link& link,
+                                                              std::size_t index) const {
+  const Span<Precise> span = row.span();
+  if (row.coordinate != Coordinate::line || !row.acts() || row.is_hard() || row.is_limited() ||
+      !row.drive.target || row.drive.target_velocity != 0 || row.a().rotates || span.to.swings) {
+    return std::nullopt;
+  }
+  const auto [a, b] = link.bodies;
+  const Reading<Precise> j = row.read(span);
+  const Precise mass = 1 / row.inverse_mass(j);
+  const Oscillator oscillator{.mass = mass,
+                              .stiffness = row.drive.stiffness / row.force_scale(j),
+                              .damping = row.drive.damping / row.force_scale(j),
+                              .position = j.value,
+                              .velocity = row.rate(j),
+                              .force = mass * dot(accelerations_[b] - accelerations_[a], j.linear),
+                              .anchor = *row.drive.target};
+  return LinearSpring{.index = index,
+                      .body_a = a,
+                      .body_b = b,
+                      .share_a = mass * row.a().inverse_mass,
+                      .share_b = mass * row.b().inverse_mass,
+                      .has_length = true,
+                      .modes = {{j.linear, oscillator}},
+                      .is_row = true};
 }
 
 // d obeys one oscillator's equation, with the reduced mass 1 / (w_a + w_b).
@@ -136,8 +184,13 @@ void ClosedForm::add_motion(const LinearSpring& spring, State<Precise>& state) {
   };
   move(spring.body_a, -spring.share_a);
   move(spring.body_b, spring.share_b);
-  state.springs[spring.index].force =
+  const Precise tension =
       spring.has_length ? dot(force, spring.modes.front().direction) : norm(force);
+  if (spring.is_row) {
+    state.row_forces[spring.index][0] = -tension;
+  } else {
+    state.springs[spring.index].force = tension;
+  }
 }
 
 State<Precise> ClosedForm::state(std::int64_t frame) const {

@@ -10,9 +10,12 @@ namespace reference {
 
 template <class Real>
 struct SpringLink;
+template <class Real>
+struct RowLaw;
+struct Link;
 
-/// The motion of a model whose bodies fly freely and spin steadily, or are each on one spring that
-/// is a linear oscillator for all time.
+/// The motion of a model whose bodies fly freely and spin steadily, or are each on one spring or
+/// spring row that is a linear oscillator for all time.
 class ClosedForm {
  public:
   /// None if the model, which must be well formed and smooth, is not of that kind.
@@ -37,9 +40,12 @@ class ClosedForm {
     Precise share_b;
     bool has_length;
     std::vector<Mode> modes;
+    bool is_row = false;  ///< `index` is then that of its joint
   };
 
   [[nodiscard]] std::optional<LinearSpring> linearise(const SpringLink<Precise>& spring,
+                                                      std::size_t index) const;
+  [[nodiscard]] std::optional<LinearSpring> linearise(const RowLaw<Precise>& row, const Link& link,
                                                       std::size_t index) const;
   static void add_motion(const LinearSpring& spring, State<Precise>& state);
 

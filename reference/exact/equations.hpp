@@ -10,8 +10,8 @@ namespace reference {
 
 enum class Quantity { position, velocity, orientation, angular_velocity };
 
-/// A world's equations of motion as y' = f(y). y lists x and v of each body that moves, with q and
-/// ω if it rotates, and then x and v of each particle.
+/// A world's equations of motion as y' = f(t, y). y lists x and v of each body that moves, unless a
+/// curve moves it, with q and ω if it rotates, and then x and v of each particle.
 template <class Real>
 class Equations {
  public:
@@ -19,7 +19,7 @@ class Equations {
 
   explicit Equations(World<Real>& world) : world_(world) {
     for (RigidBody<Real>& body : world.bodies) {
-      if (body.moves) add_point(body.position, body.velocity);
+      if (body.moves && !body.given.curve) add_point(body.position, body.velocity);
       if (!body.rotates) continue;
       slots_.push_back({&body.orientation.w, Quantity::orientation});
       add(body.orientation.vec, Quantity::orientation);
@@ -39,18 +39,23 @@ class Equations {
     return y;
   }
 
+  /// Sets the time from which delays count.
+  void start_at(const Real& time) { start_ = time; }
+
   /// Puts the world at y.
-  void write(const Coordinates& y) {
+  void write(const Coordinates& y, const Real& delay, Side side) {
+    world_.shift_bodies(start_ + delay, side);
     for (std::size_t i = 0; i < y.size(); ++i) *slots_[i].value = y[i];
     for (RigidBody<Real>& body : world_.bodies) {
       if (body.rotates) body.orientation = normalised(body.orientation);
     }
   }
 
-  /// Sets `rate` to f(y), and leaves the world at y.
-  void evaluate(const Coordinates& y, Coordinates& rate) {
-    write(y);
-    for (RigidBody<Real>& body : world_.bodies) body.reset_loads();
+  /// Sets `rate` to f(t, y), and leaves the world at y.
+  void evaluate(const Coordinates& y, const Real& delay, Coordinates& rate) {
+    const Side side = delay == 0 ? Side::after : Side::before;
+    write(y, delay, side);
+    world_.reset_loads(start_ + delay, side);
     for (const SpringLink<Real>& spring : world_.springs) add_spring_forces(spring);
 
     auto next = rate.begin();
@@ -62,7 +67,7 @@ class Equations {
       put(w > 0 ? world_.settings.gravity + w * f : Vector<Real>{});
     };
     for (const RigidBody<Real>& body : world_.bodies) {
-      if (body.moves) put_point(body.velocity, body.inverse_mass, body.force);
+      if (body.moves && !body.given.curve) put_point(body.velocity, body.inverse_mass, body.force);
       if (!body.rotates) continue;
       const Quaternion<Real> turning = rate_of(body.orientation, body.angular_velocity);
       *next++ = turning.w;
@@ -79,7 +84,7 @@ class Equations {
 
   /// What one evaluation costs, in units of about the work for one moving point.
   [[nodiscard]] std::int64_t cost() const {
-    std::size_t units = slots_.size() / 6 + 1;
+    std::size_t units = slots_.size() / 6 + 1 + 2 * (world_.loads.size() + world_.curves.size());
     for (const RigidBody<Real>& body : world_.bodies) units += body.rotates ? 2 : 0;
     for (const SpringLink<Real>& spring : world_.springs) units += 1 + 3 * spring.clamps.size();
     for (const SoftBody<Real>& body : world_.soft_bodies) units += 3 * body.elements.size();
@@ -112,6 +117,7 @@ class Equations {
   }
 
   World<Real>& world_;
+  Real start_{};
   std::vector<Slot> slots_;
   std::vector<Vector<Real>> forces_;  ///< scratch
 };

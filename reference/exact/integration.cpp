@@ -8,6 +8,7 @@
 #include "exact/adaptive_stepper.hpp"
 #include "exact/break_search.hpp"
 #include "exact/scales.hpp"
+#include "exact/schedule.hpp"
 #include "model/conversion.hpp"
 
 namespace reference {
@@ -33,28 +34,6 @@ double step_tolerance(double tolerance, Integration::Grade grade) {
   return tolerance / 16 / std::pow(static_cast<int>(grade), Arithmetic::kOrder - 1);
 }
 
-/// A kick, placed in its frame.
-template <class Real>
-struct TimedKick {
-  Precise frame;  ///< how many frames are complete when it comes
-  Real delay;     ///< from the start of its frame
-  Kick<Real> kick;
-};
-
-template <class Real>
-std::vector<TimedKick<Real>> schedule(std::vector<Kick<Precise>> kicks, const Precise& dt) {
-  std::stable_sort(kicks.begin(), kicks.end(),
-                   [](const Kick<Precise>& a, const Kick<Precise>& b) { return a.time < b.time; });
-  std::vector<TimedKick<Real>> result;
-  for (const Kick<Precise>& kick : kicks) {
-    // A kick at a frame's end must not slip before it because dt is rounded.
-    const Precise frame = floor(kick.time / dt + Precise(1e-40));
-    const Precise delay = std::max<Precise>(kick.time - frame * dt, 0);
-    result.push_back({frame, static_cast<Real>(delay), Conversion<Real, Precise>::of(kick)});
-  }
-  return result;
-}
-
 template <class Arithmetic>
 class Run final : public Integration {
   using Real = typename Arithmetic::Real;
@@ -66,17 +45,18 @@ class Run final : public Integration {
         equations_(world_),
         stepper_(equations_, step_tolerance<Arithmetic>(tolerance, grade), meter,
                  equations_.cost() * Arithmetic::kCost),
-        kicks_(schedule<Real>(model.kicks, model.settings.dt)),
+        stops_(stops_of<Real>(model)),
+        fastest_curve_(fastest_curve_of(model)),
         tolerance_(tolerance),
         grade_(grade),
         dt_(model.settings.dt) {}
 
   State<Precise> step() override {
     elapsed_ = 0;
-    for (; kicks_done_ < kicks_.size() && kicks_[kicks_done_].frame == frame_; ++kicks_done_) {
-      const TimedKick<Real>& next = kicks_[kicks_done_];
+    for (; stops_done_ < stops_.size() && stops_[stops_done_].frame == frame_; ++stops_done_) {
+      const Stop<Real>& next = stops_[stops_done_];
       advance_to(next.delay);
-      world_.bodies[next.kick.body].receive(next.kick);
+      if (next.kick) world_.bodies[next.kick->body].receive(*next.kick);
     }
     advance_to(world_.settings.dt);
     ++frame_;
@@ -106,6 +86,7 @@ class Run final : public Integration {
       const Real remaining = end - elapsed_;
       const double count = std::ceil(static_cast<double>(remaining) / longest_step() * (1 - 1e-9));
       const Real h = remaining / Real(count);
+      equations_.start_at(frame_ * world_.settings.dt + elapsed_);
       if (!stepper_.attempt(start_, h, sizes_, end_)) {
         check_progress();
         continue;
@@ -115,7 +96,8 @@ class Run final : public Integration {
       start_.swap(end_);
       ++steps_;
     }
-    equations_.write(start_);
+    equations_.start_at(frame_ * world_.settings.dt + elapsed_);
+    equations_.write(start_, Real(0), Side::before);
   }
 
   /// Sets the size against which each coordinate's error is measured.
@@ -153,9 +135,9 @@ class Run final : public Integration {
                        [](const SpringLink<Real>& spring) { return spring.can_break(); });
   }
 
-  /// While a spring can break, a step spans at most a radian of any swing or spin.
+  /// A step spans at most a radian of any sine, and while a spring can break, of any swing or spin.
   [[nodiscard]] double longest_step() const {
-    Real pace = 1 / world_.settings.dt;
+    Real pace = std::max<Real>(1 / world_.settings.dt, fastest_curve_);
     if (has_breakable_spring()) pace = std::max<Real>(pace, scales_.frequency + scales_.spin);
     return std::min(stepper_.suggestion(),
                     1 / static_cast<double>(pace * static_cast<int>(grade_)));
@@ -174,7 +156,10 @@ class Run final : public Integration {
     Coordinates between;
     const auto move_to = [&](const Real& delay) {
       if (delay > 0 && delay < h) stepper_.advance(start_, delay, between);
-      equations_.write(delay <= 0 ? start_ : delay < h ? between : end_);
+      equations_.write(delay <= 0  ? start_
+                       : delay < h ? between
+                                   : end_,
+                       delay, delay <= 0 ? Side::after : Side::before);
     };
     const Real blur = Real(tolerance_) * length_;
     const auto first = BreakSearch<Real>(world_.springs, move_to, blur).first_within(h);
@@ -207,14 +192,15 @@ class Run final : public Integration {
   World<Real> world_;
   Equations<Real> equations_;
   AdaptiveStepper<Real, Arithmetic::kOrder> stepper_;
-  std::vector<TimedKick<Real>> kicks_;
+  std::vector<Stop<Real>> stops_;
+  double fastest_curve_;
   double tolerance_;
   Grade grade_;
   Precise dt_;
 
   std::int64_t frame_ = 0;
   Real elapsed_{};  ///< since the start of the frame
-  std::size_t kicks_done_ = 0;
+  std::size_t stops_done_ = 0;
   std::int64_t steps_ = 0;
   Scales<Real> scales_;
   Real length_{};
@@ -226,8 +212,9 @@ class Run final : public Integration {
 
 }  // namespace
 
-std::unique_ptr<Integration> Integration::of(const Model<Precise>& model, double tolerance,
-                                             Grade grade, WorkMeter& meter) {
+std::unique_ptr<Integration> Integration::by_extrapolation(const Model<Precise>& model,
+                                                           double tolerance, Grade grade,
+                                                           WorkMeter& meter) {
   if (step_tolerance<Quick>(tolerance, Grade::fine) >=
       16 * std::numeric_limits<Quick::Real>::epsilon()) {
     return std::make_unique<Run<Quick>>(model, tolerance, grade, meter);

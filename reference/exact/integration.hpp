@@ -7,15 +7,21 @@
 
 namespace reference {
 
-/// One numerical solution of a smooth model's equations of motion.
+/// One numerical solution of a model's equations of motion.
 class Integration {
  public:
-  /// A fine run has so much tighter a tolerance that its steps are half as long.
+  /// A fine run's error is a small share of a coarse one's.
   enum class Grade { coarse = 1, fine = 2 };
 
-  /// In long double if that can reach the tolerance, else at 50 digits. `meter` must outlive it.
-  static std::unique_ptr<Integration> of(const Model<Precise>& model, double tolerance, Grade grade,
-                                         WorkMeter& meter);
+  // Each works in the cheapest arithmetic that can reach the tolerance. `meter` must outlive it.
+
+  /// Explicit, for a model with no rows or joints. A fine run's steps are half as long.
+  static std::unique_ptr<Integration> by_extrapolation(const Model<Precise>& model,
+                                                       double tolerance, Grade grade,
+                                                       WorkMeter& meter);
+  /// Implicit, for any model with no contacts.
+  static std::unique_ptr<Integration> by_collocation(const Model<Precise>& model, double tolerance,
+                                                     Grade grade, WorkMeter& meter);
   virtual ~Integration() = default;
 
   /// Advances one frame. Throws NoExactSolution.
@@ -24,5 +30,8 @@ class Integration {
   /// The error that two runs may have in common, and that comparing them would not show.
   [[nodiscard]] virtual ErrorEstimate shared_error() const = 0;
 };
+
+/// A model as it is given, with no forces.
+State<Precise> starting_state(const Model<Precise>& model);
 
 }  // namespace reference

@@ -22,18 +22,53 @@ void check(const Accuracy& accuracy) {
   }
 }
 
+void refuse(const std::string& cause) {
+  throw NoExactSolution(NoExactSolution::Reason::not_smooth, cause);
+}
+
+/// These three depend on the substep for what they do.
+void require_limit(const Drive<Precise>& drive, bool is_distance) {
+  if (drive.model == RowModel::velocity_based)
+    refuse("a velocity_based row stiffens without end as the substep shrinks");
+  if (drive.model != RowModel::hard || !drive.target) return;
+  if (drive.target_velocity != 0)
+    refuse("a hard row cannot both keep to a target and move at a target velocity");
+  if (is_distance && *drive.target == 0)
+    refuse("a hard distance row with the target 0 has no direction to act in");
+}
+
 void require_smooth(const Model<Precise>& model) {
-  const auto refuse = [](const std::string& cause) {
-    throw NoExactSolution(NoExactSolution::Reason::not_smooth,
-                          "a scene with " + cause + " is not smooth");
-  };
-  if (!model.row_joints.empty()) refuse("rows");
-  if (!model.joints.empty()) refuse("hinges");
+  for (const RowJoint<Precise>& joint : model.row_joints) {
+    for (const Row<Precise>& row : joint.rows)
+      require_limit(row.drive, row.kind == RowKind::distance);
+  }
+  for (const Joint<Precise>& joint : model.joints) {
+    if (joint.drive) require_limit(*joint.drive, false);
+  }
   const bool has_sphere = std::any_of(model.bodies.begin(), model.bodies.end(),
                                       [](const Body<Precise>& b) { return b.radius.has_value(); });
-  if (!model.deformables.empty() && (has_sphere || !model.colliders.empty())) {
-    refuse("contacts");
+  if (!model.deformables.empty() && (has_sphere || !model.colliders.empty()))
+    refuse("a scene with contacts is not smooth");
+}
+
+/// Whether an explicit method needs many steps a frame to stay stable, for the sake of motions that
+/// may have died away. An implicit one does not.
+bool may_be_stiff(const Model<Precise>& model) {
+  if (!model.deformables.empty()) return false;
+  const World<Precise> world(model);
+  Precise pace = Scales<Precise>::of(world).frequency;
+  for (const SpringLink<Precise>& spring : world.springs) {
+    const Spring<Precise>& given = spring.given;
+    for (const BodyPoint<Precise>& end : {spring.anchor_a.point(), spring.anchor_b.point()}) {
+      const Precise turning = end.body->largest_inverse_inertia();
+      const Precise w = end.body->inverse_mass + squared_norm(end.arm) * turning;
+      pace = std::max(pace, (given.damping + given.clamp_damping) * w +
+                                (given.clamp_damping * square(given.rest_length) +
+                                 given.clamp_angular_damping) *
+                                    turning);
+    }
   }
+  return pace * model.settings.dt > 100;
 }
 
 /// The error before anything has moved.
@@ -62,10 +97,17 @@ class Disagreement {
       raise(largest_.force, a.springs[i].force - b.springs[i].force);
       raise(largest_.break_time, lasted(a.springs[i]) - lasted(b.springs[i]));
     }
+    for (std::size_t i = 0; i < a.row_forces.size(); ++i) {
+      for (std::size_t j = 0; j < a.row_forces[i].size(); ++j) {
+        raise(largest_.force, a.row_forces[i][j] - b.row_forces[i][j]);
+        raise(largest_.position, a.row_angles[i][j] - b.row_angles[i][j]);
+      }
+    }
+    for (std::size_t i = 0; i < a.joints.size(); ++i) include(a.joints[i], b.joints[i]);
   }
 
   /// Twice the disagreement bounds the fine run's error if that is under 2/3 of the coarse run's.
-  /// Halving the steps makes it far less than that, until rounding takes over.
+  /// Its tighter tolerance makes it far less than that, until rounding takes over.
   [[nodiscard]] ErrorEstimate error_with(const ErrorEstimate& shared) const {
     return {.position = 2 * largest_.position + shared.position,
             .velocity = 2 * largest_.velocity + shared.velocity,
@@ -89,30 +131,70 @@ class Disagreement {
     raise(largest_.velocity, a.angular_velocity - b.angular_velocity);
   }
 
+  void include(const JointState<Precise>& a, const JointState<Precise>& b) {
+    raise(largest_.position, a.counted_angle - b.counted_angle);
+    raise(largest_.position, a.offset - b.offset);
+    raise(largest_.force, a.force - b.force);
+    raise(largest_.force, a.torque - b.torque);
+    raise(largest_.force, a.reaction_force - b.reaction_force);
+    raise(largest_.force, a.reaction_torque - b.reaction_torque);
+  }
+
   ErrorEstimate largest_;
+};
+
+/// A coarse and a fine run by one method, on a budget of their own.
+class Runs {
+ public:
+  Runs(const Model<Precise>& model, const Accuracy& accuracy, bool is_implicit) : meter_(accuracy) {
+    const auto make = is_implicit ? Integration::by_collocation : Integration::by_extrapolation;
+    coarse_ = make(model, accuracy.tolerance, Integration::Grade::coarse, meter_);
+    fine_ = make(model, accuracy.tolerance, Integration::Grade::fine, meter_);
+  }
+
+  State<Precise> advance_to(std::int64_t frame) {
+    for (;;) {
+      meter_.begin_frame(meter_.frame() + 1);
+      const State<Precise> rough = coarse_->step();
+      State<Precise> state = fine_->step();
+      disagreement_.include(rough, state);
+      if (state.frame >= frame) return state;
+    }
+  }
+
+  [[nodiscard]] ErrorEstimate error() const {
+    return disagreement_.error_with(fine_->shared_error());
+  }
+  [[nodiscard]] std::int64_t work() const { return meter_.spent(); }
+
+ private:
+  WorkMeter meter_;
+  std::unique_ptr<Integration> coarse_;
+  std::unique_ptr<Integration> fine_;
+  Disagreement disagreement_;
 };
 
 }  // namespace
 
 struct ExactSolution::Parts {
-  WorkMeter meter;
+  Accuracy accuracy;
   std::size_t colliders;
   std::optional<ClosedForm> closed_form;
-  std::unique_ptr<Integration> coarse;
-  std::unique_ptr<Integration> fine;
-  Disagreement disagreement;
+  std::optional<Runs> runs;
+  std::optional<Model<Precise>> stiff_model;  ///< kept while explicit runs may have to give way
+  std::int64_t abandoned_work = 0;
   State<Precise> state;
   ErrorEstimate error;
   std::exception_ptr refusal;  ///< a run that has thrown is in mid-frame, and cannot go on
 
-  Parts(const Model<Precise>& model, const Accuracy& accuracy)
-      : meter(accuracy), colliders(model.colliders.size()), closed_form(ClosedForm::of(model)) {
-    const World<Precise> start(model);
-    publish(start.state(0));
-    error = rounding_in(start);
+  Parts(const Model<Precise>& model, const Accuracy& asked)
+      : accuracy(asked), colliders(model.colliders.size()), closed_form(ClosedForm::of(model)) {
+    publish(starting_state(model));
+    error = rounding_in(World<Precise>(model));
     if (closed_form) return;
-    coarse = Integration::of(model, accuracy.tolerance, Integration::Grade::coarse, meter);
-    fine = Integration::of(model, accuracy.tolerance, Integration::Grade::fine, meter);
+    const bool has_rows = !model.row_joints.empty() || !model.joints.empty();
+    runs.emplace(model, accuracy, has_rows);
+    if (!has_rows && may_be_stiff(model)) stiff_model = model;
   }
 
   void publish(State<Precise> next) {
@@ -126,17 +208,24 @@ struct ExactSolution::Parts {
       error = closed_form->error(state.time);
       return;
     }
-    meter.begin_frame(state.frame + 1);
-    const State<Precise> rough = coarse->step();
-    publish(fine->step());
-    disagreement.include(rough, state);
-    error = disagreement.error_with(fine->shared_error());
+    try {
+      publish(runs->advance_to(state.frame + 1));
+      error = runs->error();
+    } catch (const NoExactSolution& reason) {
+      if (!stiff_model || reason.reason() != NoExactSolution::Reason::over_budget) throw;
+      abandoned_work = runs->work();
+      runs.emplace(*stiff_model, accuracy, true);
+      stiff_model.reset();
+      step();
+    }
   }
 };
 
 ExactSolution::ExactSolution(const Model<Precise>& model, const Accuracy& accuracy) {
   check(accuracy);
-  require_smooth(checked(model));
+  Model<Precise> timeless = model;  // what a method refuses is no fault of the model
+  timeless.settings.method = Method::xpbd;
+  require_smooth(checked(timeless));
   parts_ = std::make_unique<Parts>(model, accuracy);
 }
 
@@ -157,6 +246,8 @@ void ExactSolution::step() {
 const State<Precise>& ExactSolution::state() const { return parts_->state; }
 const ErrorEstimate& ExactSolution::error() const { return parts_->error; }
 bool ExactSolution::is_closed_form() const { return parts_->closed_form.has_value(); }
-std::int64_t ExactSolution::work() const { return parts_->meter.spent(); }
+std::int64_t ExactSolution::work() const {
+  return parts_->abandoned_work + (parts_->runs ? parts_->runs->work() : 0);
+}
 
 }  // namespace reference

@@ -4,10 +4,12 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 
 #include "math/precise.hpp"
+#include "model/failure.hpp"
 #include "model/model.hpp"
 #include "model/state.hpp"
 
@@ -27,9 +29,9 @@ struct Accuracy {
 
 /// Estimates, from above, of the largest absolute error in a state.
 struct ErrorEstimate {
-  double position = 0;    ///< of any coordinate of a position (m) or an orientation
+  double position = 0;    ///< of any coordinate of a position (m), an orientation or a joint
   double velocity = 0;    ///< of any coordinate of a velocity (m/s) or an angular velocity (rad/s)
-  double force = 0;       ///< of any spring's force (N)
+  double force = 0;       ///< of any spring's or row's force, or any joint's reaction (N, N·m)
   double break_time = 0;  ///< of any spring's time of breaking (s)
 };
 
@@ -37,22 +39,29 @@ struct ErrorEstimate {
 class NoExactSolution : public std::runtime_error {
  public:
   enum class Reason {
-    not_smooth,  ///< it has rows, hinges or possible contacts, or meets a singularity of the law
+    not_smooth,  ///< it may have contacts, has a row with no limit motion, or meets a singularity
     over_budget  ///< it is too stiff, too large or too long for Accuracy::work_budget
   };
 
   NoExactSolution(Reason reason, const std::string& message)
       : std::runtime_error(message), reason_(reason) {}
 
+  /// Its rows cannot be satisfied.
+  NoExactSolution(const std::string& message, const Culprit& culprit)
+      : std::runtime_error(message), reason_(Reason::not_smooth), culprit_(culprit) {}
+
   [[nodiscard]] Reason reason() const { return reason_; }
+  /// The part that the message ends by naming, if it does.
+  [[nodiscard]] const std::optional<Culprit>& culprit() const { return culprit_; }
 
  private:
   Reason reason_;
+  std::optional<Culprit> culprit_;
 };
 
 /// Solves a model frame by frame: in closed form if it has one, and otherwise by integrating the
 /// force law at two tolerances. Of the settings only dt, gravity and the damping factor matter.
-/// A spring's force is the law's at that instant, damper included, but 0 at t = 0. As in a scheme,
+/// A force is that of the state at that instant, damper included, but 0 at t = 0. As in a scheme,
 /// it is taken before the frame's damping, and a frame is recorded before a kick at its time.
 class ExactSolution {
  public:

@@ -31,6 +31,7 @@ class WorkMeter {
                               std::to_string(budget_));
   }
 
+  [[nodiscard]] std::int64_t frame() const { return frame_; }
   [[nodiscard]] std::int64_t spent() const { return spent_; }
 
  private:

@@ -3,7 +3,6 @@
 // The method radau, as docs/reference/radau.md defines it.
 
 #include <algorithm>
-#include <cmath>
 #include <deque>
 #include <limits>
 #include <utility>
@@ -72,7 +71,12 @@ class RadauIsland {
  private:
   using Regimes = typename Stages<Real>::Regimes;
 
-  static inline const double kEpsilon = std::ldexp(1.0, 1 - std::numeric_limits<Real>::digits);
+  static constexpr double kEpsilon = [] {
+    double epsilon = 2;
+    for (int i = 0; i < std::numeric_limits<Real>::digits; ++i) epsilon /= 2;
+    return epsilon;
+  }();
+  static constexpr double kMostTurn = 1 + std::max(0x1p-30, 64 * kEpsilon);
   static constexpr int kDeepest = 20;
   static constexpr int kRounds = 64;
 
@@ -119,7 +123,7 @@ class RadauIsland {
 
     Stages<Real>* solved = &stages_;
     const bool converged = solve(stages_, plan, Regimes::kept);
-    if (converged && h * stages_.largest_spin() > 1) return false;
+    if (converged && h * stages_.largest_spin() > kMostTurn) return false;
     // Regimes that contradict each other have no solution, but their forces show it.
     const bool stands = keeps_regimes(plan, h, converged);
     if (stands && !converged) return false;
@@ -127,7 +131,8 @@ class RadauIsland {
       solved = &island_.single_stage();
       stages_.load_start();
       solved->begin(start, h, island_.forces);
-      if (!solve(*solved, plan, Regimes::free) || h * solved->largest_spin() > 1) return false;
+      if (!solve(*solved, plan, Regimes::free) || h * solved->largest_spin() > kMostTurn)
+        return false;
     }
 
     solved->load(solved->count() - 1);
@@ -149,7 +154,7 @@ class RadauIsland {
 
   [[nodiscard]] bool spins_too_fast(const Real& h) const {
     return std::ranges::any_of(mechanism_.world.bodies, [&](const RigidBody<Real>& body) {
-      return h * h * squared_norm(body.angular_velocity) > 1;
+      return h * norm(body.angular_velocity) > kMostTurn;
     });
   }
 

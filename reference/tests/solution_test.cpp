@@ -295,9 +295,6 @@ TEST(ExactSolution, RefusesWhatIsNotSmooth) {
   model.row_joints.push_back({.body_b = 1, .rows = {Row<Precise>{.kind = RowKind::distance}}});
   EXPECT_EQ(refusal(model, 0), Reason::not_smooth);
   model = spring;
-  model.joints.push_back({.body_b = 1, .axis = {0, 0, 1}});
-  EXPECT_EQ(refusal(model, 0), Reason::not_smooth);
-  model = spring;
   model.colliders.push_back({.normal = {0, 1, 0}});
   EXPECT_EQ(solved(model, 1).state().collider_forces.size(), 1) << "it cannot touch a rigid body";
   model.deformables.push_back(unit_cube());
@@ -316,14 +313,15 @@ TEST(ExactSolution, FollowsTheJumpInForceWhereASpringsEndsPass) {
 }
 
 TEST(ExactSolution, KeepsToItsBudget) {
-  const Model<Precise> model = integrated(standard_spring(Precise(1e9)));
+  Model<Precise> model = integrated(standard_spring(Precise(0)));
+  model.springs[0].stiffness = 1e12;
   ExactSolution solution(model, {.work_budget = 100'000, .frames = 100});
   for (int attempt = 0; attempt < 2; ++attempt) {
     EXPECT_THAT([&] { solution.step(); },
                 testing::ThrowsMessage<NoExactSolution>(testing::HasSubstr("too stiff")));
   }
   EXPECT_EQ(solution.state().frame, 0);
-  EXPECT_LT(solution.work(), 12'000);
+  EXPECT_LT(solution.work(), 2 * 12'000) << "once explicitly, and once implicitly";
   EXPECT_EQ(refusal(model, 1, {.work_budget = 1000}), Reason::over_budget);
   EXPECT_THROW(ExactSolution(model, {.tolerance = 0}), std::invalid_argument);
 }

@@ -109,7 +109,7 @@ double RowSolver<Real>::refine(const std::vector<Real>& gaps, bool softened, std
     remainders_ = effect_of(p);
     for (std::size_t i = 0; i < p.size(); ++i) remainders_[i] += gaps[i];
     for (const std::size_t i : held_) {
-      if (softened) remainders_[i] += Real(softness_ * square(roots_[i])) * p[i];
+      if (softened) remainders_[i] += compliances_[i] * p[i];
       b[i] = static_cast<double>(remainders_[i]);
     }
     const double size = size_of_gaps(remainders_);
@@ -126,6 +126,9 @@ double RowSolver<Real>::refine(const std::vector<Real>& gaps, bool softened, std
 // The part of P that does nothing is the limit of N's powers on it.
 template <class Real>
 void RowSolver<Real>::remove_self_stress() {
+  compliances_.resize(roots_.size());
+  for (const std::size_t i : held_)
+    compliances_[i] = Real(softness_) * mechanism_.law(i).inverse_mass(mechanism_.rows[i].reading);
   const std::vector<Real> kept = remainders_;
   const double negligible = mechanism_.epsilon * size_of_forces(result_);
   for (int pass = 0; pass < 4; ++pass) {
@@ -133,7 +136,7 @@ void RowSolver<Real>::remove_self_stress() {
     double size = HUGE_VAL;
     for (double last = HUGE_VAL; size > negligible && size <= last / 2;) {
       std::vector<Real> gaps(idle.size());
-      for (const std::size_t i : held_) gaps[i] = -Real(softness_ * square(roots_[i])) * idle[i];
+      for (const std::size_t i : held_) gaps[i] = -compliances_[i] * idle[i];
       idle.assign(idle.size(), Real(0));
       refine(gaps, true, idle);
       last = std::exchange(size, size_of_forces(idle));

@@ -45,6 +45,7 @@ class RowSolver {
   std::vector<std::size_t> held_;
   double softness_ = StageMatrix::kFirm;  ///< δ
   std::vector<double> roots_;             ///< each row's √w
+  std::vector<Real> compliances_;         ///< its δ w, in full precision
   std::vector<Real> result_;
   std::vector<Real> remainders_;
 };

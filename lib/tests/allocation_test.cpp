@@ -1,6 +1,7 @@
 #include "busy_world.hpp"
 #include "c_support.hpp"
 #include "counted_heap.hpp"
+#include "mechanisms.hpp"
 
 namespace hooke::tests {
 namespace {
@@ -31,6 +32,19 @@ TEST(Allocation, APreparedWorldStepsWithNone) {
               }),
               0);
     EXPECT_TRUE(world.spring_broken(kBreakingSpring));
+  }
+}
+
+TEST(Allocation, MechanismsStepWithNoneWhileTheirLoadsAndCurvesChange) {
+  for (const Method method : kEveryMethod) {
+    World world = mechanisms(method);
+    world.prepare(kFrame);
+    EXPECT_EQ(allocations_in([&] { run(world, 4); }), 0);
+    world.set_load(1, {.body = world.load(1).body, .force = {1, 2, 3}});
+    world.remove_load(2);
+    world.set_curve(0, Sine{2, 0.1_fx});
+    world.set_shift(1, std::nullopt);
+    EXPECT_EQ(allocations_in([&] { run(world, 1); }), 0);
   }
 }
 
@@ -123,6 +137,9 @@ TEST(Allocation, RunningOutOfMemoryChangesNothing) {
   const hooke_spring spring{.size = sizeof spring, .body_b = 4, .stiffness = kOneInC};
   const hooke_collider collider = fresh(hooke_collider_init);
   const hooke_hinge hinge{.size = sizeof hinge, .axis = {kOneInC}, .rest = {kOneInC}};
+  const hooke_curve curve = fresh(hooke_curve_init);
+  const hooke_load load{.size = sizeof load, .body = 2, .force = {kOneInC}};
+  const hooke_joint joint{.size = sizeof joint, .kind = HOOKE_JOINT_BALL, .rest = {kOneInC}};
   const std::vector<std::uint8_t> snapshot = save_snapshot(world_with({}));
 
   const auto survives = [](const char* name, auto function, auto... arguments) {
@@ -133,6 +150,10 @@ TEST(Allocation, RunningOutOfMemoryChangesNothing) {
   survives("spring", hooke_world_add_spring, &spring, nullptr);
   survives("joint", hooke_world_add_hinge, 0, 4, &hinge, nullptr);
   survives("collider", hooke_world_add_collider, &collider, nullptr);
+  survives("curve", hooke_world_add_curve, &curve, nullptr);
+  survives("load", hooke_world_add_load, &load, nullptr);
+  survives("new joint", hooke_world_set_joint, 0, 0, 4, &joint);
+  survives("removal", hooke_world_remove_body, 5);
   survives("deformable", hooke_world_add_deformable_cube, &hinge.axis, kOneInC, kOneInC, nullptr,
            nullptr);
   survives("step", hooke_world_step, kOneInC, kSixtyInC, nullptr, 0);

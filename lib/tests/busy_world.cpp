@@ -21,6 +21,7 @@ class Builder {
     for (const Method method : kHigherOrderMethods)
       if (method == world_.settings().method) return std::move(world_);
     add_joints();
+    if (world_.settings().method == Method::radau) return std::move(world_);
     add_deformable();
     add_colliders();
     return std::move(world_);
@@ -125,16 +126,6 @@ class Builder {
   World world_;
 };
 
-// A World does not say how many joints and colliders it has, but it refuses an index past the last.
-template <class Read>
-void until_refused(const Read& read) {
-  try {
-    for (std::size_t index = 0;; ++index) read(index);
-  } catch (const std::out_of_range&) {
-    return;
-  }
-}
-
 }  // namespace
 
 RigidBody Placement::body(RigidBody given) const {
@@ -163,16 +154,22 @@ std::vector<Fix128> state_of(const World& world) {
     add(body.orientation.vector());
     numbers.push_back(body.orientation.w);
   }
-  for (std::size_t i = 0; i < world.springs().size(); ++i)
-    numbers.insert(numbers.end(), {world.spring_force(i), world.spring_broken(i) ? 1 : 0});
+  for (std::size_t i = 0; i < world.spring_count(); ++i) {
+    if (world.has_spring(i))
+      numbers.insert(numbers.end(), {world.spring_force(i), world.spring_broken(i) ? 1 : 0});
+  }
   for (const DeformableBody& body : world.deformables()) {
     for (const Vec3& position : body.positions) add(position);
     for (const Vec3& velocity : body.velocities) add(velocity);
   }
-  until_refused([&](std::size_t joint) {
-    for (const Fix128 force : world.row_forces(joint)) numbers.push_back(force);
-  });
-  until_refused([&](std::size_t collider) { add(world.collider_force(collider)); });
+  for (std::size_t i = 0; i < world.joint_count(); ++i) {
+    if (!world.has_joint(i)) continue;
+    for (const Fix128 force : world.row_forces(i)) numbers.push_back(force);
+    if (const auto angle = world.joint_angle(i)) numbers.push_back(*angle);
+  }
+  for (std::size_t i = 0; i < world.colliders().size(); ++i) {
+    if (world.has_collider(i)) add(world.collider_force(i));
+  }
   return numbers;
 }
 

@@ -10,8 +10,11 @@ namespace hooke::tests {
 inline constexpr TimeStep kFrame{1, 60};
 inline constexpr std::array kMethods{Method::xpbd, Method::symmetric, Method::explicit_forces};
 inline constexpr std::array kHigherOrderMethods{Method::sdirk2, Method::rk4};
-inline constexpr std::array kEveryMethod{Method::xpbd, Method::symmetric, Method::explicit_forces,
-                                         Method::sdirk2, Method::rk4};
+/// Those whose springs the paths' kernels solve.
+inline constexpr std::array kKernelMethods{Method::xpbd, Method::symmetric, Method::explicit_forces,
+                                           Method::sdirk2, Method::rk4};
+inline constexpr std::array kEveryMethod{Method::xpbd,   Method::symmetric, Method::explicit_forces,
+                                         Method::sdirk2, Method::rk4,       Method::radau};
 
 /// A mirror through the origin, and then a shift.
 struct Placement {
@@ -36,7 +39,7 @@ struct Placement {
 inline constexpr std::size_t kBreakingSpring = 0;
 
 /// Every kind of body, spring, row and contact at work at once, with no round numbers. Under the
-/// higher-order methods, bodies and springs alone.
+/// higher-order methods, bodies and springs alone; under radau, joints too.
 World busy_world(Method method = Method::xpbd, const Placement& placement = {});
 
 void run(World& world, int frames);

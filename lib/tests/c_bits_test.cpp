@@ -5,6 +5,7 @@
 
 #include "busy_world.hpp"
 #include "c_support.hpp"
+#include "mechanisms.hpp"
 
 namespace hooke::tests {
 namespace {
@@ -104,6 +105,8 @@ TEST_F(CBits, Numbers) {
   EXPECT_EQ(result_of<hooke_fix>(hooke_fix_mul_div, a, b, c), mul_div(x, y, z));
   EXPECT_EQ(result_of<hooke_fix>(hooke_fix_sqrt, b), sqrt(y));
   EXPECT_EQ(result_of<hooke_fix>(hooke_fix_atan2, a, b), atan2(x, y));
+  EXPECT_EQ(result_of<hooke_fix>(hooke_fix_sin, a), sin(x));
+  EXPECT_EQ(result_of<hooke_fix>(hooke_fix_cos, a), cos(x));
   EXPECT_EQ(result_of<hooke_fix>(hooke_fix_parse, "-1/60"), Fix128(-1) / 60);
   EXPECT_EQ(result_of<hooke_fix>(hooke_fix_from_double, 0.1), Fix128::from_double(0.1));
   EXPECT_EQ(from_c(hooke_fix_from_int(-7)), -7);
@@ -125,6 +128,7 @@ TEST_F(CBits, VectorsAndQuaternions) {
   const Fix128 s = both(k), t = both(r);
   const Vec3 u = both(a), v = both(b);
   const Quat p = both(c), q = both(d);
+  EXPECT_EQ(result_of<hooke_quat>(hooke_quat_from_axis_angle, &a, k), from_axis_angle(u, s));
   EXPECT_EQ(result_of<hooke_vec3>(hooke_vec3_add, &a, &b), u + v);
   EXPECT_EQ(result_of<hooke_vec3>(hooke_vec3_sub, &a, &b), u - v);
   EXPECT_EQ(result_of<hooke_vec3>(hooke_vec3_scale, k, &a), s * u);
@@ -274,6 +278,190 @@ TEST_F(CBits, ReadyMadeJoints) {
   const std::span forces = cpp.row_forces(2);
   EXPECT_EQ(all_from_c(list_from<hooke_fix>(hooke_world_get_row_forces, world, 2)),
             std::vector(forces.begin(), forces.end()));
+}
+
+TEST_F(CBits, EveryKindOfJoint) {
+  add_bodies(2);
+  hooke_body a = fresh(hooke_body_init), b = a;
+  EXPECT_OK(hooke_world_get_body(world, 0, &a));
+  EXPECT_OK(hooke_world_get_body(world, 1, &b));
+  const hooke_curve curve = fresh(hooke_curve_init);
+  for (int i = 0; i < 2; ++i) {
+    cpp.add_curve(Sine());
+    EXPECT_OK(hooke_world_add_curve(world, &curve, nullptr));
+  }
+  for (const auto& [number, kind] : {std::pair{HOOKE_JOINT_BALL, JointKind::ball},
+                                     {HOOKE_JOINT_UNIVERSAL, JointKind::universal},
+                                     {HOOKE_JOINT_FIXED, JointKind::fixed},
+                                     {HOOKE_JOINT_DISTANCE, JointKind::distance},
+                                     {HOOKE_JOINT_CYLINDRICAL, JointKind::cylindrical},
+                                     {HOOKE_JOINT_HINGE, JointKind::hinge},
+                                     {HOOKE_JOINT_SLIDER, JointKind::slider}}) {
+    hooke_joint joint = fresh(hooke_joint_init);
+    joint.kind = number;
+    hooke_vec3 point, axis, point_b;
+    JointPlace place{.point = both(point), .axis = both(axis), .point_b = both(point_b)};
+    const hooke_vec3 axis_b = to_c(place.axis_b = cross(place.axis, place.point));
+    EXPECT_OK(hooke_joint_place(&joint, &a, &b, &point, &axis, &axis_b, &point_b));
+    JointSpec spec = joint_at(kind, cpp.body(1), cpp.body(0), place);
+    hooke_row row;
+    if (kind == JointKind::hinge || kind == JointKind::slider) {
+      joint.has_min = joint.has_max = joint.has_curve = 1;
+      spec.curve = joint.curve = 1;
+      joint.drive = &row;
+      spec.min = both(joint.min, -9, -8);
+      spec.max = both(joint.max);
+      spec.restitution = both(joint.restitution);
+      spec.bounce_threshold = both(joint.bounce_threshold);
+      spec.friction = both(joint.friction);
+      spec.drive = {both(joint.target), both(row)};
+    }
+    if (cpp.joint_count() == 0) {
+      cpp.add_joint(1, 0, std::make_shared<StandardJoint>(spec));
+      EXPECT_OK(hooke_world_add_joint(world, 0, 1, &joint, nullptr));
+    } else {
+      cpp.set_joint(0, 1, 0, std::make_shared<StandardJoint>(spec));
+      EXPECT_OK(hooke_world_set_joint(world, 0, 0, 1, &joint));
+    }
+    expect_same_after(1);
+    EXPECT_OK(hooke_world_get_body(world, 0, &a));
+    EXPECT_OK(hooke_world_get_body(world, 1, &b));
+
+    hooke_vec3 force, torque;
+    EXPECT_OK(hooke_world_get_joint_reaction(world, 0, &force, &torque));
+    EXPECT_EQ((Reaction{from_c(force), from_c(torque)}), cpp.joint_reaction(0));
+    const auto read = [&](auto function, auto... row_index) {
+      hooke_fix value;
+      return function(world, 0, row_index..., &value) == HOOKE_OK ? std::optional(from_c(value))
+                                                                  : std::nullopt;
+    };
+    const std::size_t last = cpp.row_forces(0).size() - 1;
+    EXPECT_EQ(read(hooke_world_get_joint_angle), cpp.joint_angle(0));
+    EXPECT_EQ(read(hooke_world_get_joint_offset), cpp.joint_offset(0));
+    EXPECT_EQ(read(hooke_world_get_row_angle, last), cpp.row_angle(0, last));
+  }
+}
+
+TEST_F(CBits, CurvesLoadsAndShifts) {
+  add_bodies(2);
+  hooke_curve sine = fresh(hooke_curve_init), line = sine;
+  std::array<hooke_curve_point, 2> points{};
+  line = {sizeof line, HOOKE_CURVE_BROKEN_LINE, 2, points.data()};
+  cpp.add_curve(BrokenLine{{both(points[0].time, -2, -1), both(points[0].value)},
+                           {both(points[1].time), both(points[1].value)}});
+  cpp.add_curve(
+      Sine{both(sine.frequency), both(sine.amplitude), both(sine.phase), both(sine.offset)});
+  for (int i = 0; i < 2; ++i) EXPECT_OK(hooke_world_add_curve(world, &line, nullptr));
+  EXPECT_OK(hooke_world_set_curve(world, 1, &sine));
+
+  hooke_load load = fresh(hooke_load_init);
+  EXPECT_OK(hooke_world_add_load(world, &load, nullptr));
+  load = {sizeof load, 1, 1, 0};
+  cpp.add_load({1, both(load.force), both(load.torque), both(load.local_anchor), 0});
+  EXPECT_OK(hooke_world_set_load(world, 0, &load));
+
+  const hooke_body base{.size = offsetof(hooke_body, mass), .kind = HOOKE_BODY_KINEMATIC};
+  hooke_shift shift{sizeof shift, 1, 1};
+  cpp.set_shift(cpp.add_body({.kind = BodyKind::kinematic}), Shift{both(shift.offset), 1});
+  EXPECT_OK(hooke_world_add_body(world, &base, nullptr));
+  EXPECT_OK(hooke_world_set_shift(world, 2, &shift));
+  expect_same_after(2);
+
+  // What is read back changes nothing when it is set again.
+  std::uint32_t count = 0;
+  EXPECT_OK(hooke_world_get_curve_count(world, &count));
+  EXPECT_EQ(count, 2);
+  for (std::uint32_t i = 0; i < count; ++i) {
+    hooke_curve curve = fresh(hooke_curve_init);
+    EXPECT_OK(hooke_world_get_curve(world, i, &curve));
+    const auto listed = list_from<hooke_curve_point>(hooke_world_get_curve_points, world, i);
+    curve.points = listed.data();
+    EXPECT_OK(hooke_world_set_curve(world, i, &curve));
+  }
+  EXPECT_OK(hooke_world_get_load_count(world, &count));
+  EXPECT_EQ(count, 1);
+  load = fresh(hooke_load_init);
+  shift = fresh(hooke_shift_init);
+  EXPECT_OK(hooke_world_get_load(world, 0, &load));
+  EXPECT_OK(hooke_world_set_load(world, 0, &load));
+  EXPECT_OK(hooke_world_get_shift(world, 2, &shift));
+  EXPECT_OK(hooke_world_set_shift(world, 2, &shift));
+  expect_same_after(1);
+
+  EXPECT_OK(hooke_world_get_shift(world, 0, &shift));
+  EXPECT_OK(hooke_world_set_shift(world, 2, &shift));
+  cpp.set_shift(2, std::nullopt);
+  expect_same_after(1);
+}
+
+TEST_F(CBits, RadauAndItsReport) {
+  const std::vector<std::uint8_t> bytes = save_snapshot(mechanisms());
+  EXPECT_OK(hooke_world_restore(world, bytes.data(), bytes.size()));
+  hooke_settings settings = fresh(hooke_settings_init);
+  EXPECT_OK(hooke_world_get_settings(world, &settings));
+  settings.method = HOOKE_METHOD_RADAU;
+  EXPECT_OK(hooke_world_set_stages(world, 2));
+  EXPECT_OK(hooke_world_set_settings(world, &settings));
+  std::int32_t stages = 0;
+  EXPECT_OK(hooke_world_get_stages(world, &stages));
+  EXPECT_EQ(stages, 2);
+
+  cpp = mechanisms(Method::radau, 2);
+  const StepReport& report = cpp.step(kFrame);
+  EXPECT_OK(world.step());
+  EXPECT_EQ(list_from<std::uint32_t>(hooke_world_get_halvings, world), report.halvings);
+  EXPECT_GT(report.halvings.at(0), 0);
+  hooke_closed_joint closed = fresh(hooke_closed_joint_init);
+  EXPECT_OK(hooke_world_get_closed_joint(world, &closed));
+  EXPECT_EQ(closed.found, 1);
+  EXPECT_EQ(closed.joint, report.closed.value().joint);
+  EXPECT_EQ(closed.row, report.closed.value().row);
+  EXPECT_TRUE(near(from_c(closed.gap), 0.001_fx));
+  expect_same_after(1);
+  EXPECT_OK(hooke_world_get_closed_joint(world, &closed));
+  EXPECT_EQ(closed.found, 0);
+
+  for (const std::int64_t length : {1, 2})
+    EXPECT_OK(hooke_world_add_distance_joint(world, 0, cpp.bodies().size() - 1, {length, 0},
+                                             nullptr, nullptr, nullptr));
+  const std::uint64_t before = world.hash();
+  EXPECT_TRUE(fails(world.step(), HOOKE_NO_CONVERGENCE, "frame 3: joint"));
+  EXPECT_EQ(world.hash(), before);
+}
+
+TEST_F(CBits, RemovalAndReplacement) {
+  cpp = busy_world();
+  cpp.add_load({.body = 3});
+  const std::vector<std::uint8_t> bytes = save_snapshot(cpp);
+  EXPECT_OK(hooke_world_restore(world, bytes.data(), bytes.size()));
+  const auto remove = [&](auto in_c, auto has, auto in_cpp, std::uint32_t index) {
+    std::int32_t before = 0, after = 1;
+    EXPECT_OK(has(world, index, &before));
+    EXPECT_OK(in_c(world, index));
+    EXPECT_OK(has(world, index, &after));
+    EXPECT_EQ(before - after, 1);
+    EXPECT_TRUE(fails(in_c(world, index), HOOKE_UNKNOWN_INDEX, "has been removed"));
+    (cpp.*in_cpp)(index);
+    expect_same_after(1);
+  };
+  remove(hooke_world_remove_spring, hooke_world_has_spring, &World::remove_spring, 3);
+  remove(hooke_world_remove_joint, hooke_world_has_joint, &World::remove_joint, 1);
+  remove(hooke_world_remove_collider, hooke_world_has_collider, &World::remove_collider, 2);
+  remove(hooke_world_remove_load, hooke_world_has_load, &World::remove_load, 0);
+  remove(hooke_world_remove_body, hooke_world_has_body, &World::remove_body, 4);
+
+  const hooke_collider collider = fresh(hooke_collider_init);
+  hooke_coordinate coordinate = fresh(hooke_coordinate_init);
+  cpp.set_collider(2, {});
+  cpp.set_joint(
+      1, 3, 2,
+      std::make_shared<CoordinateJoint>(std::vector{Coordinate{.axis = both(coordinate.axis)}}));
+  EXPECT_OK(hooke_world_set_collider(world, 2, &collider));
+  const hooke_rows_callback idle = [](auto...) { return 0; };
+  EXPECT_OK(hooke_world_set_custom_joint(world, 1, 3, 2, 4, sizeof(hooke_row), idle, nullptr));
+  EXPECT_EQ(list_from<hooke_fix>(hooke_world_get_row_forces, world, 1).size(), 4);
+  EXPECT_OK(hooke_world_set_coordinate_joint(world, 1, 2, 3, &coordinate, 1));
+  expect_same_after(1);
 }
 
 TEST_F(CBits, CoordinatesWithEveryKindOfRow) {

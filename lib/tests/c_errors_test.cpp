@@ -101,6 +101,24 @@ TEST_F(CErrors, NullPointersAreRefused) {
                        nullptr, nullptr);
   expect_nulls_refused(hooke_world_get_row_forces, world, 0, &x, 1, &count);
 
+  hooke_joint joint = fresh(hooke_joint_init);
+  hooke_curve curve = fresh(hooke_curve_init);
+  hooke_load load = fresh(hooke_load_init);
+  hooke_shift shift = fresh(hooke_shift_init);
+  hooke_closed_joint closed = fresh(hooke_closed_joint_init);
+  expect_nulls_refused(hooke_joint_place, &joint, &body, &body, &v, nullptr, nullptr, nullptr);
+  expect_nulls_refused(hooke_world_add_joint, world, 0, 1, &joint, nullptr);
+  expect_nulls_refused(hooke_world_set_joint, world, 0, 0, 1, &joint);
+  expect_nulls_refused(hooke_world_get_joint_angle, world, 0, &x);
+  expect_nulls_refused(hooke_world_get_joint_reaction, world, 0, &v, &v);
+  expect_nulls_refused(hooke_world_get_closed_joint, world, &closed);
+  expect_nulls_refused(hooke_world_get_stages, world, &flag);
+  expect_nulls_refused(hooke_world_has_body, world, 0, &flag);
+  expect_nulls_refused(hooke_world_add_curve, world, &curve, nullptr);
+  expect_nulls_refused(hooke_world_add_load, world, &load, nullptr);
+  expect_nulls_refused(hooke_world_get_shift, world, 0, &shift);
+  expect_nulls_refused(hooke_world_set_shift, world, 0, &shift);
+
   expect_nulls_refused(hooke_world_add_deformable, world, &mesh, nullptr, nullptr);
   expect_nulls_refused(hooke_world_add_deformable_cube, world, &v, x, x, nullptr, nullptr);
   expect_nulls_refused(hooke_world_add_deformable_box, world, &v, &v, cells.data(), x, nullptr,
@@ -179,6 +197,14 @@ TEST_F(CErrors, AValueThatMakesNoSenseIsNamed) {
   settings.method = -1;
   invalid(hooke_world_set_settings(world, &settings), "-1 is not a known method");
   invalid(hooke_world_add_deformable(world, &mesh, nullptr, nullptr), "a density or");
+  hooke_curve curve{sizeof curve, HOOKE_CURVE_BROKEN_LINE, 1};
+  invalid(hooke_world_add_curve(world, &curve, nullptr), "points must not be null");
+  curve.kind = 2;
+  invalid(hooke_world_add_curve(world, &curve, nullptr), "2 is not a known kind of curve");
+  const hooke_joint joint{sizeof joint, 7};
+  invalid(hooke_world_add_joint(world, 0, 1, &joint, nullptr), "7 is not a known kind of joint");
+  invalid(hooke_world_get_joint_offset(world, 0, &x), "the joint has no offset");
+  invalid(hooke_world_set_stages(world, 4), "stages");
   collider.shape = 6;
   invalid(hooke_world_add_collider(world, &collider, nullptr), "6 is not a known shape");
   collider = {sizeof collider, HOOKE_SHAPE_GRID, {UINT32_MAX, UINT32_MAX, UINT32_MAX}, &x};

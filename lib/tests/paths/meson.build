@@ -1,5 +1,6 @@
 path_tests = executable('path_tests',
   '../busy_world.cpp',
+  '../mechanisms.cpp',
   'execution_test.cpp',
   'islands.cpp',
   'same_bits_test.cpp',

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "../busy_world.hpp"
+#include "../mechanisms.hpp"
 #include "../support.hpp"
 #include "islands.hpp"
 
@@ -96,7 +97,7 @@ const std::array kFamilies{family<FlightJob<RigidMotion>>("points", Kind::points
 
 Method method_for(Kind kind, std::size_t turn) {
   const bool is_soft = kind == Kind::particles || kind == Kind::tetrahedron;
-  return is_soft ? Method::xpbd : kEveryMethod[turn % kEveryMethod.size()];
+  return is_soft ? Method::xpbd : kKernelMethods[turn % kKernelMethods.size()];
 }
 
 /// Forty give each method each kind of frame. HOOKE_ROUNDS asks for a longer search.
@@ -115,15 +116,17 @@ using SameBits = VariantTest;
 
 TEST_P(SameBits, InABusyWorld) {
   for (const Method method : kEveryMethod) {
-    const Trial trial{busy_world(method), kFrame, 4};
-    const Outcome portable = play(trial);
-    ASSERT_EQ(portable.error, "");
-    EXPECT_TRUE(same(portable, play(trial, GetParam()))) << static_cast<int>(method);
+    for (const World& world : {busy_world(method), mechanisms(method)}) {
+      const Trial trial{world, kFrame, 4};
+      const Outcome portable = play(trial);
+      ASSERT_EQ(portable.error, "");
+      EXPECT_TRUE(same(portable, play(trial, GetParam()))) << static_cast<int>(method);
+    }
   }
 }
 
 TEST_P(SameBits, InALadderOfEveryKindOfSpring) {
-  for (const Method method : kEveryMethod) {
+  for (const Method method : kKernelMethods) {
     const Trial trial = ladder(method, 61, 142, 3);
     const Outcome portable = play(trial);
     ASSERT_EQ(portable.error, "");
@@ -197,7 +200,7 @@ class SameBitsOnThreads : public testing::Test {
 
 // About an eighth of a ladder's springs have one kind and one colour.
 TEST_F(SameBitsOnThreads, InALadder) {
-  for (const Method method : kEveryMethod) {
+  for (const Method method : kKernelMethods) {
     SCOPED_TRACE(static_cast<int>(method));
     const std::size_t tops = 6 * SwingingSpringJob::kShare + 1;
     EXPECT_EQ(expect_same(ladder(method, tops, 10 * PointSpringJob<1>::kShare + 2, 1)), "");

@@ -8,21 +8,6 @@
 namespace hooke::tests {
 namespace {
 
-World restored(const Bytes& snapshot, World world = World()) {
-  restore_snapshot(world, snapshot);
-  return world;
-}
-
-// state_of() reads the worlds without the snapshot's own list of fields.
-void expect_to_go_on_alike(World a, World b) {
-  for (int frame = 0; frame < 4; ++frame) {
-    ASSERT_EQ(state_of(a), state_of(b)) << difference(a, b);
-    ASSERT_EQ(state_hash(a), state_hash(b)) << difference(a, b);
-    run(a, 1);
-    run(b, 1);
-  }
-}
-
 TEST(Snapshot, AnEmptyWorldGoesOnAsTheUnbrokenRunFromEveryFrame) {
   for (const Method method : kEveryMethod) {
     World world = busy_world(method);

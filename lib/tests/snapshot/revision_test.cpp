@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "../busy_world.hpp"
+#include "../mechanisms.hpp"
 #include "../support.hpp"
 #include "samples.hpp"
 
@@ -45,10 +46,11 @@ std::string hashes() {
     run(world, 30);
     lines << name << ' ' << std::hex << state_hash(world) << '\n';
   };
-  for (const Method method : kEveryMethod) {
+  for (const Method method : kKernelMethods) {
     const std::string number = std::to_string(static_cast<int>(method));
     add("busy/method-" + number, busy_world(method));
     add("cloth/method-" + number, cloth(method));
+    add("mechanisms/method-" + number, mechanisms(method));
   }
   add("jelly", jelly());
   return first_line() + lines.str();

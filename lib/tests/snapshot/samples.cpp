@@ -1,5 +1,8 @@
 #include "samples.hpp"
 
+#include <gtest/gtest.h>
+
+#include "../busy_world.hpp"
 #include "world/access.hpp"
 #include "world/snapshot/bytes.hpp"
 
@@ -124,6 +127,21 @@ Bytes resealed(Bytes snapshot) {
 std::string difference(const World& first, const World& second) {
   const auto found = first_difference(first, second);
   return found ? describe(*found) : "none";
+}
+
+World restored(const Bytes& snapshot, World world) {
+  restore_snapshot(world, snapshot);
+  return world;
+}
+
+// state_of() reads the worlds without the snapshot's own list of fields.
+void expect_to_go_on_alike(World a, World b) {
+  for (int frame = 0; frame < 4; ++frame) {
+    ASSERT_EQ(state_of(a), state_of(b)) << difference(a, b);
+    ASSERT_EQ(state_hash(a), state_hash(b)) << difference(a, b);
+    run(a, 1);
+    run(b, 1);
+  }
 }
 
 std::string path_of(const std::string& name) { return HOOKE_SNAPSHOT_TESTS "/" + name; }

@@ -27,6 +27,10 @@ Bytes resealed(Bytes snapshot);
 /// The first difference in words, or `none`.
 std::string difference(const World& first, const World& second);
 
+World restored(const Bytes& snapshot, World world = World());
+
+void expect_to_go_on_alike(World a, World b);
+
 /// Of a file in this folder.
 std::string path_of(const std::string& name);
 

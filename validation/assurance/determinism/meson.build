@@ -3,6 +3,7 @@ determinism_includes = include_directories('.', '../../../lib/tests')
 # Needs lib/ alone, so that it builds for any target.
 determinism_lib = static_library('determinism',
   '../../../lib/tests/busy_world.cpp',
+  '../../../lib/tests/mechanisms.cpp',
   'play.cpp',
   'record.cpp',
   'scene.cpp',

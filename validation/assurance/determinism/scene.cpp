@@ -21,6 +21,12 @@ std::string step_and_report(World& world, TimeStep dt, std::span<const Kick> kic
   const StepReport& report = world.step(dt, kicks);
   std::string text = "events";
   for (const std::uint32_t count : report.events) text += " " + std::to_string(count);
+  if (!report.halvings.empty()) text += "; halvings";
+  for (const std::uint32_t count : report.halvings) text += " " + std::to_string(count);
+  if (report.closed) {
+    text += "; joint " + std::to_string(report.closed->joint) + " was open by " +
+            report.closed->gap.to_string() + " in row " + std::to_string(report.closed->row);
+  }
   for (const SpringBreak& broken : report.breaks) {
     text += "; spring " + std::to_string(broken.spring) + " broke in substep " +
             std::to_string(broken.substep) + " at " + broken.time.to_string();
@@ -36,11 +42,20 @@ std::vector<Scene> all_scenes() {
           net_scene("net-sdirk2", Method::sdirk2),
           net_scene("net-rk4", Method::rk4),
           machines_scene(),
+          mechanisms_scene("mechanisms-xpbd", Method::xpbd),
+          mechanisms_scene("mechanisms-symmetric", Method::symmetric),
+          mechanisms_scene("mechanisms-explicit", Method::explicit_forces),
+          mechanisms_scene("mechanisms-sdirk2", Method::sdirk2),
+          mechanisms_scene("mechanisms-rk4", Method::rk4),
+          mechanisms_scene("mechanisms-radau-1", Method::radau, 1),
+          mechanisms_scene("mechanisms-radau-2", Method::radau, 2),
+          mechanisms_scene("mechanisms-radau-3", Method::radau, 3),
           soft_scene(),
           soft_alone_scene(),
           busy_scene("busy-xpbd", Method::xpbd),
           busy_scene("busy-symmetric", Method::symmetric),
           busy_scene("busy-explicit", Method::explicit_forces),
+          busy_scene("busy-radau", Method::radau),
           large_scene(),
           overflow_scene(),
           chaos_scene()};

@@ -36,6 +36,7 @@ std::vector<Scene> all_scenes();
 Scene numbers_scene();
 Scene net_scene(const std::string& name, hooke::Method method);
 Scene machines_scene();
+Scene mechanisms_scene(const std::string& name, hooke::Method method, int stages = 0);
 Scene soft_scene();
 Scene soft_alone_scene();
 Scene large_scene();

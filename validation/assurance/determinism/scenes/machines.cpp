@@ -1,6 +1,7 @@
 // Joints made of rows.
 
 #include "hooke/joints.hpp"
+#include "mechanisms.hpp"
 #include "random.hpp"
 #include "scene.hpp"
 
@@ -84,6 +85,30 @@ World machines() {
   return world;
 }
 
+// Between frames a load is edited, and a wheel is taken off and later put back on another axle.
+std::string work_mechanisms(World& world, int frame) {
+  constexpr std::size_t kWheel = 4;
+  world.set_load(1, {world.load(1).body, {cos(Fix128(frame)), 2, 0}, {}, {0.1_fx, 0, 0}, 0});
+  if (frame == 9 && world.has_joint(tests::kLimitedHinge)) world.remove_body(kWheel);
+  if (frame == 14 && !world.has_body(kWheel)) {
+    world.set_body(kWheel,
+                   {.inertia = Vec3{1, 2, 2}, .orientation = from_axis_angle({1, 2, 3}, 4)});
+    const JointSpec axle =
+        joint_at(JointKind::hinge, world.body(kWheel), world.body(0), {{1, 0, 0}, {0, 0, 1}});
+    world.set_joint(tests::kLimitedHinge, kWheel, 0, std::make_shared<StandardJoint>(axle));
+  }
+  std::string results = step_and_report(world);
+  for (std::size_t joint = 0; joint < world.joint_count(); ++joint) {
+    if (!world.has_joint(joint)) continue;
+    const Reaction reaction = world.joint_reaction(joint);
+    for (const Fix128 value :
+         {length(reaction.force), length(reaction.torque),
+          world.joint_angle(joint).value_or(0) + world.joint_offset(joint).value_or(0)})
+      results += " " + value.to_string();
+  }
+  return results;
+}
+
 World whirled_chain() {
   World world({.gravity = {0, -9.81_fx, 0}, .substeps = 1, .method = Method::symmetric});
   const std::size_t crank =
@@ -102,6 +127,11 @@ World whirled_chain() {
 
 // Every response of a row, on a chain of limited hinges and on each kind of coordinate.
 Scene machines_scene() { return {"machines", 40, machines}; }
+
+// Curves, loads, a shift and clamps, with every kind of joint where the method takes them.
+Scene mechanisms_scene(const std::string& name, Method method, int stages) {
+  return {name, 16, [=] { return tests::mechanisms(method, stages); }, work_mechanisms};
+}
 
 // A crank whirls a chain of springs with a tumbling box in it, and so feeds the motion for ever.
 Scene chaos_scene() { return {"chaos", 10000, whirled_chain}; }

@@ -57,6 +57,9 @@ std::string calculate(World& /*world*/, int frame) {
   note("mul_div", [&] { return mul_div(u.x, u.y, u.z); });
   note("sqrt", [&] { return sqrt(u.x); });
   note("atan2", [&] { return atan2(u.x, u.y); });
+  note("sin", [&] { return sin(u.x); });
+  note("cos", [&] { return cos(u.y); });
+  note("from_axis_angle", [&] { return from_axis_angle(u, v.x).vector(); });
   note("dot", [&] { return dot(u, v); });
   note("cross", [&] { return cross(u, v); });
   note("length", [&] { return length(u); });

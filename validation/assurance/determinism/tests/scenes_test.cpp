@@ -41,6 +41,14 @@ TEST(Scenes, SpringsBreakBeforeTheSnapshot) {
   EXPECT_THAT(results_up_to(net, net.checkpoint()), HasSubstr("broke"));
 }
 
+TEST(Scenes, RadauClosesAJointHalvesASubstepAndBounces) {
+  const Scene scene = mechanisms_scene("mechanisms", Method::radau, 3);
+  const std::string results = results_up_to(scene, 8);
+  EXPECT_THAT(results, HasSubstr("was open by 0.00"));
+  EXPECT_THAT(results, testing::ContainsRegex("halvings [1-9]"));
+  EXPECT_THAT(results, testing::ContainsRegex("events (0 )?[1-9]"));
+}
+
 TEST(Scenes, AStepFails) {
   const Scene scene = overflow_scene();
   EXPECT_THAT(results_up_to(scene, scene.frames), HasSubstr("body 13"));

@@ -48,6 +48,19 @@ TEST(Allocation, MechanismsStepWithNoneWhileTheirLoadsAndCurvesChange) {
   }
 }
 
+TEST(Allocation, HeldBarsStepWithNoneWhileTheirLoadsChange) {
+  for (const Method method : kSoftMethods) {
+    World world = held_bars(method);
+    const SoftKick kick{1, {1, 2, 3}, {{1, 1}}, 1};
+    world.prepare(kFrame);
+    EXPECT_EQ(allocations_in([&] { world.step(kFrame, {}, {&kick, 1}); }), 0);
+    SoftLoad load = world.soft_load(2);
+    load.force.x += 1;
+    world.set_soft_load(2, load);
+    EXPECT_EQ(allocations_in([&] { run(world, 1); }), 0);
+  }
+}
+
 TEST(Allocation, MovingABodyOrAParticleNeedsNoNewPreparation) {
   World world = busy_world();
   run(world, 1);
@@ -153,6 +166,10 @@ TEST(Allocation, RunningOutOfMemoryChangesNothing) {
   survives("curve", hooke_world_add_curve, &curve, nullptr);
   survives("load", hooke_world_add_load, &load, nullptr);
   survives("new joint", hooke_world_set_joint, 0, 0, 4, &joint);
+  const std::uint32_t corner = 0;
+  const hooke_pin pin{
+      .size = sizeof pin, .has_body = 1, .body = 4, .particle_count = 1, .particles = &corner};
+  survives("pin", hooke_world_add_pin, &pin, nullptr);
   survives("removal", hooke_world_remove_body, 5);
   survives("deformable", hooke_world_add_deformable_cube, &hinge.axis, kOneInC, kOneInC, nullptr,
            nullptr);

@@ -167,6 +167,11 @@ std::vector<Fix128> state_of(const World& world) {
     for (const Fix128 force : world.row_forces(i)) numbers.push_back(force);
     if (const auto angle = world.joint_angle(i)) numbers.push_back(*angle);
   }
+  for (std::size_t i = 0; i < world.pin_count(); ++i) {
+    if (!world.has_pin(i)) continue;
+    add(world.pin_reaction(i).force);
+    add(world.pin_reaction(i).torque);
+  }
   for (std::size_t i = 0; i < world.colliders().size(); ++i) {
     if (world.has_collider(i)) add(world.collider_force(i));
   }

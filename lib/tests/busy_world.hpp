@@ -10,6 +10,8 @@ namespace hooke::tests {
 inline constexpr TimeStep kFrame{1, 60};
 inline constexpr std::array kMethods{Method::xpbd, Method::symmetric, Method::explicit_forces};
 inline constexpr std::array kHigherOrderMethods{Method::sdirk2, Method::rk4};
+/// Those that take deformable bodies.
+inline constexpr std::array kSoftMethods = kMethods;
 /// Those whose springs the paths' kernels solve.
 inline constexpr std::array kKernelMethods{Method::xpbd, Method::symmetric, Method::explicit_forces,
                                            Method::sdirk2, Method::rk4};

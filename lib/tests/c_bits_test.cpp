@@ -429,6 +429,71 @@ TEST_F(CBits, RadauAndItsReport) {
   EXPECT_EQ(world.hash(), before);
 }
 
+TEST_F(CBits, SoftLoadsKicksAndPins) {
+  cpp = held_bars();
+  cpp.remove_pin(4);
+  const std::vector<std::uint8_t> bytes = save_snapshot(cpp);
+  EXPECT_OK(hooke_world_set_memory_limit(world, 77));
+  EXPECT_OK(hooke_world_restore(world, bytes.data(), bytes.size()));
+  hooke_settings settings = fresh(hooke_settings_init);
+  hooke_material material = fresh(hooke_material_init);
+  hooke_fix damping;
+  cpp.deformable(1).config.stiffness_damping = both(damping);
+  EXPECT_OK(hooke_world_set_stiffness_damping(world, 1, damping));
+  EXPECT_OK(hooke_world_get_material(world, 1, &material));
+  EXPECT_OK(hooke_world_set_material(world, 1, &material));
+  EXPECT_EQ(result_of<hooke_fix>(hooke_world_get_stiffness_damping, world, 1), from_c(damping));
+  EXPECT_OK(hooke_world_get_settings(world, &settings));
+  EXPECT_OK(hooke_world_set_settings(world, &settings));
+  std::uint64_t limit = 0;
+  EXPECT_OK(hooke_world_get_memory_limit(world, &limit));
+  EXPECT_EQ(limit, 77);
+
+  const hooke_vec3 min = to_c(Vec3{0.5_fx, -1, -1}), max = to_c(Vec3{2, 1, 1});
+  const Region region = region_of(cpp.deformables()[1], from_c(min), from_c(max));
+  const auto particles =
+      list_from<std::uint32_t>(hooke_world_get_region_particles, world, 1, &min, &max);
+  const auto faces = list_from<std::uint32_t>(hooke_world_get_region_faces, world, 1, &min, &max);
+  const auto shares = list_from<hooke_share>(hooke_world_get_region_shares, world, 1, &min, &max);
+  EXPECT_EQ(
+      list_from<hooke_share>(hooke_world_get_region_shares, world, 1, nullptr, nullptr).size(), 12);
+
+  hooke_soft_load load{sizeof load, 1, 1, 0, 4, 2, shares.data(), faces.data()};
+  const SoftLoad in_cpp{1, both(load.force), region.shares, both(load.pressure), region.faces, 0};
+  cpp.set_soft_load(0, in_cpp);
+  cpp.remove_soft_load(cpp.add_soft_load(in_cpp));
+  std::uint32_t index = 0;
+  EXPECT_OK(hooke_world_set_soft_load(world, 0, &load));
+  EXPECT_OK(hooke_world_add_soft_load(world, &load, &index));
+  EXPECT_OK(hooke_world_remove_soft_load(world, index));
+  hooke_pin pin{sizeof pin, 1, 0, 1, 1, 0, 4, particles.data()};
+  cpp.add_pin({1, region.particles, {}, Shift{both(pin.shift), 0}});
+  EXPECT_OK(hooke_world_add_pin(world, &pin, &index));
+  expect_same_after(1);
+
+  std::swap(pin.has_body, pin.has_curve);
+  cpp.set_pin(index, {1, region.particles, 1});
+  cpp.remove_pin(2);
+  EXPECT_OK(hooke_world_set_pin(world, index, &pin));
+  EXPECT_OK(hooke_world_remove_pin(world, 2));
+  hooke_soft_kick kick{sizeof kick, 1, 1, 4, shares.data()};
+  cpp.step(kFrame, {}, std::array{SoftKick{1, both(kick.impulse), region.shares, 1}});
+  EXPECT_OK(hooke_world_step_with_soft_kicks(world, kOneInC, kSixtyInC, nullptr, 0, &kick, 1));
+  expect_same_after(1);
+  hooke_vec3 force, torque;
+  EXPECT_OK(hooke_world_get_pin_reaction(world, index, &force, &torque));
+  EXPECT_EQ((Reaction{from_c(force), from_c(torque)}), cpp.pin_reaction(index));
+
+  std::array<std::uint32_t, 2> counts{};
+  std::array<std::int32_t, 2> has{};
+  EXPECT_OK(hooke_world_get_soft_load_count(world, counts.data()));
+  EXPECT_OK(hooke_world_get_pin_count(world, &counts[1]));
+  EXPECT_OK(hooke_world_has_soft_load(world, 2, has.data()));
+  EXPECT_OK(hooke_world_has_pin(world, 2, &has[1]));
+  EXPECT_EQ(counts, (std::array<std::uint32_t, 2>{4, 6}));
+  EXPECT_EQ(has, (std::array{1, 0}));
+}
+
 TEST_F(CBits, RemovalAndReplacement) {
   cpp = busy_world();
   cpp.add_load({.body = 3});

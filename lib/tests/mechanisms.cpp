@@ -144,4 +144,40 @@ class Workshop {
 
 World mechanisms(Method method, int stages) { return Workshop(method, stages).build(); }
 
+World held_bars(Method method, int stages) {
+  World world(
+      {.gravity = {0.3_fx, -9.81_fx, 0}, .substeps = 2, .method = method, .stages = stages});
+  Random random;
+  const std::size_t wave = world.add_curve(Sine{1.7_fx, 0.9_fx, 0.3_fx});
+  const std::size_t crank = world.add_body({.kind = BodyKind::kinematic,
+                                            .orientation = random.rotation(),
+                                            .angular_velocity = random.vector(1)});
+  world.set_shift(crank, Shift{random.vector(0.1_fx), wave});
+  const std::size_t weight = world.add_body({.mass = 9,
+                                             .inertia = Vec3{1, 2, 2},
+                                             .position = {1.2_fx, 0, 0},
+                                             .orientation = random.rotation(),
+                                             .angular_velocity = random.vector(1)});
+  world.add_spring({crank, weight, {}, random.vector(0.2_fx), 1, 50, 1});
+
+  DeformableBody bar = DeformableBody::new_box({}, {2, 0.5_fx, 0.6_fx}, {2, 1, 1}, 90);
+  bar.config = {.youngs_modulus = 40000, .stiffness_damping = 0.003_fx};
+  const auto slice = [&](Fix128 x) {
+    return region_of(bar, {x - 0.1_fx, -1, -1}, {x + 0.1_fx, 1, 1});
+  };
+  for (int i = 0; i < 2; ++i) world.add_deformable(bar);
+  world.remove_pin(world.add_pin({1, {1}}));
+  world.add_pin({0, slice(-1).particles, crank});
+  world.add_pin({0, slice(1).particles, weight});
+  world.add_pin({.deformable = 1,
+                 .particles = slice(-1).particles,
+                 .shift = Shift{random.vector(0.1_fx), wave}});
+  world.add_pin({1, {2}});
+  world.remove_soft_load(world.add_soft_load({}));
+  world.add_soft_load(
+      {.deformable = 0, .pressure = 700, .faces = region_of(bar).faces, .curve = wave});
+  world.add_soft_load({1, random.vector(99), slice(1).shares, -300, slice(1).faces});
+  return world;
+}
+
 }  // namespace hooke::tests

@@ -31,6 +31,8 @@ struct DeformableConfig {
   Vec3 gravity;         ///< for stepping alone; a World uses its own
   int substeps = 8;     ///< likewise
   Execution execution;  ///< likewise
+  /// β, in s: a small mode of ω rad/s gets the damping ratio β ω/2. Rigid motion gets none.
+  Fix128 stiffness_damping;
 
   friend bool operator==(const DeformableConfig&, const DeformableConfig&) = default;
 };

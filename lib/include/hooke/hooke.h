@@ -149,9 +149,12 @@ hooke_status hooke_world_copy(const hooke_world* world, hooke_world** out);
 hooke_status hooke_world_destroy(hooke_world* world);
 hooke_status hooke_world_get_settings(const hooke_world* world, hooke_settings* out);
 hooke_status hooke_world_set_settings(hooke_world* world, const hooke_settings* settings);
-/* Of radau: 1, 2 or 3; 0 is the default, 3. hooke_world_set_settings leaves them as they are. */
+/* Two settings of radau, which hooke_world_set_settings leaves as they are: 1, 2 or 3 stages, and
+ * the bytes that its factors may take. 0 is the default of each: 3, and 4 GiB. */
 hooke_status hooke_world_get_stages(const hooke_world* world, int32_t* out);
 hooke_status hooke_world_set_stages(hooke_world* world, int32_t stages);
+hooke_status hooke_world_get_memory_limit(const hooke_world* world, uint64_t* out);
+hooke_status hooke_world_set_memory_limit(hooke_world* world, uint64_t bytes);
 /* Makes room for so many in all. Without it, room grows by doubling. */
 hooke_status hooke_world_reserve(hooke_world* world, size_t bodies, size_t springs);
 
@@ -234,7 +237,7 @@ hooke_status hooke_box_inertia(hooke_fix mass, const hooke_vec3* sizes, hooke_ve
 hooke_status hooke_world_add_body(hooke_world* world, const hooke_body* body, uint32_t* index);
 hooke_status hooke_world_get_body(const hooke_world* world, uint32_t index, hooke_body* out);
 hooke_status hooke_world_set_body(hooke_world* world, uint32_t index, const hooke_body* body);
-/* Removes its springs, joints, loads and shift too. */
+/* Removes its springs, joints, loads, shift and pins too. */
 hooke_status hooke_world_remove_body(hooke_world* world, uint32_t index);
 hooke_status hooke_world_has_body(const hooke_world* world, uint32_t index, int32_t* out);
 
@@ -549,6 +552,88 @@ hooke_status hooke_world_set_velocities(hooke_world* world, uint32_t deformable,
                                         const hooke_vec3* values, size_t count);
 hooke_status hooke_world_set_inverse_masses(hooke_world* world, uint32_t deformable, uint32_t first,
                                             const hooke_fix* values, size_t count);
+
+/* In seconds. hooke_world_set_material leaves it as it is. */
+hooke_status hooke_world_get_stiffness_damping(const hooke_world* world, uint32_t deformable,
+                                               hooke_fix* out);
+hooke_status hooke_world_set_stiffness_damping(hooke_world* world, uint32_t deformable,
+                                               hooke_fix value);
+
+/* ---- Loads, kicks and pins of deformable bodies (soft_loads.hpp) ---- */
+
+typedef struct hooke_share {
+  uint32_t particle;
+  hooke_fix share;
+} hooke_share;
+
+/* Lists of what is now in a box, or with `min` and `max` both null of the whole body. The faces are
+ * counted as indices, three to each. */
+hooke_status hooke_world_get_region_particles(const hooke_world* world, uint32_t deformable,
+                                              const hooke_vec3* min, const hooke_vec3* max,
+                                              uint32_t* out, size_t capacity, size_t* count);
+hooke_status hooke_world_get_region_faces(const hooke_world* world, uint32_t deformable,
+                                          const hooke_vec3* min, const hooke_vec3* max,
+                                          uint32_t* out, size_t capacity, size_t* count);
+hooke_status hooke_world_get_region_shares(const hooke_world* world, uint32_t deformable,
+                                           const hooke_vec3* min, const hooke_vec3* max,
+                                           hooke_share* out, size_t capacity, size_t* count);
+
+typedef struct hooke_soft_load {
+  uint32_t size;
+  uint32_t deformable;
+  int32_t has_curve; /* 0: a steady load */
+  uint32_t curve;
+  uint32_t share_count, face_count;
+  const hooke_share* shares; /* of the force */
+  const uint32_t* faces;     /* for the pressure, three particles each */
+  hooke_vec3 force;
+  hooke_fix pressure;
+} hooke_soft_load;
+hooke_status hooke_soft_load_init(hooke_soft_load* load, size_t size);
+
+hooke_status hooke_world_add_soft_load(hooke_world* world, const hooke_soft_load* load,
+                                       uint32_t* index);
+hooke_status hooke_world_get_soft_load_count(const hooke_world* world, uint32_t* out);
+hooke_status hooke_world_set_soft_load(hooke_world* world, uint32_t index,
+                                       const hooke_soft_load* load);
+hooke_status hooke_world_remove_soft_load(hooke_world* world, uint32_t index);
+hooke_status hooke_world_has_soft_load(const hooke_world* world, uint32_t index, int32_t* out);
+
+typedef struct hooke_soft_kick {
+  uint32_t size;
+  uint32_t deformable;
+  int32_t substep;
+  uint32_t share_count;
+  const hooke_share* shares;
+  hooke_vec3 impulse;
+} hooke_soft_kick;
+hooke_status hooke_soft_kick_init(hooke_soft_kick* kick, size_t size);
+
+/* hooke_world_step, with kicks on deformable bodies too. */
+hooke_status hooke_world_step_with_soft_kicks(hooke_world* world, hooke_fix numerator,
+                                              hooke_fix denominator, const hooke_kick* kicks,
+                                              size_t kick_count, const hooke_soft_kick* soft_kicks,
+                                              size_t soft_kick_count);
+
+typedef struct hooke_pin {
+  uint32_t size;
+  uint32_t deformable;
+  int32_t has_body, has_curve; /* with neither, its particles keep their velocities */
+  uint32_t body, curve;
+  uint32_t particle_count;
+  const uint32_t* particles;
+  hooke_vec3 shift; /* which the curve scales */
+} hooke_pin;
+hooke_status hooke_pin_init(hooke_pin* pin, size_t size);
+
+hooke_status hooke_world_add_pin(hooke_world* world, const hooke_pin* pin, uint32_t* index);
+hooke_status hooke_world_get_pin_count(const hooke_world* world, uint32_t* out);
+hooke_status hooke_world_set_pin(hooke_world* world, uint32_t index, const hooke_pin* pin);
+hooke_status hooke_world_remove_pin(hooke_world* world, uint32_t index);
+hooke_status hooke_world_has_pin(const hooke_world* world, uint32_t index, int32_t* out);
+/* What it exerts on its particles. */
+hooke_status hooke_world_get_pin_reaction(const hooke_world* world, uint32_t pin, hooke_vec3* force,
+                                          hooke_vec3* torque);
 
 /* ---- Colliders (collider.hpp) ---- */
 

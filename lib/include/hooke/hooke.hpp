@@ -13,6 +13,7 @@
 #include "hooke/revision.hpp"
 #include "hooke/rigid_body.hpp"
 #include "hooke/snapshot.hpp"
+#include "hooke/soft_loads.hpp"
 #include "hooke/spring_joint.hpp"
 #include "hooke/spring_model.hpp"
 #include "hooke/time_step.hpp"

@@ -48,13 +48,13 @@ struct SnapshotInfo {
   std::string note;
 };
 
-/// Everything that lasts from one frame to the next, except Execution. `note` is any bytes of the
-/// caller's own, kept under the same checksum.
+/// Everything that lasts from one frame to the next, except Execution and memory_limit. `note` is
+/// any bytes of the caller's own, kept under the same checksum.
 /// @throws std::invalid_argument if a deformable has been edited into one that a step would refuse,
 /// a joint has over 1024 rows, or there are over 2²⁴ substeps or iterations.
 std::vector<std::uint8_t> save_snapshot(const World& world, std::string_view note = {});
 
-/// Makes the world the one that was saved, keeping its Execution. References into it end here.
+/// Makes the world the one that was saved, keeping those two. References into it end here.
 ///
 /// A RowJoint of your own and an SdfFunction are code, which no snapshot holds. Each is taken from
 /// the same index in `world`. Everything else restores into any world, an empty one included.
@@ -72,7 +72,8 @@ bool starts_like_snapshot(std::span<const std::uint8_t> start);
 std::uint64_t state_hash(const World& world);
 
 struct Difference {
-  /// `world`, `body`, `deformable`, `spring`, `joint`, `collider`, `curve` or `load`.
+  /// `world`, `body`, `deformable`, `spring`, `joint`, `collider`, `curve`, `load`, `soft_load` or
+  /// `pin`.
   std::string kind = "world";
   std::size_t index = 0;                ///< among its kind
   std::optional<std::size_t> particle;  ///< of a deformable

@@ -14,6 +14,7 @@
 #include "hooke/detail/indirect.hpp"
 #include "hooke/execution.hpp"
 #include "hooke/rigid_body.hpp"
+#include "hooke/soft_loads.hpp"
 #include "hooke/spring_joint.hpp"
 #include "hooke/time_step.hpp"
 
@@ -42,6 +43,9 @@ struct WorldSettings {
   Fix128 damping_factor = 1;  ///< share of velocity kept each frame, in (0, 1]
   Execution execution;
   int stages = 0;  ///< of radau: 1, 2 or 3, for order 1, 3 or 5; 0 is the default, 3
+  /// The bytes that radau's factors may take; 0 is 4 GiB. It changes no bit, and no snapshot holds
+  /// it.
+  std::uint64_t memory_limit = 0;
 };
 
 /// An impulse at the start of one of a frame's substeps.
@@ -59,10 +63,11 @@ struct PlacedJoint {
   std::shared_ptr<const RowJoint> joint;
 };
 
-/// What a joint exerts on its body 0, which is b, in world space.
+/// What a joint exerts on its body 0, which is b, or a pin on its particles, in world space.
 struct Reaction {
   Vec3 force;
-  /// About anchor b of a StandardJoint or a HingeJoint, and otherwise about b's centre of mass.
+  /// About anchor b of a StandardJoint or a HingeJoint, and about b's centre of mass for any other
+  /// joint. For a pin it is about the plain centroid of its particles.
   Vec3 torque;
 
   friend bool operator==(const Reaction&, const Reaction&) = default;
@@ -116,7 +121,7 @@ class World {
   /// Joints count a change of orientation of under a quarter turn as motion. After a greater one
   /// their angles start afresh, as in add_joint().
   void set_body(std::size_t index, const RigidBody& body);
-  /// Removes its springs, joints, loads and shift too.
+  /// Removes its springs, joints, loads, shift and pins too.
   void remove_body(std::size_t index);
   [[nodiscard]] bool has_body(std::size_t index) const;
 
@@ -177,6 +182,23 @@ class World {
   /// May be edited between steps. The reference lasts until the next add_deformable().
   [[nodiscard]] DeformableBody& deformable(std::size_t index);
 
+  std::size_t add_soft_load(SoftLoad load);
+  [[nodiscard]] std::size_t soft_load_count() const;
+  [[nodiscard]] const SoftLoad& soft_load(std::size_t index) const;
+  void set_soft_load(std::size_t index, SoftLoad load);
+  void remove_soft_load(std::size_t index);
+  [[nodiscard]] bool has_soft_load(std::size_t index) const;
+
+  /// One with a body or a shift gives its particles their velocities. No particle may be in two.
+  std::size_t add_pin(Pin pin);
+  [[nodiscard]] std::size_t pin_count() const;
+  [[nodiscard]] const Pin& pin(std::size_t index) const;
+  void set_pin(std::size_t index, Pin pin);
+  void remove_pin(std::size_t index);
+  [[nodiscard]] bool has_pin(std::size_t index) const;
+  /// At the end of the last frame. It bears the particles' own weight too.
+  [[nodiscard]] Reaction pin_reaction(std::size_t index) const;
+
   std::size_t add_collider(Collider collider);
   [[nodiscard]] std::span<const Collider> colliders() const;
   void set_collider(std::size_t index, Collider collider);
@@ -188,7 +210,8 @@ class World {
   /// Advances one frame. A frame of length zero changes nothing. The report lasts until the next
   /// step. Nothing is allocated, except by prepare().
   /// @throws StepError if a number leaves its range. The world is then as it was before the frame.
-  const StepReport& step(TimeStep dt, std::span<const Kick> kicks = {});
+  const StepReport& step(TimeStep dt, std::span<const Kick> kicks = {},
+                         std::span<const SoftKick> soft_kicks = {});
 
   /// Colours the constraints and works out their coefficients. step() calls it, and it does that
   /// work only after something has been added or removed, a step has failed, or dt, a setting, a

@@ -23,6 +23,11 @@ struct CurveValue {
 /// A time within 2⁻⁴⁰ s of a point is that point's time.
 CurveValue evaluate(const Curve& curve, Fix128 time, Side side);
 
+/// The velocity that a shift has from this time on.
+inline Vec3 shift_velocity(const Shift& shift, const Curve& curve, Fix128 time) {
+  return evaluate(curve, time, Side::after).slope * shift.offset;
+}
+
 bool has_step(const Curve& curve);
 
 /// After it, evaluate() cannot fail. @throws std::invalid_argument

@@ -14,23 +14,6 @@ static void pair_members(Link link, hooke_material& c, DeformableConfig& config)
 
 namespace {
 
-template <class Cell>
-std::vector<Cell> cells_of(const std::uint32_t* indices, std::size_t count, const char* name) {
-  require_items(indices, count, name);
-  std::vector<Cell> cells(count);
-  for (Cell& cell : cells) {
-    for (std::uint32_t& corner : cell) corner = *indices++;
-  }
-  return cells;
-}
-
-template <class Cell>
-void give_cells(const std::vector<Cell>& cells, std::uint32_t* out, std::size_t capacity,
-                std::size_t* count) {
-  if (!wants_items(cells.size() * std::tuple_size_v<Cell>, out, capacity, count)) return;
-  for (const Cell& cell : cells) out = std::copy(cell.begin(), cell.end(), out);
-}
-
 template <class Value, class C>
 void set_particles(std::vector<Value>& list, std::size_t first, const C* values,
                    std::size_t count) {
@@ -64,12 +47,6 @@ hooke_status added_deformable(hooke_world* handle, const hooke_material* materia
     if (material != nullptr) body.config = read_struct<DeformableConfig>(material, "material");
     return world.add_deformable(std::move(body));
   });
-}
-
-const DeformableBody& deformable_of(const hooke_world* handle, std::size_t index) {
-  const std::span bodies = idle(handle).world.deformables();
-  require_index(index, bodies.size(), "deformable");
-  return bodies[index];
 }
 
 template <class Edit>
@@ -161,8 +138,21 @@ hooke_status hooke_world_get_center_of_mass(const hooke_world* world, uint32_t d
 hooke_status hooke_world_set_material(hooke_world* world, uint32_t deformable,
                                       const hooke_material* material) {
   return edited(world, deformable, [&](DeformableBody& body) {
-    body.config = read_struct<DeformableConfig>(material, "material");
+    auto config = read_struct<DeformableConfig>(material, "material");
+    config.stiffness_damping = body.config.stiffness_damping;
+    body.config = config;
   });
+}
+
+hooke_status hooke_world_get_stiffness_damping(const hooke_world* world, uint32_t deformable,
+                                               hooke_fix* out) {
+  return computed(out, [&] { return deformable_of(world, deformable).config.stiffness_damping; });
+}
+
+hooke_status hooke_world_set_stiffness_damping(hooke_world* world, uint32_t deformable,
+                                               hooke_fix value) {
+  return edited(world, deformable,
+                [&](DeformableBody& body) { body.config.stiffness_damping = from_c(value); });
 }
 
 hooke_status hooke_world_set_positions(hooke_world* world, uint32_t deformable, uint32_t first,

@@ -7,6 +7,7 @@ struct hooke_world {
   hooke::World world;
   const hooke::StepReport* report = nullptr;  ///< the world's own, once it has stepped
   std::vector<hooke::Kick> kicks;             ///< kept from step to step, for its memory
+  std::vector<hooke::SoftKick> soft_kicks;    ///< likewise
   bool busy = false;                          ///< while it is being changed, which may call back
 };
 
@@ -37,6 +38,26 @@ hooke_status added(hooke_world* handle, std::uint32_t* index, const Add& add) no
   });
 }
 
+inline const DeformableBody& deformable_of(const hooke_world* handle, std::size_t index) {
+  const std::span bodies = idle(handle).world.deformables();
+  require_index(index, bodies.size(), "deformable");
+  return bodies[index];
+}
+
+/// The whole of a C function that gives a reaction.
+template <class Find>
+hooke_status reacted(hooke_vec3* force, hooke_vec3* torque, const Find& find) noexcept {
+  return guarded([&] {
+    require_pointer(force, "force");
+    require_pointer(torque, "torque");
+    const Reaction reaction = find();
+    *force = to_c(reaction.force);
+    *torque = to_c(reaction.torque);
+  });
+}
+
+/// Into a list that keeps its memory from step to step.
+void read_soft_kicks(const hooke_soft_kick* given, std::size_t count, std::vector<SoftKick>& kicks);
 RigidBody body_of(const hooke_body* given, const char* name);
 
 inline void require_body(const World& world, std::size_t index) {

@@ -296,13 +296,7 @@ hooke_status hooke_world_get_row_angle(const hooke_world* world, uint32_t joint,
 
 hooke_status hooke_world_get_joint_reaction(const hooke_world* world, uint32_t joint,
                                             hooke_vec3* force, hooke_vec3* torque) {
-  return guarded([&] {
-    require_pointer(force, "force");
-    require_pointer(torque, "torque");
-    const Reaction reaction = idle(world).world.joint_reaction(joint);
-    *force = to_c(reaction.force);
-    *torque = to_c(reaction.torque);
-  });
+  return reacted(force, torque, [&] { return idle(world).world.joint_reaction(joint); });
 }
 
 hooke_status hooke_world_get_row_forces(const hooke_world* world, uint32_t joint, hooke_fix* out,

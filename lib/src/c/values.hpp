@@ -6,6 +6,7 @@
 #include <array>
 #include <iterator>
 #include <optional>
+#include <vector>
 
 #include "c/errors.hpp"
 #include "hooke/quat.hpp"
@@ -55,6 +56,23 @@ void give_list(const List& list, C* out, std::size_t capacity, std::size_t* coun
       *out++ = to_c(item);
     }
   }
+}
+
+template <class Cell>
+std::vector<Cell> cells_of(const std::uint32_t* indices, std::size_t count, const char* name) {
+  require_items(indices, count, name);
+  std::vector<Cell> cells(count);
+  for (Cell& cell : cells) {
+    for (std::uint32_t& corner : cell) corner = *indices++;
+  }
+  return cells;
+}
+
+template <class Cell>
+void give_cells(const std::vector<Cell>& cells, std::uint32_t* out, std::size_t capacity,
+                std::size_t* count) {
+  if (!wants_items(cells.size() * std::tuple_size_v<Cell>, out, capacity, count)) return;
+  for (const Cell& cell : cells) out = std::copy(cell.begin(), cell.end(), out);
 }
 
 /// Copies between a member of a C struct and its C++ twin, in one direction. A struct's members

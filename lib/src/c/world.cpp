@@ -40,6 +40,15 @@ static void pair_members(Link link, hooke_closed_joint& c, ClosedJoint& closed) 
   link(c.gap, closed.gap);
 }
 
+template <class Value>
+static hooke_status with_setting(hooke_world* handle, Value WorldSettings::*setting, Value value) {
+  return changed(handle, [&](World& world) {
+    WorldSettings settings = world.settings();
+    settings.*setting = value;
+    world.set_settings(settings);
+  });
+}
+
 static const StepReport& report_of(const hooke_world* handle) {
   static const StepReport none;
   return idle(handle).report != nullptr ? *handle->report : none;
@@ -90,6 +99,7 @@ hooke_status hooke_world_set_settings(hooke_world* world, const hooke_settings* 
   return changed(world, [&](World& inner) {
     auto given = read_struct<WorldSettings>(settings, "settings");
     given.stages = inner.settings().stages;
+    given.memory_limit = inner.settings().memory_limit;
     inner.set_settings(given);
   });
 }
@@ -99,11 +109,15 @@ hooke_status hooke_world_get_stages(const hooke_world* world, int32_t* out) {
 }
 
 hooke_status hooke_world_set_stages(hooke_world* world, int32_t stages) {
-  return changed(world, [&](World& inner) {
-    WorldSettings settings = inner.settings();
-    settings.stages = stages;
-    inner.set_settings(settings);
-  });
+  return with_setting(world, &WorldSettings::stages, stages);
+}
+
+hooke_status hooke_world_get_memory_limit(const hooke_world* world, uint64_t* out) {
+  return guarded([&] { target(out, "out") = idle(world).world.settings().memory_limit; });
+}
+
+hooke_status hooke_world_set_memory_limit(hooke_world* world, uint64_t bytes) {
+  return with_setting(world, &WorldSettings::memory_limit, bytes);
 }
 
 hooke_status hooke_world_reserve(hooke_world* world, size_t bodies, size_t springs) {
@@ -136,13 +150,23 @@ hooke_status hooke_kick_init(hooke_kick* kick, size_t size) {
 
 hooke_status hooke_world_step(hooke_world* world, hooke_fix numerator, hooke_fix denominator,
                               const hooke_kick* kicks, size_t kick_count) {
+  return hooke_world_step_with_soft_kicks(world, numerator, denominator, kicks, kick_count, nullptr,
+                                          0);
+}
+
+hooke_status hooke_world_step_with_soft_kicks(hooke_world* world, hooke_fix numerator,
+                                              hooke_fix denominator, const hooke_kick* kicks,
+                                              size_t kick_count, const hooke_soft_kick* soft_kicks,
+                                              size_t soft_kick_count) {
   return changed(world, [&](World& inner) {
     world->kicks.clear();
     for (size_t i = 0; i < kick_count; ++i) {
       world->kicks.push_back(read_struct<Kick>(item_of(kicks, i, "kicks"), "kicks"));
       require_body(inner, world->kicks.back().body);
     }
-    world->report = &inner.step({from_c(numerator), from_c(denominator)}, world->kicks);
+    read_soft_kicks(soft_kicks, soft_kick_count, world->soft_kicks);
+    world->report = &inner.step({from_c(numerator), from_c(denominator)}, world->kicks,
+                                std::span(world->soft_kicks).first(soft_kick_count));
   });
 }
 

@@ -87,7 +87,8 @@ void DeformableBody::step_with_sdf(TimeStep dt, std::span<const Collider> collid
   solver.save(*this);
   const auto frame = [&] {
     for (int substep = 0; substep < config.substeps; ++substep) {
-      solver.advance(*this, config.gravity, step);
+      solver.predict(*this, config.gravity, step);
+      solver.deform(*this, step);
       for (const Collider& collider : colliders) collide(collider, solver.particles(*this), step);
     }
     solver.damp(*this, 1, step);

@@ -54,13 +54,24 @@ Scaled checked_determinant(const Tetrahedron& corners, std::span<const Vec3> pos
   return shape.determinant;
 }
 
+RestShape rest_shape(const Tetrahedron& corners, std::span<const Vec3> rest_positions) {
+  const Shape shape(corners, rest_positions);
+  RestShape rest{.volume = abs(shape.determinant) / 6};
+  for (std::size_t a = 0; a < 3; ++a) {
+    for (std::size_t i = 0; i < 3; ++i)
+      rest.gradients[a][i] =
+          Scaled::of(shape.areas[a + 1][i], shape.area_exponent) / shape.determinant;
+  }
+  return rest;
+}
+
 Material::Material(const DeformableConfig& config)
     : mu(Scaled(config.youngs_modulus) / (Scaled(1 + config.poisson_ratio) * 2)),
       lambda_over_mu(kOne / Scaled(1 - 2 * config.poisson_ratio)) {}
 
 Element::Element(std::uint32_t number, const Tetrahedron& particles,
                  std::span<const Vec3> rest_positions, std::span<const Scaled> inverse_masses,
-                 const Material& material, Scaled h)
+                 const Material& material, Scaled h, Use use)
     : corners(particles), index(number) {
   const Shape shape(corners, rest_positions);
   rest_edges = shape.edges;
@@ -82,7 +93,7 @@ Element::Element(std::uint32_t number, const Tetrahedron& particles,
     weighted_gradients += w * g(a, a);
   }
   const int gram_exponent = widest_column.exponent() + 1;
-  const int weight_exponent = largest_weight.exponent() + 2;
+  const int weight_exponent = largest_weight.is_zero() ? 0 : largest_weight.exponent() + 2;
   const auto entry = [&](std::size_t a, std::size_t b) {
     return g(a, b).in_units_of(gram_exponent);
   };
@@ -102,6 +113,10 @@ Element::Element(std::uint32_t number, const Tetrahedron& particles,
     weights[a] = w.in_units_of(weight_exponent);
     gains[a] = impulse_gain * w;
   }
+  if (use == Use::solving) return;
+  corners = {0, 1, 2, 3};
+  movable.fill(true);
+  gains.fill(impulse_gain / h);
 }
 
 }  // namespace hooke::detail

@@ -13,6 +13,14 @@ namespace hooke::detail {
 Scaled checked_determinant(const Tetrahedron& corners, std::span<const Vec3> positions,
                            std::size_t index);
 
+struct RestShape {
+  std::array<std::array<Scaled, 3>, 3> gradients;  ///< g₁, g₂ and g₃; g₀ is minus their sum
+  Scaled volume;
+};
+
+/// Of a tetrahedron that is not flat.
+RestShape rest_shape(const Tetrahedron& corners, std::span<const Vec3> rest_positions);
+
 struct Material {
   Scaled mu;
   Scaled lambda_over_mu;  ///< λ'/μ, where λ' = λ + μ
@@ -36,8 +44,13 @@ struct Element {
   Coefficient bulk;                  ///< s λ' V/D₀²
   std::array<Coefficient, 4> gains;  ///< −s μ V w_a/h
 
+  /// A gauge moves no particle. Solved on a copy of its corners, at rest and numbered from 0, it
+  /// leaves the force on each as that corner's velocity.
+  enum class Use { solving, gauge };
+
   Element(std::uint32_t number, const Tetrahedron& particles, std::span<const Vec3> rest_positions,
-          std::span<const Scaled> inverse_masses, const Material& material, Scaled h);
+          std::span<const Scaled> inverse_masses, const Material& material, Scaled h,
+          Use use = Use::solving);
 };
 
 }  // namespace hooke::detail

@@ -1,5 +1,8 @@
 #include "soft/soft_solver.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "execution/colouring.hpp"
 #include "execution/executor.hpp"
 #include "soft/jobs.hpp"
@@ -7,11 +10,14 @@
 namespace hooke::detail {
 namespace {
 
+constexpr std::size_t kDamperShare = 32;  // the fewest that repay a thread
+
 void check_config(const DeformableConfig& config) {
   require(config.youngs_modulus > 0, "Young's modulus must be positive");
   require(config.poisson_ratio >= 0 && config.poisson_ratio < Fix128::from_bits(0, u64{1} << 63),
           "Poisson's ratio must be at least 0 and below 0.5");
   require_damping_factor(config.damping_factor);
+  require(config.stiffness_damping >= 0, "stiffness_damping must not be negative");
 }
 
 }  // namespace
@@ -52,7 +58,7 @@ void SoftSolver::check(const DeformableBody& body) const {
   }
 }
 
-void SoftSolver::prepare(const DeformableBody& body, Scaled h) {
+void SoftSolver::prepare(const DeformableBody& body, Scaled h, std::span<const Hold> holds) {
   const DeformableConfig& config = body.config;
   check_particles(body);
   check_config(config);
@@ -60,35 +66,16 @@ void SoftSolver::prepare(const DeformableBody& body, Scaled h) {
   if (h == last.h && config.youngs_modulus == last.youngs_modulus &&
       config.poisson_ratio == last.poisson_ratio && config.contact == last.contact &&
       body.inv_masses == last.inv_masses && body.tetrahedra == last.tetrahedra &&
-      body.surface_triangles == last.triangles) {
+      body.surface_triangles == last.triangles &&
+      config.stiffness_damping == last.stiffness_damping &&
+      std::equal(holds.begin(), holds.end(), last.holds.begin(), last.holds.end())) {
     return;
   }
   check(body);
   prepared_for_.h = {};  // until all of the work is done
 
-  inverse_masses_.clear();
-  free_.clear();
-  pinned_.clear();
-  for (std::uint32_t i = 0; i < body.particle_count(); ++i) {
-    inverse_masses_.push_back(body.inv_masses[i] == 0 ? Scaled() : kOne / mass(body, i));
-    (body.inv_masses[i] == 0 ? pinned_ : free_).push_back(i);
-  }
-
-  const auto movable = [&](std::size_t particle) { return body.inv_masses[particle] != 0; };
-  Colouring colouring(body.particle_count());
-  for (const Tetrahedron& corners : body.tetrahedra) colouring.add(corners, movable);
-  const Material material(config);
-  elements_.clear();
-  colour_ends_.clear();
-  elements_.reserve(body.tetrahedra.size());
-  for (const std::uint32_t index : colouring.order()) {
-    const Tetrahedron& corners = body.tetrahedra[index];
-    if (std::none_of(corners.begin(), corners.end(), movable)) continue;
-    elements_.emplace_back(index, corners, rest_positions_, inverse_masses_, material, h);
-    colour_ends_.resize(colouring.colours()[index] + 1);
-    colour_ends_.back() = elements_.size();
-  }
-
+  prepare_particles(body, holds);
+  prepare_elements(body, holds, h);
   const std::span<const Triangle> surface = body.surface_triangles;
   sweep_ = SphereSweep(rest_positions_,
                        config.contact == ContactMode::surface ? surface : surface.first(0));
@@ -99,7 +86,56 @@ void SoftSolver::prepare(const DeformableBody& body, Scaled h) {
                    config.contact,
                    body.inv_masses,
                    body.tetrahedra,
-                   body.surface_triangles};
+                   body.surface_triangles,
+                   config.stiffness_damping,
+                   {holds.begin(), holds.end()}};
+}
+
+void SoftSolver::prepare_particles(const DeformableBody& body, std::span<const Hold> holds) {
+  inverse_masses_.clear();
+  free_.clear();
+  pinned_.clear();
+  for (std::uint32_t i = 0; i < body.particle_count(); ++i) {
+    const Hold hold = holds.empty() ? Hold::none : holds[i];
+    const bool is_free = hold == Hold::none ? body.inv_masses[i] != 0 : hold == Hold::attached;
+    inverse_masses_.push_back(is_free ? kOne / mass(body, i) : Scaled());
+    if (hold != Hold::placed) (is_free ? free_ : pinned_).push_back(i);
+  }
+  borne_.assign(holds.size(), Vec3());
+}
+
+void SoftSolver::prepare_elements(const DeformableBody& body, std::span<const Hold> holds,
+                                  Scaled h) {
+  const auto movable = [&](std::size_t particle) { return !inverse_masses_[particle].is_zero(); };
+  const auto prescribed = [&](std::size_t particle) {
+    return !holds.empty() && holds[particle] != Hold::none && !movable(particle);
+  };
+  Colouring colouring(body.particle_count());
+  for (const Tetrahedron& corners : body.tetrahedra) colouring.add(corners, movable);
+  const Material material(body.config);
+  elements_.clear();
+  dampers_.clear();
+  gauges_.clear();
+  colour_ends_.clear();
+  elements_.reserve(body.tetrahedra.size());
+  for (const std::uint32_t index : colouring.order()) {
+    const Tetrahedron& corners = body.tetrahedra[index];
+    const std::size_t colour = colouring.colours()[index];
+    const auto element = [&](Element::Use use) {
+      return Element(index, corners, rest_positions_, inverse_masses_, material, h, use);
+    };
+    std::optional<Damper> damper;
+    if (body.config.stiffness_damping > 0)
+      damper.emplace(index, corners, rest_positions_, inverse_masses_, body.config, h);
+    if (std::any_of(corners.begin(), corners.end(), prescribed))
+      gauges_.push_back({colour, corners, element(Element::Use::gauge), damper});
+    if (std::any_of(corners.begin(), corners.end(), movable)) {
+      elements_.push_back(element(Element::Use::solving));
+      if (damper) dampers_.push_back(*damper);
+    }
+    colour_ends_.resize(colour + 1);
+    colour_ends_.back() = elements_.size();
+  }
 }
 
 void SoftSolver::save(const DeformableBody& body) {
@@ -112,17 +148,55 @@ void SoftSolver::restore(DeformableBody& body) const {
   body.velocities = saved_velocities_;
 }
 
-void SoftSolver::advance(DeformableBody& body, const Vec3& gravity, Substep& step) const {
+void SoftSolver::predict(DeformableBody& body, const Vec3& gravity, Substep& step) const {
   step.at(StepSite::Kind::particle, 0);
   step.computing("velocity");
   const ParticleMotion motion{body.positions.data(), body.velocities.data()};
   run(FlightJob<ParticleMotion>{motion, step.h * gravity, step.h}, free_, step);
   run(FlightJob<ParticleMotion>{motion, Vec3(), step.h}, pinned_, step);
+}
+
+// Members of a colour share nothing that moves, so a gauge sees what its tetrahedron will.
+void SoftSolver::for_each_colour(const Substep& step, const auto& measure,
+                                 const auto& solve) const {
+  auto gauge = step.is_last ? gauges_.begin() : gauges_.end();
   std::size_t begin = 0;
-  for (const std::size_t end : colour_ends_) {
-    run(ElementJob{motion, step.h}, std::span(elements_).subspan(begin, end - begin), step);
-    begin = end;
+  for (std::size_t colour = 0; colour < colour_ends_.size(); ++colour) {
+    for (; gauge != gauges_.end() && gauge->colour == colour; ++gauge) measure(*gauge);
+    solve(begin, colour_ends_[colour] - begin);
+    begin = colour_ends_[colour];
   }
+}
+
+void SoftSolver::bear(const Gauge& gauge, Scaled factor, const std::array<Vec3, 4>& forces) {
+  for (std::size_t a = 0; a < 4; ++a) {
+    if (inverse_masses_[gauge.corners[a]].is_zero()) borne_[gauge.corners[a]] += factor * forces[a];
+  }
+}
+
+void SoftSolver::deform(DeformableBody& body, Substep& step) {
+  const auto measure_stress = [&](const Gauge& gauge) {
+    std::array<Vec3, 4> corners;
+    std::array<Vec3, 4> forces;
+    for (std::size_t a = 0; a < 4; ++a) corners[a] = body.positions[gauge.corners[a]];
+    run(ElementJob{{corners.data(), forces.data()}, step.h}, std::span(&gauge.element, 1), step);
+    bear(gauge, kOne, forces);
+  };
+  const ElementJob job{{body.positions.data(), body.velocities.data()}, step.h};
+  for_each_colour(step, measure_stress, [&](std::size_t begin, std::size_t count) {
+    run(job, std::span(std::as_const(elements_)).subspan(begin, count), step);
+  });
+  if (body.config.stiffness_damping == 0) return;
+
+  const Particles state = particles(body);
+  const auto measure_damping = [&](const Gauge& gauge) {
+    const Damper::Impulses impulses = gauge.damper->impulses(state, step);
+    bear(gauge, impulses.size / step.h, impulses.along);
+  };
+  for_each_colour(step, measure_damping, [&](std::size_t begin, std::size_t count) {
+    share_each(std::span(dampers_).subspan(begin, count), kDamperShare, step,
+               [&](const Damper& damper, Substep& own) { damper.solve(state, own); });
+  });
 }
 
 void SoftSolver::damp(DeformableBody& body, Fix128 world_factor, Substep& step) const {

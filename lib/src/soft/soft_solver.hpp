@@ -1,12 +1,22 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "contact/sphere_sweep.hpp"
 #include "hooke/deformable_body.hpp"
+#include "soft/damper.hpp"
 #include "soft/element.hpp"
 
 namespace hooke::detail {
+
+/// What a pin makes of a particle.
+enum class Hold : std::uint8_t {
+  none,
+  coasting,  ///< prescribed: it keeps its velocity
+  placed,    ///< prescribed: the pin moves it
+  attached,  ///< to a dynamic body; it keeps its mass
+};
 
 /// The private half of a DeformableBody: its rest state, and what is worked out from its public
 /// members. Every function takes the body that it belongs to.
@@ -34,8 +44,14 @@ class SoftSolver {
   void check(const DeformableBody& body) const;
   void check_particles(const DeformableBody& body) const;
 
-  /// Does work, and allocates, only if h or the body has changed. @throws std::invalid_argument
-  void prepare(const DeformableBody& body, Scaled h);
+  /// Does work, and allocates, only if h or the body has changed. `holds` has one for each
+  /// particle, or is empty. @throws std::invalid_argument
+  void prepare(const DeformableBody& body, Scaled h, std::span<const Hold> holds = {});
+  /// Zero for a prescribed particle.
+  [[nodiscard]] std::span<const Scaled> inverse_masses() const { return inverse_masses_; }
+  /// What Pins::end_frame() reads, by particle; empty without pins. For a prescribed one it is the
+  /// force of its loads and tetrahedra, and for an attached one that of its pin.
+  [[nodiscard]] std::span<Vec3> borne() { return borne_; }
 
   void save(const DeformableBody& body);
   void restore(DeformableBody& body) const;
@@ -45,11 +61,27 @@ class SoftSolver {
   }
   SphereSweep& sweep() { return sweep_; }
 
-  /// Predict, then the tetrahedra.
-  void advance(DeformableBody& body, const Vec3& gravity, Substep& step) const;
+  /// For all but the particles that a pin places.
+  void predict(DeformableBody& body, const Vec3& gravity, Substep& step) const;
+  /// The tetrahedra, and then their damping. In a frame's last substep it adds to borne().
+  void deform(DeformableBody& body, Substep& step);
   void damp(DeformableBody& body, Fix128 world_factor, Substep& step) const;
 
  private:
+  /// A tetrahedron with a corner that a pin prescribes.
+  struct Gauge {
+    std::size_t colour;
+    Tetrahedron corners;
+    Element element;
+    std::optional<Damper> damper;
+  };
+
+  void prepare_particles(const DeformableBody& body, std::span<const Hold> holds);
+  void prepare_elements(const DeformableBody& body, std::span<const Hold> holds, Scaled h);
+  /// Calls `solve(begin, count)` for each colour, after `measure(gauge)` for its gauges.
+  void for_each_colour(const Substep& step, const auto& measure, const auto& solve) const;
+  void bear(const Gauge& gauge, Scaled factor, const std::array<Vec3, 4>& forces);
+
   // Masses are kept scaled: the inverse of 1e9 kg has only 34 bits in Q64.64. An entry of
   // inv_masses overrides its mass once it differs from what the body started with.
   std::vector<Vec3> rest_positions_;
@@ -64,13 +96,18 @@ class SoftSolver {
     std::vector<Fix128> inv_masses;
     std::vector<Tetrahedron> tetrahedra;
     std::vector<Triangle> triangles;
+    Fix128 stiffness_damping;
+    std::vector<Hold> holds;
   } prepared_for_;
 
   std::vector<Scaled> inverse_masses_;
   std::vector<std::uint32_t> free_;
   std::vector<std::uint32_t> pinned_;
   std::vector<Element> elements_;  // by colour
+  std::vector<Damper> dampers_;    // one for each, or none
   std::vector<std::size_t> colour_ends_;
+  std::vector<Gauge> gauges_;  // by colour
+  std::vector<Vec3> borne_;
   SphereSweep sweep_;
   std::vector<Vec3> saved_positions_;
   std::vector<Vec3> saved_velocities_;

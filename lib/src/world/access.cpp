@@ -28,6 +28,12 @@ void WorldAccess::add_removed_load(World& world) {
   world.state_->forcing.remove_load(world.loads().size());
 }
 
+void WorldAccess::add_removed_soft_load(World& world) {
+  world.state_->soft_loads.remove(world.soft_load_count());
+}
+
+const Pins& WorldAccess::pins(const World& world) { return world.state_->pins; }
+Pins& WorldAccess::pins(World& world) { return world.state_->pins; }
 const Forcing& WorldAccess::forcing(const World& world) { return world.state_->forcing; }
 
 void WorldAccess::set_spring_outcome(World& world, std::size_t index, bool broken, Fix128 force) {

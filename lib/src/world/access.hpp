@@ -7,6 +7,7 @@
 namespace hooke::detail {
 
 class Forcing;
+class Pins;
 class TurnCounter;
 
 /// Sets what otherwise only a step sets, for restoring a snapshot. Nothing is checked, and what
@@ -18,6 +19,9 @@ struct WorldAccess {
   static void add_removed_spring(World& world);
   static void add_removed_joint(World& world);
   static void add_removed_load(World& world);
+  static void add_removed_soft_load(World& world);
+  static const Pins& pins(const World& world);
+  static Pins& pins(World& world);
   static const Forcing& forcing(const World& world);
   static void set_spring_outcome(World& world, std::size_t index, bool broken, Fix128 force);
   static void set_row_forces(World& world, std::size_t joint, std::span<const Fix128> forces);

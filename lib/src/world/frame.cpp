@@ -3,6 +3,7 @@
 #include "contact/collider_contact.hpp"
 #include "methods/first_order.hpp"
 #include "methods/table.hpp"
+#include "soft/soft_loads.hpp"
 #include "soft/soft_solver.hpp"
 #include "world/state.hpp"
 
@@ -17,20 +18,28 @@ void World::prepare(TimeStep dt) {
       step, frame_count() + 1, [&] { state_->prepare(step); }, [&] { state_->invalidate(); });
 }
 
-const StepReport& World::step(TimeStep dt, std::span<const Kick> kicks) {
+const StepReport& World::step(TimeStep dt, std::span<const Kick> kicks,
+                              std::span<const SoftKick> soft_kicks) {
   State& state = *state_;
   Substep step{.h = substep_length(dt, settings().substeps), .execution = settings().execution};
+  const auto require_substep = [&](int substep) {
+    require(substep >= 0 && substep < settings().substeps,
+            "a kick must fall on one of the frame's substeps");
+  };
   for (const Kick& kick : kicks) {
     require(body(kick.body).kind == BodyKind::dynamic, "only a dynamic body can be kicked");
-    require(kick.substep >= 0 && kick.substep < settings().substeps,
-            "a kick must fall on one of the frame's substeps");
+    require_substep(kick.substep);
+  }
+  for (const SoftKick& kick : soft_kicks) {
+    check_soft_kick(kick, deformable(kick.deformable));
+    require_substep(kick.substep);
   }
   state.clear_report();
   if (step.h.is_zero()) return state.report;
 
   prepare(dt);
   all_or_nothing(
-      step, frame_count() + 1, [&] { state.run_frame(dt, kicks, step); },
+      step, frame_count() + 1, [&] { state.run_frame(dt, kicks, soft_kicks, step); },
       [&] { state.undo_frame(); });
   return state.report;
 }
@@ -61,7 +70,7 @@ radau::Surroundings World::State::surroundings() {
 }
 
 void World::State::prepare(Substep& step) {
-  for (DeformableBody& body : deformables) SoftSolver::of(body).prepare(body, step.h);
+  prepare_deformables(step.h);
 
   const Scaled h = std::exchange(step.h, stage_length(step.h));
   if (prepared_h == h) {
@@ -125,7 +134,8 @@ void World::State::prepare_everything(Substep& step) {
   }
 }
 
-void World::State::run_frame(TimeStep dt, std::span<const Kick> kicks, Substep& step) {
+void World::State::run_frame(TimeStep dt, std::span<const Kick> kicks,
+                             std::span<const SoftKick> soft_kicks, Substep& step) {
   for (DeformableBody& body : deformables) SoftSolver::of(body).save(body);
   const Fix128 duration = dt.numerator / dt.denominator;
   const Fix128 end_time = time + duration;
@@ -146,6 +156,7 @@ void World::State::run_frame(TimeStep dt, std::span<const Kick> kicks, Substep& 
       step.computing("velocity");
       solver_bodies.all()[kick.body].kick(kick.impulse, kick.local_anchor);
     }
+    kick_deformables(soft_kicks, substep, step);
     const std::size_t earlier_breaks = report.breaks.size();
     run_substep(step);
     springs.break_overloaded(solver_bodies.all(), step, report.breaks);
@@ -157,12 +168,14 @@ void World::State::run_frame(TimeStep dt, std::span<const Kick> kicks, Substep& 
     report.events.push_back(step.events);
   }
   joints.end_frame(solver_bodies.all(), step);
+  pins.end_frame(deformables, solver_bodies.all(), settings.gravity, forcing, step);
   damp(step);
 
   // Nothing below can fail.
   solver_bodies.store(bodies, step);
   springs.commit();
   joints.commit();
+  pins.commit();
   collider_forces.swap(new_collider_forces);
   time = end_time;
   ++frame_count;
@@ -208,17 +221,15 @@ void World::State::run_substep(Substep& step) {
 
 void World::State::solve_other_constraints(Substep& step) {
   joints.solve(settings.iterations, settings.velocity_iterations, step);
-  // Deformables meet nothing until their contacts, so each can do its whole substep in one go.
   for (std::size_t index = 0; index < deformables.size(); ++index) {
     step.site.deformable = index;
-    advance_deformable(deformables[index], step);
+    deform(index, step);
+    touch(deformables[index], step);
   }
 }
 
-void World::State::advance_deformable(DeformableBody& body, Substep& step) {
+void World::State::touch(DeformableBody& body, Substep& step) {
   SoftSolver& solver = SoftSolver::of(body);
-  solver.advance(body, settings.gravity, step);
-
   const Particles particles = solver.particles(body);
   if (!spheres.empty()) solver.sweep().refit(body.positions);
   for (const std::size_t index : spheres) {

@@ -10,6 +10,7 @@
 #include "methods/radau/radau.hpp"
 #include "methods/rk4.hpp"
 #include "methods/sdirk2.hpp"
+#include "soft/pins.hpp"
 #include "springs/spring_solver.hpp"
 
 namespace hooke {
@@ -21,6 +22,8 @@ struct World::State {
   detail::SpringStore springs;
   detail::JointSet joints;
   std::vector<DeformableBody> deformables;
+  detail::Attachments<SoftLoad> soft_loads{"soft load"};
+  detail::Pins pins;
   std::vector<Collider> colliders;
   std::vector<Vec3> collider_forces;
   detail::Forcing forcing;
@@ -49,13 +52,17 @@ struct World::State {
   void require_joint(std::size_t index) const;
   void require_load(std::size_t index) const;
   void require_collider(std::size_t index) const;
+  DeformableBody& deformable(std::size_t index);
   /// Each at an index that is in use, removed, or the next.
   void put_joint(std::size_t index, PlacedJoint placed);
   void put_load(std::size_t index, const Load& load);
+  void put_soft_load(std::size_t index, SoftLoad load);
+  void put_pin(std::size_t index, Pin pin);
 
   void invalidate() { prepared_h = {}; }
   void prepare(detail::Substep& step);
-  void run_frame(TimeStep dt, std::span<const Kick> kicks, detail::Substep& step);
+  void run_frame(TimeStep dt, std::span<const Kick> kicks, std::span<const SoftKick> soft_kicks,
+                 detail::Substep& step);
   void undo_frame();
   void clear_report();
 
@@ -66,7 +73,11 @@ struct World::State {
   void prepare_everything(detail::Substep& step);
   void run_substep(detail::Substep& step);
   void solve_other_constraints(detail::Substep& step);
-  void advance_deformable(DeformableBody& body, detail::Substep& step);
+  void prepare_deformables(detail::Scaled h);
+  void kick_deformables(std::span<const SoftKick> kicks, int substep, detail::Substep& step);
+  /// All of a substep of order 1 but the contacts.
+  void deform(std::size_t index, detail::Substep& step);
+  void touch(DeformableBody& body, detail::Substep& step);
   void damp(detail::Substep& step);
 };
 

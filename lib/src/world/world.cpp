@@ -114,6 +114,7 @@ void World::remove_body(std::size_t index) {
   };
   release(state.springs);
   release(state.joints);
+  state.pins.release(index);
   state.bodies[index] = {.kind = BodyKind::fixed};
   state.removed_bodies.insert(index);
   state.invalidate();
@@ -165,7 +166,7 @@ std::size_t World::add_deformable(DeformableBody body) {
 }
 
 std::span<const DeformableBody> World::deformables() const { return state_->deformables; }
-DeformableBody& World::deformable(std::size_t index) { return state_->deformables.at(index); }
+DeformableBody& World::deformable(std::size_t index) { return state_->deformable(index); }
 
 std::size_t World::add_collider(Collider collider) {
   check_collider(collider);

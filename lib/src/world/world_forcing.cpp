@@ -23,10 +23,6 @@ bool moves_hard_target(const JointSet& joints, std::size_t curve) {
   return false;
 }
 
-Vec3 shift_velocity(const Shift& shift, const Curve& curve, Fix128 time) {
-  return evaluate(curve, time, Side::after).slope * shift.offset;
-}
-
 }  // namespace
 
 std::size_t World::add_curve(Curve curve) { return state_->forcing.add_curve(std::move(curve)); }
@@ -36,16 +32,23 @@ void World::set_curve(std::size_t index, Curve curve) {
   Forcing& forcing = state_->forcing;
   forcing.require_curve(index);
   check_curve(curve);
-  std::vector<std::pair<std::size_t, Vec3>> velocities;
-  for (const Forcing::ShiftedBody& each : forcing.shifts()) {
-    if (each.shift.curve == index)
-      velocities.emplace_back(each.body, shift_velocity(each.shift, curve, time()));
+  std::vector<std::pair<Vec3*, Vec3>> velocities;
+  const auto renew = [&](Vec3& velocity, const Shift& shift) {
+    if (shift.curve == index)
+      velocities.emplace_back(&velocity, shift_velocity(shift, curve, time()));
+  };
+  for (const Forcing::ShiftedBody& each : forcing.shifts())
+    renew(state_->bodies[each.body].velocity, each.shift);
+  for (std::size_t i = 0; i < pin_count(); ++i) {
+    if (!has_pin(i) || !pin(i).shift) continue;
+    for (const std::uint32_t particle : pin(i).particles)
+      renew(deformable(pin(i).deformable).velocities.at(particle), *pin(i).shift);
   }
   if (has_step(curve) && (!velocities.empty() || moves_hard_target(state_->joints, index)))
     Forcing::require_no_step(curve);
   forcing.set_curve(index, std::move(curve));
   // The solver's own bodies get theirs at the start of each substep.
-  for (const auto& [body, velocity] : velocities) state_->bodies[body].velocity = velocity;
+  for (const auto& [velocity, renewed] : velocities) *velocity = renewed;
 }
 
 void World::State::require_load(std::size_t index) const {

@@ -125,6 +125,15 @@ TEST_P(SameBits, InABusyWorld) {
   }
 }
 
+TEST_P(SameBits, InHeldBars) {
+  for (const Method method : kSoftMethods) {
+    const Trial trial{held_bars(method), kFrame, 3};
+    const Outcome portable = play(trial);
+    ASSERT_EQ(portable.error, "");
+    EXPECT_TRUE(same(portable, play(trial, GetParam()))) << static_cast<int>(method);
+  }
+}
+
 TEST_P(SameBits, InALadderOfEveryKindOfSpring) {
   for (const Method method : kKernelMethods) {
     const Trial trial = ladder(method, 61, 142, 3);
@@ -207,7 +216,11 @@ TEST_F(SameBitsOnThreads, InALadder) {
   }
 }
 
-TEST_F(SameBitsOnThreads, InAJelly) { EXPECT_EQ(expect_same(jelly(12, 1)), ""); }
+TEST_F(SameBitsOnThreads, InAJelly) {
+  Trial trial = jelly(12, 1);
+  trial.world.deformable(0).config.stiffness_damping = 0.01_fx;
+  EXPECT_EQ(expect_same(trial), "");
+}
 
 TEST_F(SameBitsOnThreads, OverTheWholeRangeWithSeveralFailuresAtOnce) {
   std::size_t turn = 0;

@@ -1,4 +1,5 @@
-// What format 3 adds: the kinds of joint, curves, loads, shifts, stages and removed things.
+// What format 3 adds: the kinds of joint, curves, loads, shifts, pins, damping, stages and removed
+// things.
 
 #include <fstream>
 
@@ -10,21 +11,53 @@
 namespace hooke::tests {
 namespace {
 
+/// Returns the world after it.
+World expect_to_resume_alike(World world) {
+  World rolled_back = world;
+  for (int part = 0; part < 3; ++part, run(world, 3)) {
+    const Bytes snapshot = save_snapshot(world);
+    expect_to_go_on_alike(world, restored(snapshot));
+    run(rolled_back, 2);
+    restore_snapshot(rolled_back, snapshot);
+    expect_to_go_on_alike(world, rolled_back);
+  }
+  return world;
+}
+
+using Edits = std::vector<std::pair<std::string, std::function<void(World&)>>>;
+
+void expect_named_held_and_undone(World before, const Edits& edits) {
+  run(before, 2);
+  for (const auto& [words, edit] : edits) {
+    World after = before;
+    edit(after);
+    EXPECT_NE(state_hash(after), state_hash(before));
+    EXPECT_EQ(difference(before, after).substr(0, words.size()), words);
+    expect_to_go_on_alike(after, restored(save_snapshot(after), before));
+    expect_to_go_on_alike(before, restored(save_snapshot(before), after));
+  }
+}
+
 TEST(Mechanisms, GoOnFromASnapshotAsTheUnbrokenRun) {
   for (const Method method : kEveryMethod) {
-    World world = mechanisms(method, 2);
-    World rolled_back = world;
-    for (int part = 0; part < 3; ++part, run(world, 3)) {
-      const Bytes snapshot = save_snapshot(world);
-      expect_to_go_on_alike(world, restored(snapshot));
-      run(rolled_back, 2);
-      restore_snapshot(rolled_back, snapshot);
-      expect_to_go_on_alike(world, rolled_back);
-    }
+    const World world = expect_to_resume_alike(mechanisms(method, 2));
     if (world.joint_count() > 0) {
       EXPECT_GT(world.joint_angle(kFastHinge), 20);
     }
   }
+  for (const Method method : kSoftMethods) expect_to_resume_alike(held_bars(method));
+}
+
+TEST(Mechanisms, EachEditOfASoftBodyIsNamedHeldAndUndone) {
+  const Edits edits{{"deformable 1: stiffness_damping",
+                     [](World& w) { w.deformable(1).config.stiffness_damping = 0; }},
+                    {"soft_load 2: removed", [](World& w) { w.remove_soft_load(2); }},
+                    {"soft_load 1: pressure", [](World& w) { w.set_soft_load(1, {}); }},
+                    {"pin 2: removed", [](World& w) { w.remove_pin(2); }},
+                    {"pin 4: particles[0] is 2", [](World& w) {
+                       w.set_pin(4, {1, {5}});
+                     }}};
+  expect_named_held_and_undone(held_bars(), edits);
 }
 
 TEST(Mechanisms, EachEditIsNamedHeldAndUndone) {
@@ -39,7 +72,7 @@ TEST(Mechanisms, EachEditIsNamedHeldAndUndone) {
     settings.stages = 1;
     w.set_settings(settings);
   };
-  const std::vector<std::pair<std::string, std::function<void(World&)>>> edits{
+  const Edits edits{
       {"joint 2: definition.friction is 4.0", rubbing},
       {"world: stages is 0 in the first and 1", staged},
       {"body 3: removed is false in the first and true", [](World& w) { w.remove_body(3); }},
@@ -57,16 +90,7 @@ TEST(Mechanisms, EachEditIsNamedHeldAndUndone) {
          w.set_curve(2, BrokenLine{{0.05_fx, 0.3_fx}, {0.05_fx, 2}});
        }},
       {"world: shifts.count is 1", [](World& w) { w.set_shift(1, std::nullopt); }}};
-  World before = mechanisms();
-  run(before, 2);
-  for (const auto& [words, edit] : edits) {
-    World after = before;
-    edit(after);
-    EXPECT_NE(state_hash(after), state_hash(before));
-    EXPECT_EQ(difference(before, after).substr(0, words.size()), words);
-    expect_to_go_on_alike(after, restored(save_snapshot(after), before));
-    expect_to_go_on_alike(before, restored(save_snapshot(before), after));
-  }
+  expect_named_held_and_undone(mechanisms(), edits);
 }
 
 /// A few of each new thing, and nothing that a step has touched.
@@ -82,6 +106,11 @@ World small_mechanism() {
       JointKind::hinge, {1, 2, 3}, {4, 5, 6}, {7, 8, 9}, {9, 7, 5}, {2, 0, 0, 0}, 3, -9, 9,
       0.5_fx,           2,         6,         Drive{8},  1};
   world.add_joint(1, 0, std::make_shared<StandardJoint>(spec));
+  world.add_deformable(DeformableBody({{}, {1, 0, 0}, {0, 2, 0}}, {}, {}, 2));
+  world.deformable(0).config.stiffness_damping = 3;
+  world.add_soft_load({0, {1, 2, 3}, {{2, 4}}, 5, {{2, 0, 1}}, 1});
+  world.add_pin({0, {2}, 1});
+  world.add_pin({0, {1}, {}, Shift{{3, 2, 1}, 1}});
   world.remove_load(0);
   world.remove_spring(world.add_spring({.body_b = 1}));
   return world;

@@ -52,6 +52,8 @@ std::string hashes() {
     add("cloth/method-" + number, cloth(method));
     add("mechanisms/method-" + number, mechanisms(method));
   }
+  for (const Method method : kMethods)
+    add("bars/method-" + std::to_string(static_cast<int>(method)), held_bars(method));
   add("jelly", jelly());
   return first_line() + lines.str();
 }

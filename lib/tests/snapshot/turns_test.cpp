@@ -149,7 +149,9 @@ TEST(Turns, AreTheLastBytesOfASnapshotAndAreChecked) {
   };
   const std::size_t list = good.size() - 8 - 28;
   refused("28 bytes follow its world", with_byte(8, 1));
-  refused("its list of turns is there, but empty", with_byte(list, 0));
+  Bytes none = with_byte(list, 0);
+  none.resize(list + 4 + 8);
+  refused("its list of turns is there, but empty", resealed(none));
   refused("turn count 0: it is of no row that holds an angle", with_byte(list + 4, 1));
   refused("turn count 0: it is of no row that holds an angle", with_byte(list + 8, 1));
   refused("turn count 0: it must be a whole number", with_byte(list + 12, 1));

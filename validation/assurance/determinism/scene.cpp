@@ -17,8 +17,9 @@ Scene busy_scene(const std::string& name, Method method) {
 
 }  // namespace
 
-std::string step_and_report(World& world, TimeStep dt, std::span<const Kick> kicks) {
-  const StepReport& report = world.step(dt, kicks);
+std::string step_and_report(World& world, TimeStep dt, std::span<const Kick> kicks,
+                            std::span<const SoftKick> soft_kicks) {
+  const StepReport& report = world.step(dt, kicks, soft_kicks);
   std::string text = "events";
   for (const std::uint32_t count : report.events) text += " " + std::to_string(count);
   if (!report.halvings.empty()) text += "; halvings";
@@ -52,6 +53,8 @@ std::vector<Scene> all_scenes() {
           mechanisms_scene("mechanisms-radau-3", Method::radau, 3),
           soft_scene(),
           soft_alone_scene(),
+          bars_scene("bars-xpbd", Method::xpbd),
+          bars_scene("bars-explicit", Method::explicit_forces),
           busy_scene("busy-xpbd", Method::xpbd),
           busy_scene("busy-symmetric", Method::symmetric),
           busy_scene("busy-explicit", Method::explicit_forces),

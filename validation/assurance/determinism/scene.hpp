@@ -13,7 +13,8 @@ namespace determinism {
 
 /// Steps a world and returns, on one line, what the step reported.
 std::string step_and_report(hooke::World& world, hooke::TimeStep dt = {1, 60},
-                            std::span<const hooke::Kick> kicks = {});
+                            std::span<const hooke::Kick> kicks = {},
+                            std::span<const hooke::SoftKick> soft_kicks = {});
 
 struct Scene {
   std::string name;
@@ -37,6 +38,7 @@ Scene numbers_scene();
 Scene net_scene(const std::string& name, hooke::Method method);
 Scene machines_scene();
 Scene mechanisms_scene(const std::string& name, hooke::Method method, int stages = 0);
+Scene bars_scene(const std::string& name, hooke::Method method);
 Scene soft_scene();
 Scene soft_alone_scene();
 Scene large_scene();

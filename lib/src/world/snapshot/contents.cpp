@@ -5,6 +5,7 @@
 
 #include "bodies/forcing.hpp"
 #include "joints/turn_counter.hpp"
+#include "soft/pins.hpp"
 #include "soft/soft_solver.hpp"
 #include "world/access.hpp"
 
@@ -64,6 +65,18 @@ Additions additions_of(const World& world) {
   }
   for (const auto& each : WorldAccess::forcing(world).shifts())
     additions.shifts.push_back({each.body, each.shift});
+  for (const DeformableBody& body : world.deformables())
+    additions.materials.push_back({body.config.stiffness_damping});
+  additions.soft_loads.resize(world.soft_load_count());
+  for (std::size_t i = 0; i < additions.soft_loads.size(); ++i) {
+    if (world.has_soft_load(i)) additions.soft_loads[i].item = world.soft_load(i);
+  }
+  additions.pins.resize(world.pin_count());
+  for (std::size_t i = 0; i < additions.pins.size(); ++i) {
+    if (world.has_pin(i))
+      additions.pins[i].item = {world.pin(i), WorldAccess::pins(world)[i].anchors,
+                                world.pin_reaction(i)};
+  }
   return additions;
 }
 

@@ -2,6 +2,7 @@
 
 // What a snapshot holds of a world, as plain values.
 
+#include <algorithm>
 #include <functional>
 #include <optional>
 #include <variant>
@@ -89,15 +90,31 @@ struct SavedShift {
   Shift shift;
 };
 
+/// What a DeformableConfig has gained since format 1.
+struct SavedMaterial {
+  Fix128 stiffness_damping;
+};
+
+struct SavedPin {
+  Pin pin;
+  std::vector<Vec3> anchors;
+  Reaction reaction;
+};
+
 /// What format 3 adds.
 struct Additions {
   int stages = 0;
   std::vector<SavedCurve> curves;
   std::vector<Slot<Load>> loads;
-  std::vector<SavedShift> shifts;  ///< in order of body
+  std::vector<SavedShift> shifts;        ///< in order of body
+  std::vector<SavedMaterial> materials;  ///< one for each deformable
+  std::vector<Slot<SoftLoad>> soft_loads;
+  std::vector<Slot<SavedPin>> pins;
 
   [[nodiscard]] bool empty() const {
-    return stages == 0 && curves.empty() && loads.empty() && shifts.empty();
+    const auto is_damped = [](const SavedMaterial& each) { return each.stiffness_damping != 0; };
+    return stages == 0 && curves.empty() && loads.empty() && shifts.empty() && soft_loads.empty() &&
+           pins.empty() && std::none_of(materials.begin(), materials.end(), is_damped);
   }
 };
 

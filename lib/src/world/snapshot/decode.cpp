@@ -119,7 +119,7 @@ class Decoder {
     if (has_additions) get(tail.additions);
     if (!tail.additions.empty()) return;
     if (tail.turns.empty()) refuse("its list of turns is there, but empty");
-    if (has_additions) refuse("its stages, curves, loads and shifts are there, but empty");
+    if (has_additions) refuse("what format 3 adds is there, but empty");
   }
 
   template <class T>
@@ -146,6 +146,10 @@ Contents<Stored> decode(ByteSpan bytes, std::uint32_t format) {
   Decoder decoder(bytes, format);
   fields(decoder, contents);
   decoder.finish();
+  Additions& additions = contents.tail.additions;
+  if (additions.empty()) additions.materials.resize(contents.deformables.size());
+  if (additions.materials.size() != contents.deformables.size())
+    refuse_nonsense("each deformable needs one stiffness_damping");
   return contents;
 }
 

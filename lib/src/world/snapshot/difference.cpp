@@ -138,13 +138,21 @@ bool is_alike(const Slot<T>& a, const Slot<T>& b, const auto& alike) {
   return a.item && b.item ? alike(*a.item, *b.item) : !a.item && !b.item;
 }
 
-template <class T>
-bool each_alike(const Viewed<T>& held, const Stored<T>& saved, const auto& alike) {
+bool each_alike(const auto& held, const auto& saved, const auto& alike) {
   if (held.size() != saved.size()) return false;
   for (std::size_t i = 0; i < saved.size(); ++i) {
     if (!is_alike(held[i], saved[i], alike)) return false;
   }
   return true;
+}
+
+bool same_additions(const Additions& a, const Additions& b) {
+  const auto pins = [](const SavedPin& first, const SavedPin& second) {
+    return first.pin == second.pin && first.anchors == second.anchors;
+  };
+  return a.stages == b.stages && same(a.curves, b.curves) && same(a.loads, b.loads) &&
+         same(a.shifts, b.shifts) && same(a.materials, b.materials) &&
+         same(a.soft_loads, b.soft_loads) && each_alike(a.pins, b.pins, pins);
 }
 
 }  // namespace
@@ -167,7 +175,8 @@ bool detail::same_parts(const Contents<Viewed>& held, const Contents<Stored>& sa
   const auto colliders = [](const SavedCollider& a, const SavedCollider& b) {
     return same(a.collider, b.collider);
   };
-  return same(held.settings, saved.settings) && same(held.tail.additions, saved.tail.additions) &&
+  return same(held.settings, saved.settings) &&
+         same_additions(held.tail.additions, saved.tail.additions) &&
          each_alike(held.bodies, saved.bodies, bodies) &&
          each_alike(held.deformables, saved.deformables, deformables) &&
          each_alike(held.springs, saved.springs, springs) &&

@@ -278,10 +278,50 @@ void fields(auto& visit, Is<Load> auto&... load) {
   visit("curve", load.curve...);
 }
 
+void fields(auto& visit, Is<Shift> auto&... shift) {
+  visit("offset", shift.offset...);
+  visit("curve", shift.curve...);
+}
+
 void fields(auto& visit, Is<SavedShift> auto&... saved) {
   visit("body", saved.body...);
-  visit("offset", saved.shift.offset...);
-  visit("curve", saved.shift.curve...);
+  visit("", saved.shift...);
+}
+
+void fields(auto& visit, Is<SavedMaterial> auto&... material) {
+  visit("stiffness_damping", material.stiffness_damping...);
+}
+
+void fields(auto& visit, Is<ParticleShare> auto&... each) {
+  visit("particle", each.particle...);
+  visit("share", each.share...);
+}
+
+void fields(auto& visit, Is<SoftLoad> auto&... load) {
+  visit("deformable", load.deformable...);
+  visit("force", load.force...);
+  visit("shares", load.shares...);
+  visit("pressure", load.pressure...);
+  visit("faces", load.faces...);
+  visit("curve", load.curve...);
+}
+
+void fields(auto& visit, Is<Pin> auto&... pin) {
+  visit("deformable", pin.deformable...);
+  visit("particles", pin.particles...);
+  visit("body", pin.body...);
+  visit("shift", pin.shift...);
+}
+
+void fields(auto& visit, Is<Reaction> auto&... reaction) {
+  visit("force", reaction.force...);
+  visit("torque", reaction.torque...);
+}
+
+void fields(auto& visit, Is<SavedPin> auto&... saved) {
+  visit("", saved.pin...);
+  visit("anchors", saved.anchors...);
+  visit("reaction", saved.reaction...);
 }
 
 void fields(auto& visit, Is<Additions> auto&... world) {
@@ -289,6 +329,9 @@ void fields(auto& visit, Is<Additions> auto&... world) {
   visit({"", "curve"}, world.curves...);
   visit({"", "load"}, world.loads...);
   visit("shifts", world.shifts...);
+  visit({"", "deformable"}, world.materials...);
+  visit({"", "soft_load"}, world.soft_loads...);
+  visit({"", "pin"}, world.pins...);
 }
 
 void fields(auto& visit, Is<Tail> auto&... tail) {

@@ -4,6 +4,7 @@
 
 #include "bodies/solver_body.hpp"
 #include "joints/turn_counter.hpp"
+#include "soft/pins.hpp"
 #include "soft/soft_solver.hpp"
 #include "world/access.hpp"
 #include "world/snapshot/codec.hpp"
@@ -137,12 +138,30 @@ void add_forcing(World& world, const Additions& saved) {
   });
 }
 
-/// A new world of the saved parts. From the old one it takes Execution and the user's code.
+/// Into a world that has the bodies, the curves and the deformables.
+void add_soft_loads_and_pins(World& world, const Additions& saved) {
+  for_each_slot(
+      "soft_load", saved.soft_loads,
+      [&](const SoftLoad& load, std::size_t) { world.add_soft_load(load); },
+      [&] { WorldAccess::add_removed_soft_load(world); });
+  Pins& pins = WorldAccess::pins(world);
+  const auto add_pin = [&](const SavedPin& each, std::size_t i) {
+    world.add_pin(each.pin);
+    require(each.anchors.size() == pins[i].anchors.size(),
+            "it needs an anchor for each particle on a body, and no others");
+    pins[i].anchors = each.anchors;
+  };
+  for_each_slot("pin", saved.pins, add_pin, [&] { pins.remove(pins.size()); });
+}
+
+/// A new world of the saved parts. From the old one it takes Execution, memory_limit and the user's
+/// code.
 World with_parts(Contents<Stored>& saved, const World& old) {
   World world;
   checking(the_world, [&] {
     check_limits(saved.settings);
     saved.settings.execution = old.settings().execution;
+    saved.settings.memory_limit = old.settings().memory_limit;
     saved.settings.stages = saved.tail.additions.stages;
     world.set_settings(saved.settings);
   });
@@ -154,8 +173,10 @@ World with_parts(Contents<Stored>& saved, const World& old) {
   add_forcing(world, saved.tail.additions);
   for_each_checking("deformable", saved.deformables, [&](SavedDeformable& body, std::size_t i) {
     if (i < old.deformables().size()) body.config.execution = old.deformables()[i].config.execution;
+    body.config.stiffness_damping = saved.tail.additions.materials[i].stiffness_damping;
     world.add_deformable(rebuilt(body));
   });
+  add_soft_loads_and_pins(world, saved.tail.additions);
   for_each_slot(
       "spring", saved.springs,
       [&](const SavedSpring& spring, std::size_t) { world.add_spring(spring.joint); },
@@ -218,6 +239,9 @@ void restore_motion(World& world, const Contents<Stored>& saved) {
     WorldAccess::turns(world, turns.joint).set_turns(turns.row, turns.count.whole());
   for_each_slot("collider", saved.colliders, [&](const SavedCollider& collider, std::size_t i) {
     WorldAccess::set_collider_force(world, i, collider.force);
+  });
+  for_each_slot("pin", saved.tail.additions.pins, [&](const SavedPin& pin, std::size_t i) {
+    WorldAccess::pins(world)[i].reaction = pin.reaction;
   });
   WorldAccess::set_clock(world, saved.time, saved.frame_count.value);
 }

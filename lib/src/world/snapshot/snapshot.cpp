@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "soft/soft_loads.hpp"
 #include "soft/soft_solver.hpp"
 #include "world/snapshot/codec.hpp"
 
@@ -39,6 +40,14 @@ void check_saveable(const World& world, const Contents<Viewed>& contents) {
     if (const auto joint = contents.joints[i].item) check_limits(*joint);
   }
   for (const DeformableBody& body : world.deformables()) SoftSolver::of(body).check(body);
+  for (const auto& [load] : contents.tail.additions.soft_loads) {
+    if (load) check_soft_load(*load, world.deformables()[load->deformable]);
+  }
+  for (const auto& [saved] : contents.tail.additions.pins) {
+    if (!saved) continue;
+    for (const std::uint32_t particle : saved->pin.particles)
+      check_particle(particle, world.deformables()[saved->pin.deformable]);
+  }
 }
 
 // The header has its own checksum, so that a damaged length or format is not believed.

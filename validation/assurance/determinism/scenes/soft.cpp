@@ -1,5 +1,6 @@
 // Deformable bodies and their contacts.
 
+#include "mechanisms.hpp"
 #include "random.hpp"
 #include "scene.hpp"
 
@@ -122,5 +123,14 @@ Scene soft_scene() { return {"soft", 12, lumps}; }
 
 // A deformable body stepped by its own functions.
 Scene soft_alone_scene() { return {"soft-alone", 8, lump_and_ball, step_alone}; }
+
+// Material damping, a force, a pressure, kicks and every kind of pin.
+Scene bars_scene(const std::string& name, Method method) {
+  const auto kicked = [](World& world, int frame) {
+    const SoftKick kick{1, {0, frame % 3, 1}, region_of(world.deformables()[1]).shares, frame % 2};
+    return step_and_report(world, {1, 60}, {}, {&kick, 1});
+  };
+  return {name, 12, [method] { return tests::held_bars(method); }, kicked};
+}
 
 }  // namespace determinism

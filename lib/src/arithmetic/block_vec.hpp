@@ -17,6 +17,20 @@ constexpr i64 word_shifted_down(i64 x, int shift) {
   return (twice >> 1) + (twice & 1);
 }
 
+constexpr u64 word_size(i64 x) { return static_cast<u64>(x < 0 ? -x : x); }
+constexpr u64 size_bits(const Int3& v) { return word_size(v.x) | word_size(v.y) | word_size(v.z); }
+
+/// v · 2^spare, for spare ≥ −1. A half's tie goes to even, which has no bias, but never up to 2⁶².
+[[gnu::always_inline]] constexpr Int3 filled(const Int3& v, int spare) {
+  if (spare >= 0) return {v.x << spare, v.y << spare, v.z << spare};
+  const auto half = [](i64 x) {
+    const u64 rounded = (word_size(x) + (word_size(x) >> 1 & 1)) >> 1;
+    const auto kept = static_cast<i64>(rounded - (rounded >> 62));
+    return x < 0 ? -kept : kept;
+  };
+  return {half(v.x), half(v.y), half(v.z)};
+}
+
 /// A vector in block floating point: three integers of up to 62 bits, and one power of two.
 ///
 /// An implicit solve meets forces, corrections and residuals of every size. Each operation here
@@ -30,19 +44,10 @@ class BlockVec {
 
   /// parts · 2^exponent.
   [[gnu::always_inline]] static constexpr BlockVec of(const Int3& parts, int exponent) {
-    const auto size = [](i64 x) { return static_cast<u64>(x < 0 ? -x : x); };
-    const u64 bits = size(parts.x) | size(parts.y) | size(parts.z);
+    const u64 bits = size_bits(parts);
     if (bits == 0) return {};
     const int spare = std::countl_zero(bits) - 2;
-    if (spare >= 0)
-      return {{parts.x << spare, parts.y << spare, parts.z << spare}, exponent - spare};
-    // Ties go to even, which has no bias, but never up to 2⁶².
-    const auto half = [&](i64 x) {
-      const u64 rounded = (size(x) + (size(x) >> 1 & 1)) >> 1;
-      const auto kept = static_cast<i64>(rounded - (rounded >> 62));
-      return x < 0 ? -kept : kept;
-    };
-    return {{half(parts.x), half(parts.y), half(parts.z)}, exponent + 1};
+    return {filled(parts, spare), exponent - spare};
   }
 
   static constexpr BlockVec unit(std::size_t axis) {

@@ -36,7 +36,6 @@ constexpr MethodTraits traits_of(Method method) {
 
 inline void require_solvable(Method method, bool has_rows, bool has_deformables) {
   require(traits_of(method).name != nullptr, "the method is none that Hooke has");
-  require(method != Method::radau || !has_deformables, "radau takes no deformable bodies");
   if (!traits_of(method).springs_only) return;
   require(!has_rows, "the methods sdirk2 and rk4 solve springs alone, and no joints of rows");
   require(!has_deformables,

@@ -74,6 +74,7 @@ void SoftSolver::prepare(const DeformableBody& body, Scaled h, std::span<const H
   check(body);
   prepared_for_.h = {};  // until all of the work is done
 
+  preparation_ = std::make_shared<const bool>();
   prepare_particles(body, holds);
   prepare_elements(body, holds, h);
   const std::span<const Triangle> surface = body.surface_triangles;
@@ -153,6 +154,11 @@ void SoftSolver::predict(DeformableBody& body, const Vec3& gravity, Substep& ste
   step.computing("velocity");
   const ParticleMotion motion{body.positions.data(), body.velocities.data()};
   run(FlightJob<ParticleMotion>{motion, step.h * gravity, step.h}, free_, step);
+  coast(body, step);
+}
+
+void SoftSolver::coast(DeformableBody& body, Substep& step) const {
+  const ParticleMotion motion{body.positions.data(), body.velocities.data()};
   run(FlightJob<ParticleMotion>{motion, Vec3(), step.h}, pinned_, step);
 }
 

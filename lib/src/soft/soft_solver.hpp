@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -47,6 +48,9 @@ class SoftSolver {
   /// Does work, and allocates, only if h or the body has changed. `holds` has one for each
   /// particle, or is empty. @throws std::invalid_argument
   void prepare(const DeformableBody& body, Scaled h, std::span<const Hold> holds = {});
+  /// New each time that prepare() does work, and shared by copies until then.
+  using Preparation = std::shared_ptr<const bool>;
+  [[nodiscard]] const Preparation& preparation() const { return preparation_; }
   /// Zero for a prescribed particle.
   [[nodiscard]] std::span<const Scaled> inverse_masses() const { return inverse_masses_; }
   /// What Pins::end_frame() reads, by particle; empty without pins. For a prescribed one it is the
@@ -63,6 +67,8 @@ class SoftSolver {
 
   /// For all but the particles that a pin places.
   void predict(DeformableBody& body, const Vec3& gravity, Substep& step) const;
+  /// That, for those alone that keep their velocities.
+  void coast(DeformableBody& body, Substep& step) const;
   /// The tetrahedra, and then their damping. In a frame's last substep it adds to borne().
   void deform(DeformableBody& body, Substep& step);
   void damp(DeformableBody& body, Fix128 world_factor, Substep& step) const;
@@ -100,6 +106,7 @@ class SoftSolver {
     std::vector<Hold> holds;
   } prepared_for_;
 
+  Preparation preparation_;
   std::vector<Scaled> inverse_masses_;
   std::vector<std::uint32_t> free_;
   std::vector<std::uint32_t> pinned_;

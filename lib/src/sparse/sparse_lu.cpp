@@ -92,7 +92,7 @@ SparseLu::SparseLu(Graph graph, std::span<const std::uint32_t> first_nodes, std:
     }
   }
   // A solve multiplies each entry twice.
-  solves_a_factorisation_ = 3 * block_products / (2 * block_count_);
+  solves_a_factorisation_ = 3 * block_products / (2 * block_count_ + 1);
 }
 
 std::uint64_t SparseLu::bytes() const {

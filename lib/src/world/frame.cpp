@@ -66,7 +66,8 @@ void World::State::clear_report() {
 }
 
 radau::Surroundings World::State::surroundings() {
-  return {settings, bodies, solver_bodies.all(), springs, joints, forcing};
+  return {settings, bodies,      solver_bodies.all(), springs, joints,
+          forcing,  deformables, soft_loads,          pins};
 }
 
 void World::State::prepare(Substep& step) {

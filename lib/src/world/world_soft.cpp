@@ -17,6 +17,10 @@ DeformableBody& World::State::deformable(std::size_t index) {
 void World::State::put_soft_load(std::size_t index, SoftLoad load) {
   check_soft_load(load, deformable(load.deformable));
   if (load.curve) forcing.require_curve(*load.curve);
+  // radau's matrix has room for the faces that are pressed.
+  if (radau && !(soft_loads.has(index) && soft_loads[index].deformable == load.deformable &&
+                 soft_loads[index].faces == load.faces))
+    invalidate();
   soft_loads.put(index, std::move(load));
 }
 
@@ -40,6 +44,7 @@ void World::set_soft_load(std::size_t index, SoftLoad load) {
 
 void World::remove_soft_load(std::size_t index) {
   state_->soft_loads.require(index);
+  if (state_->radau) state_->invalidate();
   state_->soft_loads.remove(index);
 }
 
@@ -87,6 +92,16 @@ void World::State::prepare_deformables(Scaled h) {
     for (const std::size_t load : soft_loads.of(index)) check_soft_load(soft_loads[load], body);
     SoftSolver::of(body).prepare(body, h, pins.holds(index, body, bodies));
   }
+  if (settings.method != Method::radau) return;
+  if (radau && !radau->is_for(deformables)) invalidate();
+  if (deformables.empty()) return;
+  bool may_touch = std::any_of(bodies.begin(), bodies.end(),
+                               [](const RigidBody& body) { return body.radius > 0; });
+  for (std::size_t index = 0; index < colliders.size(); ++index)
+    may_touch |= !removed_colliders.contains(index);
+  require(!may_touch,
+          "radau solves no contact, so with a deformable body it takes no collider and no body "
+          "with a radius");
 }
 
 void World::State::kick_deformables(std::span<const SoftKick> kicks, int substep, Substep& step) {

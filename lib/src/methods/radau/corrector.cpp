@@ -119,6 +119,8 @@ bool Corrector::find(bool renews, const Scale& scale) {
 }
 
 void Corrector::apply() {
+  has_stepped_ = true;
+  if (!island_.solids.empty()) island_.last_steps = island_.steps;
   for (const Member& member : island_.members) {
     if (member.turns() && problem_ != Problem::linear)
       island_.nodes[member.turn_node].speed_step =

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "methods/radau/island.hpp"
+#include "methods/radau/surroundings.hpp"
 
 namespace hooke::detail::radau {
 
@@ -26,8 +27,9 @@ class Corrector {
     linear,   ///< M a = f + Jᵀ λ, with errors of e + J a; Node::force leaves the rows' part out
   };
 
-  Corrector(Island& island, const Tableau& tableau, Problem problem, Substep& step)
-      : island_(island), tableau_(tableau), problem_(problem), step_(step) {}
+  Corrector(Island& island, const Surroundings& world, const Tableau& tableau, Problem problem,
+            Substep& step)
+      : island_(island), world_(world), tableau_(tableau), problem_(problem), step_(step) {}
 
   /// A first guess of a spring's force: its law's, but for a spring that is stiffer than the matrix
   /// makes it, which could not answer that.
@@ -73,6 +75,7 @@ class Corrector {
   void set_scales();
   [[nodiscard]] bool add_masses();
   [[nodiscard]] bool add_links();
+  [[nodiscard]] bool add_solids();
 
   [[nodiscard]] Scaled drift(const Row& row, const RowStage& at) const;
   [[nodiscard]] bool solve();
@@ -80,12 +83,14 @@ class Corrector {
   [[nodiscard]] Regime wanted_regime(const Row& row, const Scale& scale) const;
 
   Island& island_;
+  const Surroundings& world_;
   const Tableau& tableau_;
   Problem problem_;
   Substep& step_;
   bool regimes_are_free_ = false;
   bool has_matrix_ = false;
   bool is_fresh_ = false;
+  bool has_stepped_ = false;
 };
 
 }  // namespace hooke::detail::radau

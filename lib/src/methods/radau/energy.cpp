@@ -1,12 +1,14 @@
 #include "methods/radau/energy.hpp"
 
 #include "methods/radau/link_laws.hpp"
+#include "methods/radau/solid_laws.hpp"
 
 namespace hooke::detail::radau {
 namespace {
 
 constexpr int kGainBits = 10;
 constexpr int kRoundingBits = 44;
+constexpr int kStrainRoundingBits = 54;
 
 /// Each part adds its change of energy, less the work that the method's quadrature does on it.
 struct Account {
@@ -54,7 +56,8 @@ struct Account {
 
 }  // namespace
 
-bool makes_energy(Island& island, const Tableau& tableau, int length_exponent) {
+bool makes_energy(Island& island, const Surroundings& world, const Tableau& tableau,
+                  int length_exponent) {
   Account account{tableau};
   for (const Member& member : island.members) {
     if (member.is_dynamic())
@@ -69,8 +72,13 @@ bool makes_energy(Island& island, const Tableau& tableau, int length_exponent) {
     for (std::size_t i = 0; i < tableau.stages; ++i) LinkAt(island, link, i).read();
     for (const Row& row : island.rows_of(link)) account.add_row(row);
   }
-  return account.made > account.held.times_two_to(-kGainBits) +
-                            account.forces.times_two_to(length_exponent - kRoundingBits);
+  Scaled rounding = account.forces.times_two_to(length_exponent - kRoundingBits);
+  for (Solid& solid : island.solids) {
+    const SolidLaws::Energies energies = SolidLaws(island, solid, world).energies(tableau);
+    account.add_change(energies.before * 2, energies.after * 2, -energies.work);
+    rounding += energies.rounding.times_two_to(-kStrainRoundingBits);
+  }
+  return account.made > account.held.times_two_to(-kGainBits) + rounding;
 }
 
 }  // namespace hooke::detail::radau

@@ -2,12 +2,19 @@
 
 #include "methods/radau/link_laws.hpp"
 #include "methods/radau/own_rows.hpp"
+#include "methods/radau/solid_laws.hpp"
 
 namespace hooke::detail::radau {
 
 void Equations::load() {
   const BlockVec gravity(world_.settings.gravity);
   for (Member& member : island_.members) {
+    if (member.is_dynamic()) member.force = times(island_.nodes[member.node].mass, gravity);
+    if (member.is_particle()) {
+      member.position = world_.deformables[member.body].positions[member.particle];
+      member.velocity = world_.deformables[member.body].velocities[member.particle];
+      continue;
+    }
     const SolverBody& body = world_.moving[member.body];
     member.position = body.position;
     member.velocity = body.velocity;
@@ -15,7 +22,7 @@ void Equations::load() {
     member.orientation = body.orientation();
     if (!member.is_dynamic()) continue;
     const RigidBody& given = world_.bodies[member.body];
-    member.force = times(island_.nodes[member.node].mass, gravity) + BlockVec(given.force);
+    member.force += BlockVec(given.force);
     member.torque = BlockVec(given.torque);
   }
   for (Link& link : island_.links) {
@@ -32,6 +39,11 @@ void Equations::load() {
 void Equations::store() const {
   for (const Member& member : island_.members) {
     if (!member.is_dynamic()) continue;
+    if (member.is_particle()) {
+      world_.deformables[member.body].positions[member.particle] = member.position;
+      world_.deformables[member.body].velocities[member.particle] = member.velocity;
+      continue;
+    }
     SolverBody& body = world_.moving[member.body];
     body.position = member.position;
     body.velocity = member.velocity;
@@ -39,6 +51,12 @@ void Equations::store() const {
     body.own().angular_velocity = member.angular_velocity;
     body.own().orientation = member.orientation;
   }
+}
+
+int Equations::least_length() const {
+  int length = kLeastLength;
+  for (const Solid& solid : island_.solids) length = std::max(length, solid.length_exponent);
+  return length;
 }
 
 void Equations::set_target(Row& row, RowStage& at, const Instant& when) const {
@@ -68,6 +86,7 @@ void Equations::set_time(std::size_t stage, Scaled elapsed, Side side) {
     if (member.is_dynamic()) continue;
     member.coast(stage, elapsed);
     member.acceleration = {};
+    if (member.is_particle()) continue;
     if (const Forcing::ShiftedBody* shifted = world_.forcing.find_shift(member.body)) {
       const CurveValue curve = curve_at(shifted->shift.curve);
       const Vec3& offset = shifted->shift.offset;
@@ -76,6 +95,8 @@ void Equations::set_time(std::size_t stage, Scaled elapsed, Side side) {
       member.acceleration = Scaled(curve.curvature) * BlockVec(offset);
     }
   }
+  for (Solid& solid : island_.solids)
+    SolidLaws(island_, solid, world_).set_time(stage, step_.start, when);
   for (Row& row : island_.rows) set_target(row, row.at[stage], when);
   for (AppliedLoad& applied : island_.loads) {
     const Load& load = world_.forcing.loads()[applied.index];
@@ -109,7 +130,8 @@ void Equations::stand(Scaled elapsed, Side side) {
     if (member.is_dynamic()) member.stand();
   }
   set_time(0, elapsed, side);
-  length_ = kLeastLength;
+  for (Member& member : island_.members) member.start_shift = member.at[0].shift;
+  length_ = least_length();
   for (Link& link : island_.links) {
     if (link.is_broken) continue;
     LinkAt law(island_, link, 0);
@@ -141,6 +163,7 @@ void Equations::set_applied_forces(std::size_t stage) {
         to_local(frame, applied.scales[stage] * BlockVec(load.torque)) +
         cross(BlockVec(load.local_anchor), to_local(frame, force));
   }
+  for (Solid& solid : island_.solids) SolidLaws(island_, solid, world_).push(stage);
 }
 
 void Equations::predict(const Tableau& tableau) {
@@ -188,7 +211,7 @@ bool Equations::reverses_a_line(const Tableau& tableau) {
 }
 
 bool Equations::place(const Tableau& tableau) {
-  length_ = kLeastLength;
+  length_ = least_length();
   for (Member& member : island_.members) {
     if (member.is_dynamic() && !member.place(tableau, island_.nodes)) return false;
     length_ = std::max(length_, size_exponent(member.at[tableau.last()].shift));

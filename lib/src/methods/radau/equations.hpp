@@ -58,6 +58,7 @@ class Equations {
   // The most that a guess may move a body, as a power of two of the scale.
   static constexpr int kGentle = -2;
 
+  [[nodiscard]] int least_length() const;
   void set_target(Row& row, RowStage& at, const Instant& when) const;
 
   Island& island_;

@@ -4,6 +4,7 @@
 
 #include "hooke/world.hpp"
 #include "methods/radau/row.hpp"
+#include "methods/radau/solid.hpp"
 #include "sparse/sparse_lu.hpp"
 
 namespace hooke::detail::radau {
@@ -21,6 +22,7 @@ struct Island {
   std::vector<Link> links;
   std::vector<Row> rows;
   std::vector<AppliedLoad> loads;
+  std::vector<Solid> solids;
   bool has_hard_rows = false;
   bool has_limits = false;
 
@@ -30,8 +32,14 @@ struct Island {
   std::optional<ClosedJoint> closed;
 
   SparseLu matrix;
-  std::vector<BlockVecs> steps;      ///< each node's last correction of its pose
-  std::vector<ConstraintRow> asked;  ///< twice as long as the longest joint of a user's own
+  std::vector<BlockVecs> steps;       ///< each node's last correction of its pose
+  std::vector<BlockVecs> last_steps;  ///< the last that was applied, if there are solids
+  std::vector<ConstraintRow> asked;   ///< twice as long as the longest joint of a user's own
+
+  std::uint32_t add_node(const BlockVec& mass, const BlockVec& inverse_mass) {
+    nodes.push_back({.mass = mass, .inverse_mass = inverse_mass});
+    return static_cast<std::uint32_t>(nodes.size() - 1);
+  }
 
   [[nodiscard]] std::span<Row> rows_of(const Link& link) {
     return std::span(rows).subspan(link.first_row, link.row_count);

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "methods/radau/links.hpp"
+#include "methods/radau/solids.hpp"
 
 namespace hooke::detail::radau {
 namespace {
@@ -35,7 +36,7 @@ BlockVec inverses(const Vec3& v) {
 }
 
 /// Dynamic members come first, so each is the vertex of its own index.
-void plan_matrix(Island& island, std::size_t stages) {
+void plan_matrix(Island& island, const Surroundings& world) {
   std::vector<std::uint32_t> first_nodes;
   for (const Member& member : island.members) {
     if (member.is_dynamic()) first_nodes.push_back(member.node);
@@ -46,18 +47,40 @@ void plan_matrix(Island& island, std::size_t stages) {
     graph[link.a].push_back(link.b);
     graph[link.b].push_back(link.a);
   }
+  for (const Solid& solid : island.solids) join_neighbours(graph, world, solid);
   first_nodes.push_back(static_cast<std::uint32_t>(island.nodes.size()));
-  island.matrix = SparseLu(std::move(graph), first_nodes, stages);
-  island.matrix.allocate();
-  island.steps.resize(island.nodes.size());
+  island.matrix = SparseLu(std::move(graph), first_nodes, world.stages());
+}
+
+void allocate_matrices(std::span<Island> islands, const WorldSettings& settings) {
+  constexpr int kMebibyteBits = 20;
+  const std::uint64_t limit =
+      settings.memory_limit == 0 ? std::uint64_t{1} << 32 : settings.memory_limit;
+  std::uint64_t bytes = 0;
+  for (const Island& island : islands) bytes += island.matrix.bytes();
+  if (bytes > std::min<std::uint64_t>(limit, PTRDIFF_MAX)) {
+    throw std::invalid_argument(
+        "radau's factors would take " + std::to_string((bytes >> kMebibyteBits) + 1) +
+        " MiB, and the limit is " + std::to_string(limit >> kMebibyteBits) +
+        " MiB; use fewer stages, a coarser mesh, or xpbd, which needs no factors");
+  }
+  for (Island& island : islands) {
+    island.matrix.allocate();
+    island.steps.resize(island.nodes.size());
+    if (!island.solids.empty()) island.last_steps.resize(island.nodes.size());
+  }
 }
 
 class IslandFinder {
  public:
-  explicit IslandFinder(const Surroundings& world) : world_(world), homes_(world.bodies.size()) {}
+  explicit IslandFinder(const Surroundings& world)
+      : world_(world), homes_(world.bodies.size() + world.deformables.size()) {}
 
   std::vector<Island> run(Scaled h) && {
     place_bodies();
+    for (Island& island : islands_) {
+      for (Solid& solid : island.solids) add_solid_parts(island, solid);
+    }
     for_each_spring([&](std::size_t index, std::size_t a, std::size_t b) {
       add_spring(island_of(a, b), link_of(index, a, b), world_.springs.joint(index));
     });
@@ -73,7 +96,8 @@ class IslandFinder {
       const Home& home = homes_[loads[index].body];
       islands_[home.island].loads.push_back({.member = home.member, .index = index});
     }
-    for (Island& island : islands_) plan_matrix(island, world_.stages());
+    for (Island& island : islands_) plan_matrix(island, world_);
+    allocate_matrices(islands_, world_.settings);
     return std::move(islands_);
   }
 
@@ -108,19 +132,48 @@ class IslandFinder {
     };
     for_each_spring(join);
     for_each_joint(join);
-    for (std::size_t body = 0; body < homes_.size(); ++body) {
-      if (!is_dynamic(body)) continue;
-      const std::size_t first = partition.set_of(body);
-      homes_[body].island = first == body ? islands_.size() : homes_[first].island;
-      if (first == body) islands_.emplace_back();
-      homes_[body].member = add_dynamic(islands_[homes_[body].island], body);
+    // Deformables are numbered here after the bodies.
+    const std::size_t bodies = world_.bodies.size();
+    for (std::size_t index = 0; index < world_.pins.size(); ++index) {
+      if (!world_.pins.has(index)) continue;
+      const HeldPin& pin = world_.pins[index];
+      if (pin.body && is_dynamic(*pin.body)) partition.join(*pin.body, bodies + pin.deformable);
+    }
+    for (std::size_t part = 0; part < homes_.size(); ++part) {
+      if (part < bodies ? !is_dynamic(part) : world_.deformables[part - bodies].positions.empty())
+        continue;
+      const std::size_t first = partition.set_of(part);
+      homes_[part].island = first == part ? islands_.size() : homes_[first].island;
+      if (first == part) islands_.emplace_back();
+      Island& island = islands_[homes_[part].island];
+      if (part < bodies) {
+        homes_[part].member = add_dynamic(island, part);
+      } else {
+        add_free_particles(island, world_, part - bodies);
+      }
+    }
+  }
+
+  void add_solid_parts(Island& island, Solid& solid) {
+    complete_solid(island, world_, solid);
+    for (const std::size_t index : world_.pins.of(solid.deformable)) {
+      const HeldPin& pin = world_.pins[index];
+      if (!pin.body) continue;
+      const std::uint32_t host =
+          member_of(*pin.body, homes_[world_.bodies.size() + solid.deformable].island);
+      if (!is_dynamic(*pin.body)) {
+        solid.mounts.push_back({index, host});
+        continue;
+      }
+      for (std::size_t k = 0; k < pin.particles.size(); ++k)
+        add_pin(island, {.index = index, .a = host, .b = solid.members[pin.particles[k]]},
+                pin.anchors[k]);
     }
   }
 
   std::uint32_t add_dynamic(Island& island, std::size_t body) const {
     const auto add_node = [&](const Vec3& mass) {
-      island.nodes.push_back({.mass = BlockVec(mass), .inverse_mass = inverses(mass)});
-      return static_cast<std::uint32_t>(island.nodes.size() - 1);
+      return island.add_node(BlockVec(mass), inverses(mass));
     };
     const RigidBody& given = world_.bodies[body];
     Member& member = island.members.emplace_back();

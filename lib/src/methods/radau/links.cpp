@@ -154,6 +154,14 @@ void add_joint(Island& island, Link link, const JointDescription& joint, Scaled 
   }
 }
 
+void add_pin(Island& island, Link link, const Vec3& anchor) {
+  link.kind = Link::Kind::pin;
+  link.anchor_a = BlockVec(anchor);
+  island.links.push_back(link);
+  for (std::uint8_t axis = 0; axis < 3; ++axis)
+    append(island, {.gauge = {.axis = axis}, .law = Row::Law::hard});
+}
+
 void add_own_joint(Island& island, Link link, const RowJoint& joint, std::size_t row_count) {
   link.kind = Link::Kind::joint;
   link.own = &joint;

@@ -18,6 +18,8 @@ void add_spring(Island& island, Link link, const SpringJoint& spring);
 /// One link for each run of rows that share their anchors. `h` turns impulse limits into forces.
 void add_joint(Island& island, Link link, const JointDescription& joint, Scaled h);
 void add_own_joint(Island& island, Link link, const RowJoint& joint, std::size_t row_count);
+/// Member b is the particle, and `anchor` is in a's frame.
+void add_pin(Island& island, Link link, const Vec3& anchor);
 
 /// Runs `check`, and puts the row's name before the message of a std::invalid_argument from it.
 void naming_row(std::size_t joint, std::size_t row, const auto& check) {

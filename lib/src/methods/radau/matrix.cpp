@@ -2,6 +2,7 @@
 
 #include "methods/radau/corrector.hpp"
 #include "methods/radau/link_laws.hpp"
+#include "methods/radau/solid_laws.hpp"
 
 namespace hooke::detail::radau {
 namespace {
@@ -135,6 +136,13 @@ bool Corrector::add_links() {
   return true;
 }
 
+bool Corrector::add_solids() {
+  return problem_ != Problem::motion ||
+         std::all_of(island_.solids.begin(), island_.solids.end(), [&](Solid& solid) {
+           return SolidLaws(island_, solid, world_).add_tangents(tableau_, has_stepped_);
+         });
+}
+
 bool Corrector::factorise() {
   for (Node& node : island_.nodes) node.stiffness = {};
   for (const Link& link : island_.links) {
@@ -147,10 +155,14 @@ bool Corrector::factorise() {
       }
     }
   }
+  for (Solid& solid : island_.solids) {
+    if (problem_ == Problem::motion) SolidLaws(island_, solid, world_).bound_stiffness(tableau_);
+  }
   island_.matrix.clear(tableau_.stages);
   set_scales();
   is_fresh_ = true;
-  return has_matrix_ = add_masses() && add_links() && island_.matrix.factorise(step_);
+  return has_matrix_ =
+             add_masses() && add_links() && add_solids() && island_.matrix.factorise(step_);
 }
 
 }  // namespace hooke::detail::radau

@@ -27,10 +27,11 @@ struct Place {
   Orientation orientation;
 };
 
-/// A body that an island holds, or is joined to.
+/// A body or a particle that an island holds, or is joined to.
 class Member {
  public:
-  std::size_t body = 0;
+  std::size_t body = 0;  ///< or the deformable
+  std::uint32_t particle = kNoNode;
   std::uint32_t node = kNoNode;       ///< if it is dynamic
   std::uint32_t turn_node = kNoNode;  ///< if it has an inertia too
   Vec3 position;
@@ -40,9 +41,11 @@ class Member {
   BlockVec force;         ///< steady, with its weight
   BlockVec torque;        ///< steady
   BlockVec acceleration;  ///< prescribed, if it is not dynamic
+  BlockVec start_shift;   ///< where the stages start from
   std::array<Place, kMostStages> at;
 
   [[nodiscard]] bool is_dynamic() const { return node != kNoNode; }
+  [[nodiscard]] bool is_particle() const { return particle != kNoNode; }
   [[nodiscard]] bool turns() const { return turn_node != kNoNode; }
   void set_inertia(const Vec3& moments);
 

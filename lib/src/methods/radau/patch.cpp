@@ -58,6 +58,22 @@ void Patch::add_square(Scaled gain, const Jacobian& jacobian, std::size_t row_st
   }
 }
 
+void Patch::add_block(const BlockMat& block, std::size_t row_node, std::size_t column_node,
+                      std::size_t row_stage, std::size_t column_stage) {
+  if (nodes_[row_node] == kNoNode || nodes_[column_node] == kNoNode) return;
+  const std::array<int, 3> down = matrix_.scales(nodes_[row_node]);
+  const std::array<int, 3> across = matrix_.scales(nodes_[column_node]);
+  const SparseLu::Block target = blocks_[row_node][column_node];
+  for (std::size_t r = 0; r < 3; ++r) {
+    const std::size_t row = matrix_.index(r, row_stage);
+    const int shift = block.exponent() + SparseLu::kStepBits - down[r];
+    const auto [x, y, z] = block.rows()[r];
+    target.add(row, matrix_.index(0, column_stage), shifted(x, shift - across[0]));
+    target.add(row, matrix_.index(1, column_stage), shifted(y, shift - across[1]));
+    target.add(row, matrix_.index(2, column_stage), shifted(z, shift - across[2]));
+  }
+}
+
 void Patch::add_column(const Column& column, std::size_t row_node, std::size_t row_stage,
                        const BlockVec& entries) {
   if (nodes_[row_node] == kNoNode) return;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "arithmetic/block_mat.hpp"
 #include "methods/radau/row.hpp"
 #include "sparse/sparse_lu.hpp"
 
@@ -23,6 +24,15 @@ class Patch {
   };
   void add_column(const Column& column, std::size_t row_node, std::size_t row_stage,
                   const BlockVec& entries);
+
+  void add_block(const BlockMat& block, std::size_t row_node, std::size_t column_node,
+                 std::size_t row_stage, std::size_t column_stage);
+  /// That, and its transpose with the two nodes exchanged, if they differ.
+  void add_mirrored(const BlockMat& block, std::size_t a, std::size_t b, std::size_t row_stage,
+                    std::size_t column_stage) {
+    add_block(block, a, b, row_stage, column_stage);
+    if (a != b) add_block(block.transposed(), b, a, row_stage, column_stage);
+  }
 
   /// Whether every amount was within the matrix's scales.
   [[nodiscard]] bool is_in_range() const { return is_in_range_; }

@@ -13,6 +13,9 @@ constexpr std::size_t kIslandsForAThread = 8;
 
 void take_guesses(Island& island, const Surroundings& world) {
   for (const Link& link : island.links) {
+    if (link.kind == Link::Kind::pin) {
+      for (Row& row : island.rows_of(link)) row.reaction = {};
+    }
     if (link.kind != Link::Kind::joint) continue;
     const std::span<const Fix128> forces = world.joints.new_forces(link.index);
     std::size_t source = link.first_source;
@@ -38,6 +41,11 @@ void report_forces(Island& island, const Surroundings& world, std::span<Fix128> 
       const std::span<Fix128> forces = world.joints.new_forces(link.index);
       std::size_t source = link.first_source;
       for (const Row& row : island.rows_of(link)) forces[source++] = row.reaction.to_fix();
+    } else if (step.is_last && link.kind == Link::Kind::pin) {
+      const Member& particle = island.members[link.b];
+      const std::span<const Row> rows = island.rows_of(link);
+      SoftSolver::of(world.deformables[particle.body]).borne()[particle.particle] =
+          BlockVec(rows[0].reaction, rows[1].reaction, rows[2].reaction).to_fix();
     } else if (step.is_last && !link.is_broken) {
       step.at(StepSite::Kind::spring, link.index);
       of_springs[link.index] = tension(island, link).to_fix();
@@ -53,6 +61,14 @@ Radau::Radau(const radau::Surroundings& world, Scaled h) : islands_(find_islands
     if (world.moving[index].moves && !world.moving[index].movable) kinematic_.push_back(index);
   }
   for (const radau::Island& island : islands_) calls_user_code_ |= !island.asked.empty();
+  for (const DeformableBody& body : world.deformables)
+    preparations_.push_back(SoftSolver::of(body).preparation());
+}
+
+bool Radau::is_for(std::span<const DeformableBody> deformables) const {
+  return std::ranges::equal(preparations_, deformables, {}, {}, [](const DeformableBody& body) {
+    return SoftSolver::of(body).preparation();
+  });
 }
 
 // A joint with no dynamic end is in no island, and exerts nothing.
@@ -96,6 +112,13 @@ void Radau::advance(const radau::Surroundings& world, Substep& step, StepReport&
           radau::turned_steadily(body.orientation(), body.angular_velocity(), step.h);
   }
   world.forcing.place(world.moving, {step.end}, step);
+  for (std::size_t index = 0; index < world.deformables.size(); ++index) {
+    DeformableBody& body = world.deformables[index];
+    step.site.deformable = index;
+    SoftSolver::of(body).coast(body, step);
+    world.pins.place(index, SoftSolver::of(body).particles(body), world.moving, world.forcing,
+                     step);
+  }
 }
 
 }  // namespace hooke::detail

@@ -16,6 +16,9 @@ class Radau {
   /// @throws std::invalid_argument, naming it, for a row that it refuses.
   Radau(const radau::Surroundings& world, Scaled h);
 
+  /// Whether these are still the deformable bodies that it was made for.
+  [[nodiscard]] bool is_for(std::span<const DeformableBody> deformables) const;
+
   void begin_frame(const radau::Surroundings& world) const;
   /// Adds to the report, but for its events, which go to the step.
   void advance(const radau::Surroundings& world, Substep& step, StepReport& report);
@@ -23,6 +26,7 @@ class Radau {
  private:
   std::vector<radau::Island> islands_;
   std::vector<std::uint32_t> kinematic_;
+  std::vector<SoftSolver::Preparation> preparations_;
   bool calls_user_code_ = false;
 };
 

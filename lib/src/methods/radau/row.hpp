@@ -96,14 +96,14 @@ struct Row {
   }
 };
 
-/// A spring or a joint: rows between two anchors.
+/// A spring, a joint, or one particle of a pin on a dynamic body: rows between two anchors.
 struct Link {
-  enum class Kind : std::uint8_t { spring, joint };
+  enum class Kind : std::uint8_t { spring, joint, pin };
 
   Kind kind = Kind::spring;
   bool needs_line = false;
   bool is_broken = false;
-  std::size_t index = 0;         ///< among the world's springs or joints
+  std::size_t index = 0;         ///< among the world's springs, joints or pins
   std::size_t first_source = 0;  ///< of a joint's rows, the first that this link has
   std::uint32_t a = 0;           ///< members
   std::uint32_t b = 0;

@@ -4,6 +4,7 @@
 #include "methods/radau/iteration.hpp"
 #include "methods/radau/link_laws.hpp"
 #include "methods/radau/regimes.hpp"
+#include "methods/radau/solid_laws.hpp"
 
 namespace hooke::detail::radau {
 namespace {
@@ -32,7 +33,7 @@ Scaled settled(const Scale& scale, const Row& row) {
 void Stepper::run() {
   island_.bounces = island_.halvings = 0;
   island_.closed.reset();
-  step_.at(StepSite::Kind::body, island_.members.front().body);
+  locate(island_.members.front());
   step_.computing("position");
   equations_.load();
   equations_.stand({}, Side::after);
@@ -42,16 +43,37 @@ void Stepper::run() {
   }
   advance({}, step_.h, 0);
   find_reactions();
+  for (Solid& solid : island_.solids) {
+    if (step_.is_last) SolidLaws(island_, solid, world_).find_borne();
+  }
   equations_.store();
 }
 
+void Stepper::locate(const Member& member) {
+  if (!member.is_particle()) return step_.at(StepSite::Kind::body, member.body);
+  step_.at(StepSite::Kind::particle, member.particle);
+  step_.site.deformable = member.body;
+}
+
 void Stepper::blame(const Corrector& corrector) {
-  const Corrector::Worst worst = corrector.worst_row();
-  if (worst.link == nullptr) return;
-  const bool is_spring = worst.link->kind == Link::Kind::spring;
-  step_.at(is_spring ? StepSite::Kind::spring : StepSite::Kind::joint, worst.link->index);
-  const auto row = static_cast<std::size_t>(worst.row - island_.rows.data());
-  step_.site.row = is_spring ? 0 : worst.link->first_source + (row - worst.link->first_row);
+  const auto [motion, link, row] = corrector.worst_row();
+  const Scaled h = corrector.tableau().h;
+  int largest = size_exponent(motion * h * h);
+  if (link != nullptr && link->kind == Link::Kind::pin) {
+    locate(island_.members[link->b]);
+  } else if (link != nullptr) {
+    const bool is_spring = link->kind == Link::Kind::spring;
+    step_.at(is_spring ? StepSite::Kind::spring : StepSite::Kind::joint, link->index);
+    step_.site.row = is_spring ? 0
+                               : link->first_source +
+                                     static_cast<std::size_t>(row - island_.rows_of(*link).data());
+  }
+  for (const Member& member : island_.members) {
+    if (!member.is_particle() || !member.is_dynamic()) continue;
+    const int size = size_exponent(island_.steps[member.node][corrector.tableau().last()]);
+    if (size > largest) locate(member);
+    largest = std::max(largest, size);
+  }
 }
 
 void Stepper::fail(const char* quantity) {
@@ -68,7 +90,9 @@ bool Stepper::is_open() {
       return;
     open = true;
     const Fix128 gap = abs(error).to_fix();
-    if (abs(error) <= kTouching || (island_.closed && island_.closed->gap >= gap)) return;
+    if (link.kind != Link::Kind::joint || abs(error) <= kTouching ||
+        (island_.closed && island_.closed->gap >= gap))
+      return;
     const auto place = static_cast<std::size_t>(&row - island_.rows_of(link).data());
     island_.closed = {link.index, link.first_source + place, gap};
   });
@@ -101,7 +125,7 @@ bool Stepper::close_by(Scaled share) {
   });
   for (Member& member : island_.members) member.hold_still();
   equations_.clear_nodes();
-  Corrector corrector(island_, unit_tableau(), Problem::closing, step_);
+  Corrector corrector(island_, world_, unit_tableau(), Problem::closing, step_);
   corrector.free_regimes();
   if (solve_poses(equations_, corrector) == Convergence::none) {
     blame(corrector);
@@ -171,7 +195,7 @@ bool Stepper::find_impulses(bool may_bounce) {
       scale = {scale.length + excess, scale.angle + excess};
   });
   equations_.clear_nodes();
-  Corrector corrector(island_, unit_tableau(), Problem::linear, step_);
+  Corrector corrector(island_, world_, unit_tableau(), Problem::linear, step_);
   corrector.free_regimes();
   if (!solve_for_rates(corrector, scale)) {
     blame(corrector);
@@ -196,14 +220,14 @@ void Stepper::project() {
 bool Stepper::turns_too_far(std::size_t stage, Scaled length) {
   for (const Member& member : island_.members) {
     if (!turns_further(member.at[stage].spin, length, kWidestTurn)) continue;
-    step_.at(StepSite::Kind::body, member.body);
+    locate(member);
     return true;
   }
   return false;
 }
 
 bool Stepper::find_root(const Tableau& tableau, Scaled start, Guess guess) {
-  Corrector corrector(island_, tableau, Problem::motion, step_);
+  Corrector corrector(island_, world_, tableau, Problem::motion, step_);
   island_.for_each_row([&](const Link& link, Row& row) {
     row.floor = row.least;
     row.ceiling = row.most;
@@ -224,7 +248,7 @@ bool Stepper::find_root(const Tableau& tableau, Scaled start, Guess guess) {
   const Convergence convergence = solve_poses(equations_, corrector);
   if (convergence == Convergence::none ||
       (convergence == Convergence::slow &&
-       makes_energy(island_, tableau, equations_.pose_scale().length))) {
+       makes_energy(island_, world_, tableau, equations_.pose_scale().length))) {
     blame(corrector);
     return false;
   }
@@ -268,7 +292,7 @@ std::optional<Stepper::Solved> Stepper::solve(Scaled start, Scaled length) {
 
   for (Member& member : island_.members) {
     if (!member.is_dynamic()) continue;
-    step_.at(StepSite::Kind::body, member.body);
+    locate(member);
     member.take_last_pose(tableau);
     member.take_last_velocities(tableau, island_.nodes);
   }
@@ -305,7 +329,7 @@ void Stepper::find_reactions() {
   });
   if (island_.has_hard_rows) {
     for (const Link& link : island_.links) {
-      if (link.kind == Link::Kind::joint) LinkAt(island_, link, 0).read_drift();
+      if (link.kind != Link::Kind::spring) LinkAt(island_, link, 0).read_drift();
     }
     for (Row& row : island_.rows) row.at[0].error -= row.at[0].target_acceleration;
     equations_.clear_nodes();
@@ -318,7 +342,7 @@ void Stepper::find_reactions() {
     const Scale scale =
         equations_.rate_scale([&](const Member& member) { return unbound(member.node); },
                               [&](const Member& member) { return unbound(member.turn_node); });
-    Corrector corrector(island_, unit_tableau(), Problem::linear, step_);
+    Corrector corrector(island_, world_, unit_tableau(), Problem::linear, step_);
     corrector.free_regimes();
     corrector.inherit_matrix();
     solve_for_forces(corrector, scale);

@@ -37,6 +37,7 @@ class Stepper {
   void find_reactions();
 
   [[nodiscard]] Scale speed_scale() const;
+  void locate(const Member& member);
   void blame(const Corrector& corrector);
   [[noreturn]] void fail(const char* quantity);
 

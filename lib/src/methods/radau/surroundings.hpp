@@ -4,6 +4,7 @@
 
 #include "bodies/forcing.hpp"
 #include "joints/joint_set.hpp"
+#include "soft/pins.hpp"
 #include "springs/spring_store.hpp"
 
 namespace hooke::detail::radau {
@@ -16,6 +17,9 @@ struct Surroundings {
   SpringStore& springs;
   JointSet& joints;
   Forcing& forcing;
+  std::span<DeformableBody> deformables;
+  const Attachments<SoftLoad>& soft_loads;
+  const Pins& pins;
 
   [[nodiscard]] std::size_t stages() const {
     return settings.stages == 0 ? 3 : static_cast<std::size_t>(settings.stages);

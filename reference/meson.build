@@ -32,6 +32,20 @@ foreach name, sources : {
     include_directories: reference_includes,
     dependencies: [boost_dep, eigen_dep])
 endforeach
+# Debian 12 has no package file for CHOLMOD.
+reference_libs += static_library('reference_statics',
+  'exact/statics/cholesky.cpp',
+  'exact/statics/constrained_solver.cpp',
+  'exact/statics/equilibrium.cpp',
+  'exact/statics/mechanism.cpp',
+  'exact/statics/modes.cpp',
+  'exact/statics/solid.cpp',
+  'exact/statics/statics.cpp',
+  'exact/statics/structure.cpp',
+  'exact/statics/system.cpp',
+  cpp_args: coverage_args + '-DEIGEN_NO_DEBUG',
+  include_directories: reference_includes,
+  dependencies: [boost_dep, eigen_dep, cpp.find_library('cholmod', has_headers: 'suitesparse/cholmod.h')])
 reference_dep = declare_dependency(
   link_with: reference_libs, include_directories: reference_includes, dependencies: boost_dep)
 precise_dep = declare_dependency(

@@ -17,6 +17,7 @@ Family uniform_strain_cases();
 Family elastic_bar_cases();
 Family hertz_cases();
 Family hard_mesh_cases();
+Family statics_cases();
 Family collider_cases();
 Family surface_contact_cases();
 Family invariant_cases();

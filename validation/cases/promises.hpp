@@ -141,6 +141,10 @@ inline constexpr Promise kMaterial{
     "The material has the stated stress, modulus and Poisson's ratio.", "method.md"};
 inline constexpr Promise kContinuum{"A mesh stretches and rings as the continuum does.",
                                     "validate.md"};
+inline constexpr Promise kStatics{"Statics and modes agree with CalculiX, with either element.",
+                                  "statics.md"};
+inline constexpr Promise kMeshError{
+    "Mesh error is measured, and falls as the square of the elements' size.", "statics.md"};
 inline constexpr Promise kNoStrain{"Rest, free fall and rotation cause no strain.", "method.md"};
 inline constexpr Promise kStableTetrahedron{
     "A tetrahedron is stable at any substep, and recovers from being crushed.", "method.md"};

@@ -29,6 +29,7 @@ std::vector<FamilyEntry> families() {
       {"substeps", {substep_cases}, {{promise::kFirstOrder, "*-order"}}},
       {"deformable", {deformable_cases}, {{promise::kFirstOrder, "*-order"}}},
       {"continuum", {uniform_strain_cases, elastic_bar_cases, hertz_cases, hard_mesh_cases}},
+      {"statics", {statics_cases}},
       {"contact", {collider_cases, surface_contact_cases}},
       {"invariants", {invariant_cases}},
       {"arithmetic", {arithmetic_cases}},

@@ -40,6 +40,9 @@ inline constexpr int kAngle = 1'000'000;
 inline constexpr std::int64_t kCurvePoints = 1'000'000;
 inline constexpr int kFrequency = 1'000'000'000;
 
+/// That `hooke modes` may be asked for.
+inline constexpr int kModes = 200;
+
 /// Rows times columns.
 inline constexpr std::int64_t kTraceCells = 200'000'000;
 

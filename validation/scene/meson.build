@@ -9,6 +9,7 @@ scene_lib = static_library('scene',
   'mesh.cpp',
   'methods.cpp',
   'names.cpp',
+  'refine.cpp',
   'scene.cpp',
   kwargs: light_build,
   dependencies: numbers_dep)

@@ -11,6 +11,7 @@ solvers_lib = static_library('solvers',
   'reference.cpp',
   'reference_model.cpp',
   'reference_step.cpp',
+  'statics.cpp',
   'trajectory.cpp',
   override_options: quick_build,
   dependencies: [formats_dep, hooke_dep, reference_dep])

@@ -44,7 +44,7 @@ TEST(Verdicts, PassNoWrongRunAndMostRightOnes) {
     check_scene(known.scene);
     reports::Results results;
     scene_job(known.scene, kFixedSolver, {.seconds = 0.5}).run(results);
-    // The answers here are for the mesh too, so its error is rightly left out.
+    // The answers here are for the mesh too, so its own error is set aside.
     std::erase_if(results.cases[0].caveats,
                   [](const std::string& text) { return text.starts_with("Mesh error"); });
     const reports::Verdict verdict = reports::verdict_of(results);

@@ -71,7 +71,9 @@ TEST(Verdict, ASteelBeamThatSagsFarTooMuchIsNoPass) {
   const Judged found = judged(scene);
   EXPECT_EQ(found.verdict(), Verdict::warn);
   EXPECT_THAT(found.answer(),
-              AllOf(HasSubstr("could not be measured"), HasSubstr("Mesh error is left out")));
+              AllOf(HasSubstr("could not be measured"), HasSubstr("too stiff"),
+                    HasSubstr("raise its refine by at least 3, to 102,400 tetrahedra")));
+  EXPECT_NEAR(std::stod(found.check("mesh-error").measured), 32.5, 1);
   EXPECT_THAT(found.check("energy-drift").detail, HasSubstr("where it should end is not known"));
 }
 

@@ -63,7 +63,8 @@ struct ShapePeaks {
   Peak inverted;
 };
 
-void watch_shape(const Run& run, std::size_t d, ShapePeaks& peaks, Findings& findings) {
+// Returns the largest strain.
+double watch_shape(const Run& run, std::size_t d, ShapePeaks& peaks, Findings& findings) {
   const Deformable& body = run.scene->deformables[d];
   const std::string name = name_of_body(*run.scene, d);
   const StrainGauge gauge(body);
@@ -92,13 +93,17 @@ void watch_shape(const Run& run, std::size_t d, ShapePeaks& peaks, Findings& fin
     return fmt::format("in {} at t = {:.6g} s", name, record.strain().time);
   });
   for (const std::string& warning : record.warnings(body)) findings.warn(warning);
+  return record.strain().value;
 }
 
-// Returns the largest strain.
-double judge_shapes(const Run& run, Findings& findings) {
+// Returns the deformables that are strained by more than rounding.
+std::vector<std::size_t> judge_shapes(const Run& run, Findings& findings) {
+  std::vector<std::size_t> strained;
   ShapePeaks peaks;
   for (std::size_t d = 0; d < run.scene->deformables.size(); ++d) {
-    if (!run.scene->deformables[d].mesh.tetrahedra.empty()) watch_shape(run, d, peaks, findings);
+    if (!run.scene->deformables[d].mesh.tetrahedra.empty() &&
+        watch_shape(run, d, peaks, findings) > 1e-12)
+      strained.push_back(d);
   }
   const Bound percent{.unit = "%", .basis = kAtFrames, .kind = Kind::model};
   report(findings, {"strain", "No length in the material changes by more than this."}, peaks.strain,
@@ -112,7 +117,7 @@ double judge_shapes(const Run& run, Findings& findings) {
         fmt::format("tetrahedra are flat or inside out, as no real material can be: {:.0f} {}",
                     peaks.inverted.value, peaks.inverted.where));
   }
-  return peaks.strain.value / 100;
+  return strained;
 }
 
 // The first frame is the scene's own start, before any contact has acted.
@@ -184,14 +189,8 @@ void judge_deformables(const Inquiry& inquiry, Findings& findings) {
     judge_softening(inquiry.scene, findings);
     judge_sphere_speeds(inquiry.run, findings);
   }
-  // Strains below this are rounding.
-  if (judge_shapes(inquiry.run, findings) > 1e-12) {
-    std::vector<std::string>& caveats = findings.description().caveats;
-    caveats.insert(
-        caveats.begin(),
-        "Mesh error is left out: every figure here is for this mesh, and a coarse one can be "
-        "several times stiffer in bending than its material.");
-  }
+  const std::vector<std::size_t> strained = judge_shapes(inquiry.run, findings);
+  if (!strained.empty()) judge_meshes(inquiry, strained, findings);
   judge_penetration(inquiry.run, findings);
 }
 

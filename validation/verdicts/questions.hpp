@@ -81,6 +81,10 @@ void judge_pass_throughs(const Inquiry& inquiry, Findings& findings);
 /// Softening, strain, volume, inverted tetrahedra and penetration, if there are deformables.
 void judge_deformables(const Inquiry& inquiry, Findings& findings);
 
+/// The check `mesh-error`, over those deformables.
+void judge_meshes(const Inquiry& inquiry, const std::vector<std::size_t>& strained,
+                  Findings& findings);
+
 /// Spring joints, spring rows and joints' spring drives.
 void describe_springs(const Inquiry& inquiry, Findings& findings);
 

@@ -12,6 +12,7 @@
 
 #include "analysis/columns.hpp"
 #include "analysis/contradiction.hpp"
+#include "escape.hpp"
 #include "formats/toml/read_scene.hpp"
 #include "numbers/limits.hpp"
 #include "output_file.hpp"
@@ -128,6 +129,16 @@ std::optional<Tolerance> parse_tolerance(const std::optional<std::string>& text)
         "--tolerance: {}; give metres, as 0.001, or a share of the motion's size, as 1%",
         error.what()));
   }
+}
+
+void print_warning(const std::string& message) {
+  fmt::print(stderr, "hooke: warning: {}\n", reports::readable(message));
+}
+
+void print_notes(const Scene& scene) {
+  for (const std::string& note : scene.notes)
+    fmt::print(stderr, "hooke: {}\n", reports::readable(note));
+  for (const std::string& warning : scene.warnings) print_warning(warning);
 }
 
 bool wants_colour() { return isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr; }

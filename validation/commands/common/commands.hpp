@@ -38,6 +38,8 @@ extern const Command kHistoryCommand;
 extern const Command kSweepCommand;
 extern const Command kMergeCommand;
 extern const Command kCompareCommand;
+extern const Command kStaticsCommand;
+extern const Command kModesCommand;
 
 /// Flags that replace a scene's own settings.
 struct Overrides {
@@ -92,6 +94,11 @@ bool wants_colour();
 
 /// To standard output. @throws reports::OutputError
 void print(std::string_view text);
+
+/// To standard error.
+void print_warning(const std::string& message);
+/// What was read from the scene's mesh files, and its warnings, likewise.
+void print_notes(const Scene& scene);
 
 inline ExitStatus exit_status_of(reports::Verdict verdict, bool strict) {
   const bool is_accepted =

@@ -15,12 +15,19 @@ class ProgressLine {
   ProgressLine() = default;
   ProgressLine(const ProgressLine&) = delete;
   ProgressLine& operator=(const ProgressLine&) = delete;
-  ~ProgressLine() {
+  ~ProgressLine() { erase(); }
+
+  void erase() const {
     if (on_terminal_) std::fputs(kErase, stderr);
   }
 
   void operator()(std::size_t done, std::size_t total, const std::string& what) const {
     if (on_terminal_) std::fprintf(stderr, "%s[%zu/%zu] %.60s", kErase, done, total, what.c_str());
+  }
+
+  /// For work whose end is not known.
+  void operator()(const std::string& what) const {
+    if (on_terminal_) std::fprintf(stderr, "%s%.70s", kErase, what.c_str());
   }
 
  private:

@@ -29,10 +29,6 @@ struct SimulateFlags {
 
 using Write = std::function<void(std::string_view)>;
 
-void print_warning(const std::string& message) {
-  fmt::print(stderr, "hooke: warning: {}\n", reports::readable(message));
-}
-
 void print_note(const std::string& note) {
   fmt::print(stderr, "hooke: {}\n", reports::readable(note));
 }
@@ -173,8 +169,7 @@ void check_saving(const SimulateFlags& options, const Solver& solver) {
 
 void tell_of_start(const Solver& solver, const Scene& scene) {
   announce(solver);
-  for (const std::string& note : scene.notes) print_note(note);
-  for (const std::string& warning : scene.warnings) print_warning(warning);
+  print_notes(scene);
   if (!solver.follows_scheme) return;
   for (const std::string& note : start_notes(scene)) print_note(note);
   for (const std::string& warning : scheme_warnings(scene)) print_warning(warning);

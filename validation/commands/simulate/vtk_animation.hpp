@@ -1,10 +1,8 @@
 #pragma once
 
 #include <filesystem>
-#include <vector>
 
-#include "analysis/strain.hpp"
-#include "commands/simulate/vtu_file.hpp"
+#include "commands/common/vtk_scene.hpp"
 #include "output_series.hpp"
 
 namespace validation {
@@ -21,12 +19,9 @@ class VtkAnimation {
   void finish();
 
  private:
-  const Scene& scene_;
+  VtkScene picture_;
   reports::OutputSeries files_;
   reports::OutputFile index_;
-  std::vector<StrainGauge> gauges_;
-  VtuFile grid_;
-  VtuFile::Field parts_{"part"};
   bool has_frames_ = false;
 };
 

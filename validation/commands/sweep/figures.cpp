@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <ctime>
 #include <functional>
 
@@ -10,6 +12,7 @@
 #include "analysis/comparison.hpp"
 #include "analysis/hash.hpp"
 #include "analysis/warnings.hpp"
+#include "checks/mesh_error.hpp"
 #include "scene/check_scene.hpp"
 #include "solvers/exact.hpp"
 
@@ -181,6 +184,23 @@ const Trajectory* SharedSolution::of(const Scene& scene, std::int64_t stride) {
 
 Figures measure(const Scene& scene, const Solver& solver, SharedSolution& exact) {
   return PointMeasurement(scene, solver).take(exact);
+}
+
+void add_mesh_error(const Scene& scene, Figures& figures) {
+  // More than `validate` allows, since here the figure is what was asked for.
+  constexpr double kSeconds = 600;
+  double largest = 0;
+  for (std::size_t d = 0; d < scene.deformables.size(); ++d) {
+    if (scene.deformables[d].mesh.tetrahedra.empty()) continue;
+    const MeshError error = mesh_error_of(scene, d, kSeconds);
+    if (!error.worst()) {
+      figures.note += fmt::format("{}no mesh error for '{}': {}", figures.note.empty() ? "" : "; ",
+                                  scene.deformables[d].name, error.unknown);
+      return;
+    }
+    largest = std::max(largest, std::abs(*error.worst()));
+  }
+  figures.mesh_error = fmt::format("{:.6g}", 100 * largest);
 }
 
 }  // namespace validation

@@ -44,6 +44,7 @@ struct Figures {
   std::string note;
   std::string cpu_seconds;
   std::string wall_seconds;
+  std::string mesh_error;  ///< only where the sweep varies a mesh
 };
 
 /// The scene less the settings that only steer the scheme, on which no exact solution depends.
@@ -64,5 +65,8 @@ class SharedSolution {
 
 /// Runs one point. A solver that stops or refuses gives a status, and no exception.
 Figures measure(const Scene& scene, const Solver& solver, SharedSolution& exact);
+
+/// Adds the largest mesh error of the scene's deformables, or a note on why it is not known.
+void add_mesh_error(const Scene& scene, Figures& figures);
 
 }  // namespace validation

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "commands/sweep/values.hpp"
 #include "scene/names.hpp"
 
@@ -38,6 +40,14 @@ std::size_t Grid::place(std::size_t point, std::size_t axis) const {
   for (std::size_t later = axis + 1; later < axes.size(); ++later)
     point /= axes[later].values.size();
   return point % axes[axis].values.size();
+}
+
+bool Grid::varies_a_mesh() const {
+  return std::ranges::any_of(axes, [](const Axis& axis) {
+    const std::string key = axis.key.substr(axis.key.find('.', axis.key.find('.') + 1) + 1);
+    return axis.key.starts_with("deformable.") &&
+           (key == "refine" || key == "mesh" || key.starts_with("cells"));
+  });
 }
 
 std::string Grid::describe(std::size_t point) const {

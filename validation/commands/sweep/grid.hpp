@@ -33,6 +33,8 @@ struct Grid {
   }
   /// `solver.substeps=8, solver=fixed`.
   [[nodiscard]] std::string describe(std::size_t point) const;
+  /// Whether a key changes how finely a deformable is meshed.
+  [[nodiscard]] bool varies_a_mesh() const;
 
   friend bool operator==(const Grid&, const Grid&) = default;
 };

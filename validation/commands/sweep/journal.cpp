@@ -94,6 +94,7 @@ void read_points(std::istream& stream, Journal& journal) {
     const std::size_t point = entry ? entry->at("point").get<std::size_t>() - 1 : size;
     if (point < size && journal.shard.holds(point)) {
       journal.points[point] = entry->at("figures").get<Figures>();
+      journal.points[point].mesh_error = entry->value("mesh_error", "");
     } else {
       ++journal.damaged_lines;
     }
@@ -158,7 +159,9 @@ std::string heading_line(const Sweep& sweep, const Shard& shard) {
 }
 
 std::string point_line(const Sweep& sweep, std::size_t point, const Figures& figures) {
-  return sealed({{"point", point + 1}, {"figures", figures}}, salt_of(sweep));
+  json entry{{"point", point + 1}, {"figures", figures}};
+  if (!figures.mesh_error.empty()) entry["mesh_error"] = figures.mesh_error;
+  return sealed(std::move(entry), salt_of(sweep));
 }
 
 std::string difference(const Sweep& found, const Sweep& wanted) {

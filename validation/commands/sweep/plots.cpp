@@ -159,7 +159,8 @@ void add_plots(const FinishedSweep& finished, reports::Case& page) {
   const Layout layout = layout_of(finished.sweep.grid);
   std::vector<PlottedFigure> quantities{
       {"Largest error", "error (m)", true, &Figures::error},
-      {"Energy drift", "energy drift (J)", true, &Figures::energy_drift}};
+      {"Energy drift", "energy drift (J)", true, &Figures::energy_drift},
+      {"Error against the continuum", "mesh error (%)", true, &Figures::mesh_error}};
   const std::vector<std::string>& columns = finished.sweep.expectations;
   for (std::size_t i = 0; i < std::min(columns.size(), kMostExpectations); ++i) {
     quantities.push_back(

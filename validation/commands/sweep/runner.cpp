@@ -60,7 +60,9 @@ void run_points(const Plan& plan, std::vector<std::size_t> points, unsigned thre
     std::unique_lock lock(mutex);
     progress(done, points.size(), plan.grid().describe(point));
     lock.unlock();
-    const Figures figures = measure(plan.scene(point), plan.solver(point), *exact);
+    const Scene scene = plan.scene(point);
+    Figures figures = measure(scene, plan.solver(point), *exact);
+    if (plan.grid().varies_a_mesh()) add_mesh_error(scene, figures);
     lock.lock();
     journal.add(point, figures);
     ++done;

@@ -121,6 +121,7 @@ std::string figures_csv(const FinishedSweep& finished) {
     });
   }
   table.add_figure("note", &Figures::note);
+  if (finished.sweep.grid.varies_a_mesh()) table.add_figure("mesh_error", &Figures::mesh_error);
   return table.csv();
 }
 
@@ -138,6 +139,10 @@ reports::Table overview(const FinishedSweep& finished, std::size_t most_rows) {
   builder.add_figure("against", &Figures::against);
   builder.add_figure("energy drift (J)",
                      [](const Figures& figures) { return rounded(figures.energy_drift); });
+  if (finished.sweep.grid.varies_a_mesh()) {
+    builder.add_figure("mesh error (%)",
+                       [](const Figures& figures) { return rounded(figures.mesh_error); });
+  }
   if (!finished.sweep.expectations.empty()) {
     builder.add_figure("expectations", [](const Figures& figures) -> std::string {
       if (figures.expectations.empty()) return "";

@@ -15,6 +15,7 @@
 #include "scene/check_scene.hpp"
 #include "scene/curves.hpp"
 #include "scene/joints.hpp"
+#include "scene/refine.hpp"
 
 namespace validation {
 namespace {
@@ -384,6 +385,21 @@ class SceneReader {
     return std::move(loaded.mesh);
   }
 
+  void refine(Deformable& body, const Table& table) const {
+    const int times = table.get<int>("refine", 0);
+    if (times == 0) return;
+    if (body.mesh.tetrahedra.empty()) table.refuse("refine", "there are no tetrahedra to refine");
+    if (body.mass_per_particle)
+      table.refuse("refine", "refine would add mass with each particle; give a density instead");
+    std::int64_t count = std::ssize(body.mesh.tetrahedra);
+    for (int i = 0; i < times; ++i) {
+      count *= 8;
+      if (tetrahedra_ + count > limits::kTetrahedra)
+        table.refuse("refine", "the scene is " + limits::over(limits::kTetrahedra, "tetrahedra"));
+    }
+    for (int i = 0; i < times; ++i) body.mesh = refined(body.mesh);
+  }
+
   Deformable element(Of<Deformable>, const Table& table) {
     auto result = fields<Deformable>(table);
     const std::string_view form = table.one_of({"box", "mesh", "particles"});
@@ -396,6 +412,7 @@ class SceneReader {
     result.mesh = form == "box"    ? read_box(table)
                   : form == "mesh" ? read_mesh_file(table)
                                    : read_inline_mesh(table);
+    refine(result, table);
     tetrahedra_ += std::ssize(result.mesh.tetrahedra);
     if (tetrahedra_ > limits::kTetrahedra)
       table.refuse(form, "the scene is " + limits::over(limits::kTetrahedra, "tetrahedra"));

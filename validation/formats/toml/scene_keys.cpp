@@ -36,7 +36,7 @@ Keys shorthands(Of<Row>) {
 }
 
 Keys shorthands(Of<Deformable>) {
-  return {"box", "cells", "mesh", "scale", "particles", "tetrahedra"};
+  return {"box", "cells", "mesh", "scale", "particles", "tetrahedra", "refine"};
 }
 
 std::string place_of_key(std::string_view key) {

@@ -23,7 +23,7 @@ class VtuFile {
   void add_cell(std::span<const std::uint32_t> points, std::size_t first_point);
 
   /// Whole or not at all. @throws reports::OutputError
-  void write(reports::OutputFile file, const Field& points,
+  void write(reports::OutputFile& file, const Field& points,
              const std::vector<const Field*>& on_points,
              const std::vector<const Field*>& on_cells) const;
 

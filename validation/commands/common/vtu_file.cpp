@@ -1,4 +1,4 @@
-#include "commands/simulate/vtu_file.hpp"
+#include "commands/common/vtu_file.hpp"
 
 #include <fmt/format.h>
 
@@ -60,7 +60,7 @@ void VtuFile::add_cell(std::span<const std::uint32_t> points, std::size_t first_
   types_.push_back(points.size() == 1 ? kVertex : kTetrahedron);
 }
 
-void VtuFile::write(reports::OutputFile file, const Field& points,
+void VtuFile::write(reports::OutputFile& file, const Field& points,
                     const std::vector<const Field*>& on_points,
                     const std::vector<const Field*>& on_cells) const {
   file.write(

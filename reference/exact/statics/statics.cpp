@@ -1,0 +1,76 @@
+#include "exact/statics/statics.hpp"
+
+#include <algorithm>
+
+#include "exact/statics/equilibrium.hpp"
+#include "exact/statics/modes.hpp"
+#include "laws/check_model.hpp"
+
+namespace reference {
+
+struct Statics::Parts {
+  statics::Structure structure;
+  statics::ConstrainedSolver solver{structure.ledger()};
+  std::function<void(const std::string&)> progress;
+  statics::Equilibrium equilibrium;
+
+  Parts(const Model<Precise>& model, const StaticsOptions& options)
+      : structure(model, options), progress(options.progress) {}
+};
+
+Statics::Statics(const Model<Precise>& model, const StaticsOptions& options) {
+  ModelCheck<Precise>::run(model);
+  parts_ = std::make_unique<Parts>(model, options);
+  statics::Structure& structure = parts_->structure;
+  if (const auto open = structure.close_joints())
+    throw NoEquilibrium(*open, "cannot be closed: other joints contradict it");
+  do {
+    parts_->equilibrium = find_equilibrium(structure, parts_->solver, parts_->progress);
+  } while (structure.mechanism().break_a_spring());
+}
+
+Statics::~Statics() = default;
+
+Rest Statics::rest() const {
+  statics::Structure& structure = parts_->structure;
+  const auto& [at, last_step, reaction_change] = parts_->equilibrium;
+  const auto largest = [](const statics::Values& v) {
+    return v.size() == 0 ? 0 : v.lpNorm<Eigen::Infinity>();
+  };
+  Rest result{.state = structure.mechanism().state(at.reactions),
+              .position_error = 4 * largest(last_step) + 0x1p-46 * largest(structure.travel())};
+  result.force_error = 4 * reaction_change + 0x1p-46 * largest(at.reactions) +
+                       structure.mechanism().stiffest_spring() * result.position_error;
+  for (const statics::Solid& solid : structure.solids()) {
+    result.state.particles.push_back(solid.particles());
+    result.solids.push_back(solid.report());
+  }
+  return result;
+}
+
+// The rows' penalties can make a stable mechanism fail to factorise, but not the other way round.
+bool Statics::is_stable() {
+  const statics::Linearisation& at = parts_->equilibrium.at;
+  if (at.force.size() == 0) return true;
+  parts_->structure.prepare(parts_->solver, at, holding_rows(at), 0);
+  return parts_->solver.factorise() ||
+         std::ranges::all_of(modes(1), [](const Mode& mode) { return mode.eigenvalue >= 0; });
+}
+
+std::vector<Mode> Statics::modes(std::size_t count) {
+  statics::Structure& structure = parts_->structure;
+  if (structure.layout().size() == 0) return {};
+  const auto [values, vectors] = lowest_modes(structure, parts_->equilibrium.at, parts_->solver,
+                                              static_cast<statics::Index>(count), parts_->progress);
+  std::vector<Mode> result;
+  for (statics::Index i = 0; i < values.size(); ++i) {
+    Mode& mode = result.emplace_back(Mode{.eigenvalue = values[i]});
+    structure.mechanism().describe(vectors.col(i), mode);
+    for (const statics::Solid& solid : structure.solids())
+      mode.particles.push_back(solid.at_particles(vectors.col(i)));
+  }
+  std::ranges::stable_sort(result, {}, &Mode::eigenvalue);
+  return result;
+}
+
+}  // namespace reference

@@ -4,6 +4,7 @@
 #include "scene/fields.hpp"
 #include "scene/joints.hpp"
 #include "scene/names.hpp"
+#include "scene/regions.hpp"
 
 namespace validation {
 namespace {
@@ -79,6 +80,7 @@ std::vector<Column> named_columns(const Body&, std::size_t) { return {}; }
 std::vector<Column> named_columns(const Deformable&, std::size_t) { return {}; }
 std::vector<Column> named_columns(const Curve&, std::size_t) { return {}; }
 std::vector<Column> named_columns(const Load&, std::size_t) { return {}; }
+std::vector<Column> named_columns(const OnADeformable auto&, std::size_t) { return {}; }
 std::vector<Column> named_columns(const Kick&, std::size_t) { return {}; }
 std::vector<Column> named_columns(const Expectation&, std::size_t) { return {}; }
 
@@ -91,6 +93,7 @@ Columns::Columns(const std::shared_ptr<const Scene>& scene)
   for (std::size_t i = 0; i < scene->deformables.size(); ++i)
     add_deformable(scene->deformables[i], i);
   add_named(*scene);
+  add_pins(*scene);
   columns_.push_back({"energy", "J", [mechanics = mechanics_](const Frame& frame) {
                         return mechanics->energy(frame);
                       }});
@@ -159,6 +162,18 @@ void Columns::add_named(const Scene& scene) {
       }
     }
   });
+}
+
+void Columns::add_pins(const Scene& scene) {
+  const std::vector<ListedPin> pins = listed_pins(scene);
+  for (std::size_t i = 0; i < pins.size(); ++i) {
+    const std::string& name = pins[i].pin->name;
+    if (name.empty()) continue;
+    add_vector(name + ".f", "N",
+               [i](const Frame& frame, std::size_t axis) { return frame.pins[i].force[axis]; });
+    add_vector(name + ".t", "N·m",
+               [i](const Frame& frame, std::size_t axis) { return frame.pins[i].torque[axis]; });
+  }
 }
 
 const Column& Columns::find(std::string_view name, const Source& source) const {

@@ -37,6 +37,7 @@ class Columns {
   void add_body(const Body& body, std::size_t index);
   void add_deformable(const Deformable& body, std::size_t index);
   void add_named(const Scene& scene);
+  void add_pins(const Scene& scene);
 
   std::shared_ptr<const Mechanics> mechanics_;
   std::vector<Column> columns_;

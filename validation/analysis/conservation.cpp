@@ -53,10 +53,12 @@ bool keeps_energy(const Scene&, const Joint& joint) {
          ((!joint.min && !joint.max) || is_elastic(joint));
 }
 
+bool keeps_energy(const Scene&, const OnADeformable auto&) { return false; }
+
 bool keeps_energy(const Scene&, const Deformable& body) {
-  return body.damping_factor == 1 &&
+  return body.damping_factor == 1 && body.stiffness_damping == 0 &&
          std::all_of(body.pins.begin(), body.pins.end(),
-                     [](const Pin& pin) { return pin.velocity == Vector{}; });
+                     [](const Pin& pin) { return pin.velocity == Vector{} && !pin.curve; });
 }
 
 bool keeps_energy(const Scene&, const Collider&) { return false; }
@@ -100,12 +102,18 @@ bool is_closed(const Scene& scene) {
     return body.damping_factor == 1 &&
            (body.is_dynamic() || !body.radius || scene.deformables.empty());
   };
-  const auto is_free_deformable = [](const Deformable& body) {
-    return body.damping_factor == 1 && body.pins.empty();
+  const auto is_free_deformable = [&](const Deformable& body) {
+    return body.damping_factor == 1 && all(body.pins, [&](const Pin& pin) {
+             return pin.body && scene.bodies[*pin.body].is_dynamic();
+           });
+  };
+  const auto is_steady_force = [](const SoftLoad& load) {
+    return !load.curve && load.pressure == 0;
   };
   return scene.solver.damping_factor == 1 && scene.colliders.empty() && links_are_internal &&
          all(scene.loads, [](const Load& load) { return !load.curve; }) &&
-         all(scene.bodies, is_free_body) && all(scene.deformables, is_free_deformable);
+         all(scene.soft_loads, is_steady_force) && all(scene.bodies, is_free_body) &&
+         all(scene.deformables, is_free_deformable);
 }
 
 bool is_conservative(const Scene& scene) {

@@ -35,7 +35,7 @@ std::vector<Ends> distinct_edges(const Mesh& mesh) {
 
 }  // namespace
 
-Continuum::Continuum(const Deformable& body)
+Continuum::Continuum(const Deformable& body, std::span<const Body> bodies)
     : masses_(body.mesh.nodes.size(), body.mass_per_particle.value_or(0)),
       mu_(body.youngs_modulus / (2 * (1 + body.poisson_ratio))),
       lambda_plus_mu_(mu_ / (1 - 2 * body.poisson_ratio)) {
@@ -43,7 +43,8 @@ Continuum::Continuum(const Deformable& body)
   rest.reserve(masses_.size());
   for (std::size_t i = 0; i < masses_.size(); ++i) {
     rest.push_back({.position = precise(body.mesh.nodes[i])});
-    pinned_.push_back(!body.pins.empty() && start_of(body, i).pinned);
+    const Pin* pin = body.pins.empty() ? nullptr : start_of(body, i).pin;
+    pinned_.push_back(pin != nullptr && !(pin->body && bodies[*pin->body].is_dynamic()));
   }
 
   const std::vector<Ends> ends = distinct_edges(body.mesh);

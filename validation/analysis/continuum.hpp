@@ -15,10 +15,12 @@ class Continuum {
  public:
   using State = std::span<const ParticleState>;
 
-  explicit Continuum(const Deformable& body);
+  /// `bodies` are the scene's, which its pins may name.
+  Continuum(const Deformable& body, std::span<const Body> bodies);
 
   /// A pinned particle keeps its mass.
   [[nodiscard]] const std::vector<Precise>& masses() const { return masses_; }
+  /// Whether its motion is prescribed. One on a dynamic body is free.
   [[nodiscard]] bool is_pinned(std::size_t particle) const { return pinned_[particle]; }
 
   /// The mass-weighted mean of one coordinate of the positions or the velocities.

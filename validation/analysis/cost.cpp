@@ -33,12 +33,21 @@ struct Work {
   }
   double operator()(const Deformable& body) const {
     const auto count = [](const auto& list) { return static_cast<double>(list.size()); };
-    return 4 * count(body.mesh.tetrahedra) +
+    const double tetrahedra = count(body.mesh.tetrahedra);
+    // A factor of a solid's matrix grows faster than the mesh.
+    if (method.converges)
+      return method.cost * (count(body.mesh.nodes) + tetrahedra * (10 + tetrahedra / 200));
+    return (body.stiffness_damping != 0 ? 12 : 4) * tetrahedra +
            count(body.mesh.nodes) * (0.3 + 0.5 * count(scene.colliders));
   }
   double operator()(const Collider&) const { return 0; }  // counted with each particle
   double operator()(const Load&) const { return method.cost; }
   double operator()(const Curve& curve) const { return method.cost * (curve.sine ? 3 : 0.3); }
+  double operator()(const SoftLoad& load) const {
+    return 0.1 * method.cost *
+           static_cast<double>(scene.deformables[load.deformable].mesh.nodes.size());
+  }
+  double operator()(const SoftKick&) const { return 0; }
   double operator()(const Kick&) const { return 0; }
   double operator()(const Expectation&) const { return 0; }
 };

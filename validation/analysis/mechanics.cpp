@@ -11,7 +11,7 @@ Mechanics::Mechanics(std::shared_ptr<const Scene> scene) : scene_(std::move(scen
     total_mass_ += body_masses_.back();
   }
   for (const Deformable& body : scene_->deformables) {
-    const Continuum& continuum = continua_.emplace_back(body);
+    const Continuum& continuum = continua_.emplace_back(body, scene_->bodies);
     for (std::size_t i = 0; i < continuum.masses().size(); ++i) {
       if (!continuum.is_pinned(i)) total_mass_ += continuum.masses()[i];
     }
@@ -84,6 +84,7 @@ Precise stored_in(const Scene&, const Body&, std::size_t, const Frame&) { return
 Precise stored_in(const Scene&, const Collider&, std::size_t, const Frame&) { return 0; }
 Precise stored_in(const Scene&, const Curve&, std::size_t, const Frame&) { return 0; }
 Precise stored_in(const Scene&, const Load&, std::size_t, const Frame&) { return 0; }
+Precise stored_in(const Scene&, const OnADeformable auto&, std::size_t, const Frame&) { return 0; }
 Precise stored_in(const Scene&, const Kick&, std::size_t, const Frame&) { return 0; }
 Precise stored_in(const Scene&, const Expectation&, std::size_t, const Frame&) { return 0; }
 

@@ -282,6 +282,12 @@ std::vector<Pair> near_pairs(const std::vector<Solid>& solids, const std::vector
   return pairs;
 }
 
+bool is_pinned_to(const Scene& scene, const Solid& soft, const Solid& rigid) {
+  return soft.deformable && rigid.body &&
+         std::ranges::any_of(scene.deformables[*soft.deformable].pins,
+                             [&](const Pin& pin) { return pin.body == rigid.body; });
+}
+
 }  // namespace
 
 std::vector<PassThrough> pass_throughs(const Trajectory& run) {
@@ -310,6 +316,7 @@ std::vector<PassThrough> pass_throughs(const Trajectory& run) {
       if (settled.contains({i, j}) ||
           (pair.a.body && pair.b.body && tied.contains({*pair.a.body, *pair.b.body})))
         continue;
+      if (is_pinned_to(scene, pair.a, pair.b) || is_pinned_to(scene, pair.b, pair.a)) continue;
       if (k == 1 && pair.overlap(before[i], before[j])) {
         settled.insert({i, j});
         continue;

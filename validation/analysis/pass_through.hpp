@@ -18,7 +18,8 @@ struct PassThrough {
 
 /// The first time for each pair, earliest first; at most 20. Motion between frames is taken to be
 /// straight. Shapes are deformables, colliders, and rigid bodies that were given a radius or a box.
-/// A pair that starts overlapping, or that a row or a joint ties together, is taken to be meant.
+/// A pair that starts overlapping, or that a row, a joint or a pin ties together, is taken to be
+/// meant.
 std::vector<PassThrough> pass_throughs(const Trajectory& run);
 
 }  // namespace validation

@@ -111,7 +111,7 @@ Penetration::Penetration(const Scene& scene) {
     Skin& skin = shapes.skins.emplace_back();
     if (!shapes.spheres.empty()) skin.triangles = surface_of(body.mesh);
     for (std::size_t i = 0; i < body.mesh.nodes.size(); ++i) {
-      if (body.pins.empty() || !start_of(body, i).pinned) skin.unpinned.push_back(i);
+      if (body.pins.empty() || start_of(body, i).pin == nullptr) skin.unpinned.push_back(i);
     }
   }
   shapes_ = std::make_unique<const Shapes>(std::move(shapes));

@@ -9,6 +9,7 @@
 #include "scene/fields.hpp"
 #include "scene/joints.hpp"
 #include "scene/methods.hpp"
+#include "scene/regions.hpp"
 
 namespace validation {
 namespace {
@@ -50,6 +51,9 @@ void add_deformable(Scales& scales, const Scene& scene, const std::vector<Partic
   for (const Collider& collider : scene.colliders) reach_to(precise(collider.position));
   for (std::size_t i = 0; i < frame.bodies.size(); ++i) {
     if (scene.bodies[i].radius) reach_to(frame.bodies[i].position);
+  }
+  for (const ListedPin& listed : listed_pins(scene)) {
+    if (listed.pin->body) reach_to(frame.bodies[*listed.pin->body].position);
   }
 }
 
@@ -121,13 +125,26 @@ class Solves {
     for (const Tetrahedron& corners : body.mesh.tetrahedra) {
       for (const std::uint32_t corner : corners) ++tetrahedra[corner];
     }
-    for (const double count : tetrahedra) most_ = std::max(most_, count + contacts);
+    const double sweeps = facts_of(scene_.solver).sweeps;
+    const double passes = body.stiffness_damping != 0 ? 2 : 1;
+    // A pressure reaches a particle through the half dozen faces round it.
+    const double loads = 8 * static_cast<double>(scene_.soft_loads.size());
+    const double pin = std::ranges::any_of(body.pins, &Pin::is_led) ? 2 : 0;
+    for (const double count : tetrahedra)
+      most_ = std::max(most_, sweeps * (passes * count + loads + pin) + contacts);
+    for (const Pin& held : body.pins) {
+      if (!held.body || !scene_.bodies[*held.body].is_dynamic()) continue;
+      of_bodies_[*held.body] += sweeps * static_cast<double>(particles_of(body, held).size());
+      most_ = std::max(most_, of_bodies_[*held.body]);
+    }
   }
 
   // None of these is solved on its own.
   void add(const Body&) {}
   void add(const Collider&) {}
   void add(const Curve&) {}
+  void add(const SoftLoad&) {}  // counted with the particles
+  void add(const SoftKick&) {}
   void add(const Kick&) {}
   void add(const Expectation&) {}
 

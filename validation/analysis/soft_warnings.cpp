@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "scene/check_scene.hpp"
+#include "scene/methods.hpp"
 #include "scene/names.hpp"
 
 namespace validation {
@@ -31,12 +33,14 @@ std::optional<std::string> softening_warning(const Scene& scene, const Deformabl
                                              const Softening& softening) {
   if (!(softening.worst > kSofteningAllowed)) return std::nullopt;
   const double for_average = substeps_to_cure(scene, softening.mean);
-  return about(body, "youngs_modulus",
-               fmt::format("is softened by the substep: its tetrahedra may give way {} times as "
-                           "much as they should on average, and {} times at worst; to stay within "
-                           "5%, use {:.0f} substep{} for the average, or {:.0f} for the worst",
-                           as_factor(softening.mean), as_factor(softening.worst), for_average,
-                           for_average == 1 ? "" : "s", substeps_to_cure(scene, softening.worst)));
+  return about(
+      body, "youngs_modulus",
+      fmt::format("is softened by the substep: its tetrahedra may give way {} times as "
+                  "much as they should on average, and {} times at worst; to stay within "
+                  "5%, use {:.0f} substep{} for the average, or {:.0f} for the worst{}",
+                  as_factor(softening.mean), as_factor(softening.worst), for_average,
+                  for_average == 1 ? "" : "s", substeps_to_cure(scene, softening.worst),
+                  can_solve(Method::radau, scene) ? "; method radau softens nothing" : ""));
 }
 
 void StrainRecord::add(const Deformation& deformation, double time) {
@@ -87,7 +91,8 @@ std::vector<std::string> soft_warnings(const Scene& scene) {
     if (warning) all.push_back(*warning);
   };
   for (const Deformable& body : scene.deformables) {
-    add(softening_warning(scene, body, softening_of(body, scene.solver.substep().to_double())));
+    if (!facts_of(scene.solver).converges)
+      add(softening_warning(scene, body, softening_of(body, scene.solver.substep().to_double())));
     StrainRecord record;
     if (!body.mesh.tetrahedra.empty()) record.add(starting_deformation(body), 0);
     for (const std::string& warning : record.warnings(body)) add(warning);

@@ -3,6 +3,9 @@
 #include <algorithm>
 
 #include "analysis/comparison.hpp"
+#include "analysis/continuum.hpp"
+#include "scene/fields.hpp"
+#include "scene/regions.hpp"
 
 namespace validation {
 namespace {
@@ -26,9 +29,22 @@ Precise delay_distance(const Scene& scene, const Kick& kick) {
   return norm(precise(kick.impulse)) * mobility_of(scene.bodies[kick.body], kick.anchor) * delay;
 }
 
+Precise delay_distance(const Scene& scene, const SoftKick& kick) {
+  if (!is_within_a_substep(kick.time, scene.solver)) return 0;
+  const Deformable& body = scene.deformables[kick.deformable];
+  const Continuum continuum(body, scene.bodies);
+  Precise mobility;
+  for (const auto& [particle, share] : shares_of(body, kick.region))
+    mobility = max(mobility, share.to_precise() / continuum.masses()[particle]);
+  const Number delay = kick.substep(scene.solver) * scene.solver.substep() - kick.time;
+  return norm(precise(kick.impulse)) * mobility * delay;
+}
+
 bool has_kick_within_a_substep(const Scene& scene) {
-  return std::ranges::any_of(
-      scene.kicks, [&](const Kick& kick) { return is_within_a_substep(kick.time, scene.solver); });
+  bool has_one = false;
+  for_each_kick(scene,
+                [&](const auto& kick) { has_one |= is_within_a_substep(kick.time, scene.solver); });
+  return has_one;
 }
 
 bool has_corner_within_a_substep(const Scene& scene) {

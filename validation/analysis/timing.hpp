@@ -12,6 +12,7 @@ Precise mobility_of(const Body& body, const Vector& anchor);
 
 /// How far a kick would have taken its body while it waits for the end of a substep, in metres.
 Precise delay_distance(const Scene& scene, const Kick& kick);
+Precise delay_distance(const Scene& scene, const SoftKick& kick);
 
 bool has_kick_within_a_substep(const Scene& scene);
 /// A corner or a step of a broken line.

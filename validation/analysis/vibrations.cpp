@@ -123,10 +123,12 @@ Vibration drive_vibration(const DriveFigures& found, const Trajectory& run) {
 std::optional<Vibration> mesh_vibration(std::size_t index, const Trajectory& run) {
   const Scene& scene = *run.scene;
   const Deformable& body = scene.deformables[index];
-  const bool may_touch =
-      first_use_beyond(scene, kRigidFeatures | Features{Feature::deformables}).has_value();
-  const bool is_excited =
-      may_touch || !body.pins.empty() || body.deformation || body.angular_velocity != Vector{};
+  const bool may_touch = first_use_beyond(scene, kAllButContact).has_value();
+  const auto is_on_it = [&](const auto& push) { return push.deformable == index; };
+  const bool is_excited = std::ranges::any_of(scene.soft_loads, is_on_it) ||
+                          std::ranges::any_of(scene.soft_kicks, is_on_it) || may_touch ||
+                          !body.pins.empty() || body.deformation ||
+                          body.angular_velocity != Vector{};
   if (body.mesh.tetrahedra.empty() || !is_excited) return std::nullopt;
 
   const StrainGauge gauge(body);
@@ -147,6 +149,7 @@ std::optional<Vibration> mesh_vibration(std::size_t index, const Trajectory& run
       std::numbers::pi * std::sqrt(body.youngs_modulus.to_double() / density) / length;
   return Vibration{.name = label("deformable", body.name, index),
                    .omega = omega,
+                   .damping_ratio = body.stiffness_damping.to_double() * omega / 2,
                    .amplitude = HUGE_VAL,
                    .deformable = index};
 }
@@ -168,7 +171,7 @@ void add_vibrations(const Curve& curve, std::size_t index, const Trajectory&,
 template <class Element>
 requires(std::is_same_v<Element, Row> || std::is_same_v<Element, Joint> ||
          std::is_same_v<Element, Body> || std::is_same_v<Element, Collider> ||
-         std::is_same_v<Element, Load> || std::is_same_v<Element, Kick> ||
+         std::is_same_v<Element, Load> || OnADeformable<Element> || std::is_same_v<Element, Kick> ||
          std::is_same_v<Element, Expectation>) void add_vibrations(const Element&, std::size_t,
                                                                    const Trajectory&,
                                                                    std::vector<Vibration>&) {}

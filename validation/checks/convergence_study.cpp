@@ -94,6 +94,13 @@ std::vector<double> kick_delays(const Scene& scene, const BodyMotions& bodies) {
     for (std::size_t k = 0; k < moved.size(); ++k)
       moved[k] += bodies.all()[k].involves(kick.body) ? distance : 0;
   }
+  for (const SoftKick& kick : scene.soft_kicks) {
+    const double distance = delay_distance(scene, kick).to_double();
+    for (std::size_t k = 0; k < moved.size(); ++k) {
+      const BodyMotion& motion = bodies.all()[k];
+      moved[k] += !motion.is_of_a_body() && motion.index == kick.deformable ? distance : 0;
+    }
+  }
   return moved;
 }
 
@@ -114,9 +121,10 @@ ConvergenceStudy::ConvergenceStudy(Run own, Plan plan) : plan_(std::move(plan)) 
   runs_.push_back(std::move(own));
   const Scene& scene = *this->own().scene;
   try {
-    // An error of a high order is soon near rounding, and takes all the digits to measure.
+    // An error of a high order is soon near rounding, and takes all the digits to measure. A mesh
+    // cannot afford them.
     take(TrueMotion::solved(scene, plan_.stride, plan_.tolerance,
-                            order_of(scene.solver) > 1 ? 0 : 1));
+                            order_of(scene.solver) > 1 && scene.deformables.empty() ? 0 : 1));
   } catch (const Unsupported& reason) {
     why_no_exact_ = reason.what();
   }

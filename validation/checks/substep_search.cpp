@@ -25,6 +25,8 @@ double SubstepSearch::share_at(const Scene& scene, int substeps) const {
     return truth_.deviation_of(record(solver_, with_substeps(scene, substeps), stride_)).share;
   } catch (const SolverFailure&) {
     return HUGE_VAL;  // unstable, and so never good enough
+  } catch (const InputError&) {
+    return HUGE_VAL;  // more than this solver can hold
   }
 }
 

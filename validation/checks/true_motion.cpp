@@ -171,7 +171,8 @@ TrueMotion TrueMotion::solved(const Scene& scene, std::int64_t stride, const Tol
   // Three more digits settle a motion that magnifies errors, unless it is past their help too.
   const bool more_would_do = truth.uncertainty() > 0.1 && truth.uncertainty() < 1e4;
   if (digits == Digits::twelve || !more_would_do) return truth;
-  return of_exact(record_exact(scene, stride), tolerance);
+  const Digits more = digits == Digits::six ? Digits::nine : Digits::twelve;
+  return of_exact(record_exact(scene, stride, more), tolerance);
 }
 
 Deviation TrueMotion::deviation_of(const Trajectory& run) const {

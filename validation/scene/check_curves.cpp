@@ -49,6 +49,14 @@ void check_curve_use(const Subject& it, const Scene& scene, const CurveIndex& cu
                                  in_quotes(scene.curves[*curve].name), shown(*step), moved));
 }
 
+void check_shift_keys(const Subject& it, const Scene& scene, const Vector& shift,
+                      const CurveIndex& curve, const Vector& velocity, std::string_view moved) {
+  if (!curve) return it.unused("shift", shift, "without a curve");
+  if (shift == Vector{} && !it.typed("shift")) it.unused("curve", curve, "without a shift");
+  it.unused("velocity", velocity, "beside a shift, whose curve gives the velocity");
+  check_curve_use(it, scene, curve, moved);
+}
+
 void check_shift(const Subject& it, const Scene& scene, const Body& body) {
   if (body.kind != BodyKind::kinematic) {
     const std::string reason =
@@ -56,11 +64,7 @@ void check_shift(const Subject& it, const Scene& scene, const Body& body) {
     it.unused("shift", body.shift, reason);
     it.unused("curve", body.curve, reason);
   }
-  if (!body.curve) return it.unused("shift", body.shift, "without a curve");
-  if (body.shift == Vector{} && !it.typed("shift"))
-    it.unused("curve", body.curve, "without a shift");
-  it.unused("velocity", body.velocity, "beside a shift, whose curve gives the velocity");
-  check_curve_use(it, scene, body.curve, "a body");
+  check_shift_keys(it, scene, body.shift, body.curve, body.velocity, "a body");
 }
 
 void check(const Scene& scene, const Load& load) {

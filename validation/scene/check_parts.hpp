@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "numbers/limits.hpp"
 #include "scene/fields.hpp"
 #include "scene/names.hpp"
 
@@ -111,6 +112,18 @@ void check_ends(const Subject& it, const Scene& scene, const Link& link) {
   if (&a == &b) it.refuse("body_b", fmt::format("it joins {} to itself", in_quotes(a.name)));
 }
 
+inline void check_kick_time(const Subject& it, const Scene& scene, const Number& time) {
+  it.not_negative("time", time);
+  it.require(time / scene.solver.substep() <= limits::kSteps, "time",
+             "its time is over 1e15 substeps away");
+}
+
+// In check_soft.cpp.
+
+void check(const Scene& scene, const Deformable& body);
+void check(const Scene& scene, const SoftLoad& load);
+void check(const Scene& scene, const SoftKick& kick);
+
 // In check_constraints.cpp.
 
 void check(const Scene& scene, const Row& row);
@@ -124,6 +137,8 @@ std::string row_without_motion(const Scene& scene, std::string_view method);
 void check(const Scene& scene, const Curve& curve);
 void check(const Scene& scene, const Load& load);
 void check_shift(const Subject& it, const Scene& scene, const Body& body);
+void check_shift_keys(const Subject& it, const Scene& scene, const Vector& shift,
+                      const CurveIndex& curve, const Vector& velocity, std::string_view moved);
 /// `moved` says what the curve moves, so that it may have no step; it is empty for a force.
 void check_curve_use(const Subject& it, const Scene& scene, const CurveIndex& curve,
                      std::string_view moved);

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "numbers/limits.hpp"
 #include "scene/check_parts.hpp"
@@ -69,6 +68,7 @@ void check_names(const Scene& scene) {
     if constexpr (requires { (scene.*list).front().name; }) check_all(kind, scene.*list);
     if (kind == "curve") owners.clear();  // curves come first, and name no columns
   });
+  for (const Deformable& body : scene.deformables) check_all("pin", body.pins);
 }
 
 void check_clamps(const Subject& it, const Spring& spring) {
@@ -96,75 +96,6 @@ void check(const Scene& scene, const Spring& spring) {
   it.not_negative("damping", spring.damping);
   it.not_negative("break_force", spring.break_force.value_or(0));
   check_clamps(it, spring);
-}
-
-void check_masses(const Subject& it, const Deformable& body) {
-  it.require(body.density || body.mass_per_particle, "",
-             "it needs 'density' or 'mass_per_particle'");
-  if (!body.density) return it.positive("mass_per_particle", *body.mass_per_particle);
-  it.require(!body.mass_per_particle, "mass_per_particle",
-             "give 'density' or 'mass_per_particle', not both");
-  it.positive("density", *body.density);
-
-  const std::vector<bool> used = used_nodes(body.mesh.tetrahedra, body.mesh.nodes.size());
-  const auto loose = std::find(used.begin(), used.end(), false);
-  if (loose == used.end()) return;
-  it.refuse("density", fmt::format("particle {} is in no tetrahedron, so a density gives it no "
-                                   "mass; remove it, or give mass_per_particle",
-                                   loose - used.begin()));
-}
-
-void check_pins(const Subject& it, const Deformable& body) {
-  if (body.pins.empty()) return;
-  std::vector<Vector> starts;
-  for (std::size_t node = 0; node < body.mesh.nodes.size(); ++node) {
-    starts.push_back(start_of(body, node).position);
-  }
-  const auto extent = [&](std::size_t axis) {
-    const auto [low, high] =
-        std::minmax_element(starts.begin(), starts.end(),
-                            [&](const Vector& a, const Vector& b) { return a[axis] < b[axis]; });
-    return fmt::format("{} to {}", shown((*low)[axis]), shown((*high)[axis]));
-  };
-  for (std::size_t i = 0; i < body.pins.size(); ++i) {
-    const Pin& pin = body.pins[i];
-    const std::string key = fmt::format("pin[{}]", i);
-    it.require(pin.holds(pin.min), key, "a pin box has its min above its max");
-    if (std::any_of(starts.begin(), starts.end(),
-                    [&](const Vector& at) { return pin.holds(at); })) {
-      continue;
-    }
-    it.refuse(key, fmt::format("a pin box catches no particle; in the world they start at x {}, "
-                               "y {}, z {}",
-                               extent(0), extent(1), extent(2)));
-  }
-}
-
-void check_track(const Subject& it, const Deformable& body) {
-  std::set<std::size_t> seen;
-  for (const std::size_t node : body.track) {
-    if (node >= body.mesh.nodes.size()) {
-      it.refuse("track", fmt::format("track names particle {}, but they run from 0 to {}", node,
-                                     body.mesh.nodes.size() - 1));
-    }
-    if (!seen.insert(node).second)
-      it.refuse("track", fmt::format("track names particle {} twice", node));
-  }
-}
-
-void check(const Scene&, const Deformable& body) {
-  const Subject it("deformable", body.name, body.source);
-  it.require(!body.mesh.nodes.empty(), "mesh", "it has no particles");
-  if (const auto fault = find_fault(body.mesh)) {
-    it.refuse("mesh", fmt::format("tetrahedron {} {}", fault->tetrahedron, fault->cause));
-  }
-  check_masses(it, body);
-  it.positive("youngs_modulus", body.youngs_modulus);
-  it.in_range(body.poisson_ratio >= 0 && 2 * body.poisson_ratio < 1, "poisson_ratio",
-              body.poisson_ratio, "be at least 0 and below 0.5");
-  it.share_kept("damping_factor", body.damping_factor);
-  check_pins(it, body);
-  check_track(it, body);
 }
 
 void check_grid(const Subject& it, const Collider& grid) {
@@ -230,9 +161,7 @@ void check(const Scene& scene, const Kick& kick) {
     it.refuse("body", fmt::format("{} is {}, and only a dynamic body can be kicked",
                                   in_quotes(body.name), name_of(body.kind)));
   }
-  it.not_negative("time", kick.time);
-  it.require(kick.time / scene.solver.substep() <= limits::kSteps, "time",
-             "its time is over 1e15 substeps away");
+  check_kick_time(it, scene, kick.time);
   if (!body.turns()) it.unused("anchor", kick.anchor, kPointCannotTurn);
 }
 

@@ -17,6 +17,8 @@ FeatureList needed_by(const Scene&, const Kick&) { return {}; }
 FeatureList needed_by(const Scene&, const Expectation&) { return {}; }
 FeatureList needed_by(const Scene&, const Curve&) { return {}; }
 FeatureList needed_by(const Scene&, const Load&) { return {Feature::loads}; }
+FeatureList needed_by(const Scene&, const SoftLoad&) { return {Feature::loads}; }
+FeatureList needed_by(const Scene&, const SoftKick&) { return {Feature::deformables}; }
 FeatureList needed_by(const Scene&, const Row&) { return {Feature::rows}; }
 FeatureList needed_by(const Scene&, const Deformable&) { return {Feature::deformables}; }
 FeatureList needed_by(const Scene&, const Collider&) { return {Feature::contact}; }

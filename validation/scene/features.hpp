@@ -56,8 +56,8 @@ inline constexpr Features kForcingFeatures{Feature::loads, Feature::shifts};
 inline constexpr Features kJointFeatures{Feature::rows, Feature::hinges, Feature::joints};
 /// All that acts between rigid bodies, or on them.
 inline constexpr Features kRigidFeatures = kSpringFeatures | kForcingFeatures | kJointFeatures;
-inline constexpr Features kEveryFeature =
-    kRigidFeatures | Features{Feature::deformables, Feature::contact};
+inline constexpr Features kAllButContact = kRigidFeatures | Features{Feature::deformables};
+inline constexpr Features kEveryFeature = kAllButContact | Features{Feature::contact};
 
 /// A table of a scene that needs a feature.
 struct FeatureUse {

@@ -47,7 +47,8 @@ constexpr std::size_t drive_key_count() {
 
 static_assert(member_count<Scene>() == kind_count() + 4);  // name, solver, notes, warnings
 static_assert(member_count<Drive>() == drive_key_count());
-static_assert(unlisted_members<Pin>() == 0);
+static_assert(unlisted_members<Pin>() == 1);  // its source
+static_assert(unlisted_members<Region>() == 0);
 static_assert(unlisted_members<Sine>() == 0);
 
 // Each has a source. The others that are named here are read and written by their own functions.
@@ -59,6 +60,8 @@ constexpr std::size_t left_off(Of<Deformable>) { return 2; }  // mesh
 constexpr std::size_t left_off(Of<Collider>) { return 1; }
 constexpr std::size_t left_off(Of<Curve>) { return 1; }
 constexpr std::size_t left_off(Of<Load>) { return 1; }
+constexpr std::size_t left_off(Of<SoftLoad>) { return 1; }
+constexpr std::size_t left_off(Of<SoftKick>) { return 1; }
 constexpr std::size_t left_off(Of<Kick>) { return 1; }
 constexpr std::size_t left_off(Of<Expectation>) { return 1; }
 

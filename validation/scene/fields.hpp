@@ -30,7 +30,9 @@ constexpr void for_each_kind(auto&& visit) {
   visit("deformable", &Scene::deformables);
   visit("collider", &Scene::colliders);
   visit("load", &Scene::loads);
+  visit("load", &Scene::soft_loads);
   visit("kick", &Scene::kicks);
+  visit("kick", &Scene::soft_kicks);
   visit("expect", &Scene::expectations);
 }
 
@@ -48,6 +50,18 @@ void for_each_element(auto& scene, auto&& visit) {
   for_each_kind([&](std::string_view, auto list) {
     for (auto& element : scene.*list) visit(element);
   });
+}
+
+/// Its key `body` names a deformable. It shares its table with the kind that acts on rigid bodies.
+template <class Item>
+concept OnADeformable = requires(Item item) {
+  item.deformable;
+};
+
+/// Calls `visit(kick)` for the kicks on bodies and on deformables.
+void for_each_kick(const Scene& scene, auto&& visit) {
+  for (const Kick& kick : scene.kicks) visit(kick);
+  for (const SoftKick& kick : scene.soft_kicks) visit(kick);
 }
 
 /// Calls `visit(link)` for every element that joins two bodies.
@@ -209,12 +223,38 @@ constexpr void field_list(Of<Deformable>, auto&& key) {
   key("contact", &Deformable::contact);
   key("pin", &Deformable::pins);
   key("track", &Deformable::track);
+  key("stiffness_damping", &Deformable::stiffness_damping);
 }
 
 constexpr void field_list(Of<Pin>, auto&& key) {
   key("min", &Pin::min, kRequired);
   key("max", &Pin::max, kRequired);
   key("velocity", &Pin::velocity);
+  key("name", &Pin::name);
+  key("body", &Pin::body);
+  key("shift", &Pin::shift);
+  key("curve", &Pin::curve);
+}
+
+constexpr void field_list(Of<Region>, auto&& key) {
+  key("min", &Region::min, kRequired);
+  key("max", &Region::max, kRequired);
+}
+
+constexpr void field_list(Of<SoftLoad>, auto&& key) {
+  key("name", &SoftLoad::name);
+  key("body", &SoftLoad::deformable, kRequired);
+  key("force", &SoftLoad::force);
+  key("pressure", &SoftLoad::pressure);
+  key("region", &SoftLoad::region);
+  key("curve", &SoftLoad::curve);
+}
+
+constexpr void field_list(Of<SoftKick>, auto&& key) {
+  key("body", &SoftKick::deformable, kRequired);
+  key("time", &SoftKick::time, kRequired);
+  key("impulse", &SoftKick::impulse, kRequired);
+  key("region", &SoftKick::region);
 }
 
 constexpr void field_list(Of<Collider>, auto&& key) {

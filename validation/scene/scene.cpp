@@ -14,7 +14,7 @@ Vector box_inertia(const Number& mass, const Vector& size) {
   return mass / 12 * Vector{squares.y + squares.z, squares.z + squares.x, squares.x + squares.y};
 }
 
-bool Pin::holds(const Vector& point) const {
+bool Region::holds(const Vector& point) const {
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (point[axis] < min[axis] || point[axis] > max[axis]) return false;
   }
@@ -32,7 +32,8 @@ ParticleStart start_of(const Deformable& body, std::size_t node) {
   for (const Pin& pin : body.pins) {
     if (!pin.holds(start.position)) continue;
     start.velocity = pin.velocity;
-    start.pinned = true;
+    start.pin = &pin;
+    start.pinned = !pin.is_led();
   }
   return start;
 }

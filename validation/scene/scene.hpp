@@ -196,13 +196,30 @@ struct Joint {
   friend bool operator==(const Joint&, const Joint&) = default;
 };
 
-/// Pins the particles that start in a box, borders included. Of several boxes the last counts.
+/// The particles that start in a box, in the world, borders included.
+struct Region {
+  Vector min;
+  Vector max;
+
+  [[nodiscard]] bool holds(const Vector& point) const;
+  friend bool operator==(const Region&, const Region&) = default;
+};
+
+/// Holds the particles of a region: at a velocity, on a curve, or to a body. Of several pins the
+/// last counts.
 struct Pin {
   Vector min;
   Vector max;
   Vector velocity;
+  std::string name;  ///< may be empty
+  std::optional<std::size_t> body;
+  Vector shift;  ///< with a curve, its particles move by shift · (c(t) − c(0))
+  CurveIndex curve;
+  Source source;
 
-  [[nodiscard]] bool holds(const Vector& point) const;
+  [[nodiscard]] bool holds(const Vector& point) const { return Region{min, max}.holds(point); }
+  /// Whether a body or a curve moves it. Otherwise its particles only have no inverse mass.
+  [[nodiscard]] bool is_led() const { return body || curve; }
   friend bool operator==(const Pin&, const Pin&) = default;
 };
 
@@ -223,6 +240,7 @@ struct Deformable {
   ContactMode contact = ContactMode::surface;
   std::vector<Pin> pins;
   std::vector<std::size_t> track;
+  Number stiffness_damping;  ///< β, in seconds
   Source source;
 
   friend bool operator==(const Deformable&, const Deformable&) = default;
@@ -230,8 +248,9 @@ struct Deformable {
 
 struct ParticleStart {
   Vector position;
-  Vector velocity;
-  bool pinned = false;
+  Vector velocity;  ///< unless its pin is led, which then sets it
+  const Pin* pin = nullptr;
+  bool pinned = false;  ///< by a pin that is not led
 };
 
 /// How a node of the mesh starts, in the world.
@@ -284,6 +303,33 @@ struct Load {
   friend bool operator==(const Load&, const Load&) = default;
 };
 
+/// A [[load]] on a deformable. With no region it acts on the whole body.
+struct SoftLoad {
+  std::string name;  ///< may be empty
+  std::size_t deformable = 0;
+  Vector force;
+  Number pressure;
+  std::optional<Region> region;
+  CurveIndex curve;
+  Source source;
+
+  friend bool operator==(const SoftLoad&, const SoftLoad&) = default;
+};
+
+/// A [[kick]] on a deformable.
+struct SoftKick {
+  std::size_t deformable = 0;
+  Number time;
+  Vector impulse;
+  std::optional<Region> region;
+  Source source;
+
+  [[nodiscard]] std::int64_t substep(const Settings& solver) const {
+    return Kick{.time = time}.substep(solver);
+  }
+  friend bool operator==(const SoftKick&, const SoftKick&) = default;
+};
+
 struct Expectation {
   std::string column;
   Number time;  ///< a whole number of frames
@@ -307,6 +353,8 @@ struct Scene {
   std::vector<Expectation> expectations;
   std::vector<Curve> curves;
   std::vector<Load> loads;
+  std::vector<SoftLoad> soft_loads;
+  std::vector<SoftKick> soft_kicks;
   std::vector<std::string> notes;     ///< what was read from mesh files, a line each
   std::vector<std::string> warnings;  ///< what was mended or looks wrong, a line each
 

@@ -7,14 +7,14 @@
 #include <cmath>
 
 #include "exact/solution.hpp"
+#include "formats/text_file.hpp"
 #include "solvers/reference_model.hpp"
 
 namespace validation {
 namespace {
 
-constexpr Features kExactFeatures = kRigidFeatures | Features{Feature::deformables};
-constexpr reference::Accuracy kQuick{.tolerance = 1e-12};
-constexpr reference::Accuracy kFine{.tolerance = 1e-25};
+constexpr double kFinest = 1e-25;
+constexpr std::array kTolerances{1e-12, 1e-9, 1e-6};  // for each of Digits
 
 class OverBudget : public Unsupported {
  public:
@@ -44,7 +44,9 @@ void solve(const Scene& scene, FrameSink& sink, const reference::Accuracy& accur
     reference::ExactSolution solution = solution_of(scene, accuracy);
     deliver(solution, scene, sink);
   } catch (const reference::NoExactSolution& reason) {
-    const std::string message = std::string("no exact solution is available: ") + reason.what();
+    std::string message = std::string("no exact solution is available: ") + reason.what();
+    if (const std::optional<reference::Culprit>& culprit = reason.culprit())
+      message = replaced(message, culprit->name(), place_of(*culprit, scene).label);
     if (reason.reason() == reference::NoExactSolution::Reason::over_budget)
       throw OverBudget(message);
     throw Unsupported(message);
@@ -63,21 +65,42 @@ struct HeldFrames : FrameSink {
   void warn(const std::string& /*message*/) override {}
 };
 
-// A sink cannot give frames back, so it gets none until the finer tolerance has proved to be within
-// its budget. Only a run too long to hold is integrated a second time.
-void run_exact(const Scene& scene, FrameSink& sink) {
+bool has_a_real_mesh(const Scene& scene) {
+  std::size_t tetrahedra = 0;
+  for (const Deformable& body : scene.deformables) tetrahedra += body.mesh.tetrahedra.size();
+  return tetrahedra > 20;
+}
+
+bool are_digits_dear(const Scene& scene) {
+  return scene.has_constraints() || has_a_real_mesh(scene);
+}
+
+// A sink cannot give frames back, so it gets none until a tolerance has proved to be within its
+// budget. Only a run too long to hold is integrated a second time.
+bool deliver_if_affordable(const Scene& scene, FrameSink& sink, double tolerance) {
   HeldFrames held;
   try {
-    reference::ExactSolution solution = solution_of(scene, kFine);
+    reference::ExactSolution solution = solution_of(scene, {tolerance});
     if (!solution.is_closed_form()) {
       if (affordable_stride(scene) == 1) held.destination = &sink;
       deliver(solution, scene, held);
     }
   } catch (const reference::NoExactSolution&) {
-    return solve(scene, sink, kQuick);
+    return false;
   }
-  if (held.destination == nullptr) return solve(scene, sink, kFine);
+  if (held.destination == nullptr) solve(scene, sink, {tolerance});
   for (Frame& frame : held.frames) sink.accept(std::move(frame));
+  return true;
+}
+
+void run_exact(const Scene& scene, FrameSink& sink) {
+  const std::vector<double> tolerances = are_digits_dear(scene)
+                                             ? std::vector(kTolerances.begin(), kTolerances.end())
+                                             : std::vector{kFinest, kTolerances[0]};
+  for (const double tolerance : std::span(tolerances).first(tolerances.size() - 1)) {
+    if (deliver_if_affordable(scene, sink, tolerance)) return;
+  }
+  solve(scene, sink, {tolerances.back()});
 }
 
 // The last digit printed is worth at least twice the uncertainty, so the text is within one of it.
@@ -93,7 +116,7 @@ Solver exact_to(double tolerance) {
   return {.name = "exact",
           .follows_scheme = false,
           .arithmetic = {.relative = tolerance},
-          .features = kExactFeatures,
+          .features = kAllButContact,
           .refusal = "no exact solution is available for",
           .solve = [=](const Scene& scene, FrameSink& sink) { solve(scene, sink, {tolerance}); },
           .format = right_digits};
@@ -105,26 +128,27 @@ const Solver kExactSolver{
     .name = "exact",
     .description = "the closed form, or the converged solution of the force law",
     .follows_scheme = false,
-    .arithmetic = {.relative = kQuick.tolerance},
-    .features = kExactFeatures,
+    .arithmetic = {.relative = kTolerances[0]},
+    .features = kAllButContact,
     .refusal = "no exact solution is available for",
     .solve = run_exact,
     .format = right_digits};
 
-const Solver kQuickExactSolver = exact_to(kQuick.tolerance);
+const Solver kQuickExactSolver = exact_to(kTolerances[0]);
 
 Digits digits_for(const Scene& scene, double share) {
-  return scene.has_constraints() && share >= 1e-6 ? Digits::nine : Digits::twelve;
+  if (has_a_real_mesh(scene) && share >= 1e-3) return Digits::six;
+  return are_digits_dear(scene) && share >= 1e-6 ? Digits::nine : Digits::twelve;
 }
 
 void with_exact_solver(const Scene& scene, Digits digits,
                        const std::function<void(const Solver&)>& use) {
-  static const std::array kFewer{exact_to(1e-9), exact_to(1e-6)};
+  static const std::array kFewer{exact_to(kTolerances[1]), exact_to(kTolerances[2])};
   for (auto tier = static_cast<std::size_t>(digits);; ++tier) {
     try {
       return use(tier == 0 ? kQuickExactSolver : kFewer.at(tier - 1));
     } catch (const OverBudget&) {
-      if (tier == kFewer.size() || !scene.has_constraints()) throw;
+      if (tier == kFewer.size() || !are_digits_dear(scene)) throw;
     }
   }
 }

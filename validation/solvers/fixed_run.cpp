@@ -7,10 +7,10 @@ namespace {
 
 // The sizes of everything that a frame is read from.
 std::vector<std::size_t> shape_of(const hooke::World& world) {
-  std::vector<std::size_t> sizes{world.bodies().size(),    world.spring_count(),
-                                 world.joint_count(),      world.deformables().size(),
-                                 world.colliders().size(), world.curves().size(),
-                                 world.loads().size()};
+  std::vector<std::size_t> sizes{
+      world.bodies().size(),      world.spring_count(),     world.joint_count(),
+      world.deformables().size(), world.colliders().size(), world.curves().size(),
+      world.loads().size(),       world.soft_load_count(),  world.pin_count()};
   for (std::size_t i = 0; i < world.joint_count(); ++i) sizes.push_back(world.row_forces(i).size());
   for (const hooke::DeformableBody& body : world.deformables())
     sizes.push_back(body.particle_count());
@@ -30,22 +30,20 @@ void FixedRun::resume(std::span<const std::uint8_t> snapshot, History history) {
   if (shape_of(built_.world) != shape || history.break_times.size() != scene_.springs.size())
     throw std::invalid_argument("the snapshot's world does not have the scene's parts");
   history_ = std::move(history);
-  next_kick_ = 0;
-  while (next_kick_ < built_.kicks.size() && built_.kicks[next_kick_].frame < frame()) ++next_kick_;
 }
 
 void FixedRun::step() {
   const std::int64_t frame = this->frame();
-  std::vector<hooke::Kick> kicks;
-  for (; next_kick_ < built_.kicks.size() && built_.kicks[next_kick_].frame == frame;
-       ++next_kick_) {
-    kicks.push_back(built_.kicks[next_kick_].kick);
-  }
+  static const FixedWorld::Kicks none;
+  const auto found = built_.kicks.find(frame);
+  const FixedWorld::Kicks& kicks = found == built_.kicks.end() ? none : found->second;
   try {
-    const hooke::StepReport& report = built_.world.step(built_.dt, kicks);
+    const hooke::StepReport& report = built_.world.step(built_.dt, kicks.rigid, kicks.soft);
     history_.events.append(report.events, report.halvings);
     for (const hooke::SpringBreak& event : report.breaks)
       history_.break_times[event.spring] = event.time;
+  } catch (const std::invalid_argument& refusal) {
+    throw error_at(scene_.solver.source.file, 0, refusal.what());
   } catch (const hooke::StepError& error) {
     const hooke::StepSite& site = error.site();
     const std::string cause = fmt::format("{} in {}", describe(error.cause()), site.quantity);
@@ -87,6 +85,10 @@ Frame FixedRun::read() const {
   for (std::size_t i = 0; i < scene_.joints.size(); ++i) read_joint(i, frame);
   for (std::size_t i = 0; i < scene_.colliders.size(); ++i)
     frame.collider_forces.push_back(norm(precise(world.collider_force(i))));
+  for (std::size_t i = 0; i < world.pin_count(); ++i) {
+    const hooke::Reaction reaction = world.pin_reaction(i);
+    frame.pins.push_back({precise(reaction.force), precise(reaction.torque)});
+  }
   return frame;
 }
 

@@ -42,7 +42,6 @@ class FixedRun {
   FixedWorld built_;
   std::vector<RowGroup> groups_;
   History history_;
-  std::size_t next_kick_ = 0;
 };
 
 }  // namespace validation

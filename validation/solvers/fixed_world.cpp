@@ -6,6 +6,7 @@
 #include "scene/curves.hpp"
 #include "scene/fields.hpp"
 #include "scene/joints.hpp"
+#include "scene/regions.hpp"
 #include "solvers/adapter.hpp"
 #include "solvers/fixed_execution.hpp"
 #include "solvers/fixed_numbers.hpp"
@@ -222,13 +223,15 @@ hooke::DeformableBody convert(const Deformable& body, const FixedNumbers& fix) {
                  .poisson_ratio = fix("poisson_ratio", body.poisson_ratio),
                  .damping_factor = fix("damping_factor", body.damping_factor),
                  .contact = body.contact == ContactMode::surface ? hooke::ContactMode::surface
-                                                                 : hooke::ContactMode::particles};
+                                                                 : hooke::ContactMode::particles,
+                 .stiffness_damping = fix("stiffness_damping", body.stiffness_damping)};
   fix("velocity", body.velocity);  // for its refusal and its warning, which sample() leaves out
   for (std::size_t i = 0; i < mesh.nodes.size(); ++i) {
     const ParticleStart start = start_of(body, i);
     if (body.deformation) made.positions[i] = fix.sample("deformation", start.position);
     made.velocities[i] = fix.sample("velocity", start.velocity);
-    if (start.pinned) made.inv_masses[i] = 0;
+    // A pin that the world is told of needs their masses, for its reaction.
+    if (start.pinned && start.pin->name.empty()) made.inv_masses[i] = 0;
   }
   return made;
 }
@@ -265,13 +268,30 @@ hooke::Collider convert(const Collider& collider, const FixedNumbers& fix) {
   return made;
 }
 
-FixedWorld::TimedKick convert(const Kick& kick, const Settings& settings, const FixedNumbers& fix) {
-  const std::int64_t substep = kick.substep(settings);
-  return {.frame = substep / settings.substeps,
-          .kick = {.body = kick.body,
-                   .impulse = fix("impulse", kick.impulse),
-                   .local_anchor = fix("anchor", kick.anchor),
-                   .substep = static_cast<int>(substep % settings.substeps)}};
+std::vector<hooke::ParticleShare> shares_for(const Scene& scene, const auto& push,
+                                             const FixedNumbers& fix) {
+  std::vector<hooke::ParticleShare> made;
+  for (const auto& [particle, share] : shares_of(scene.deformables[push.deformable], push.region))
+    made.push_back({particle, fix.sample("region", share)});
+  return made;
+}
+
+hooke::SoftLoad convert(const SoftLoad& load, const Scene& scene, const FixedNumbers& fix) {
+  hooke::SoftLoad made{.deformable = load.deformable,
+                       .force = fix("force", load.force),
+                       .shares = shares_for(scene, load, fix),
+                       .pressure = fix("pressure", load.pressure),
+                       .curve = load.curve};
+  if (load.pressure != 0) made.faces = faces_in(scene.deformables[load.deformable], load.region);
+  return made;
+}
+
+hooke::Pin convert(const ListedPin& listed, const Scene& scene, const FixedNumbers& fix) {
+  const Pin& pin = *listed.pin;
+  hooke::Pin made{listed.deformable, particles_of(scene.deformables[listed.deformable], pin),
+                  pin.body};
+  if (pin.curve) made.shift = {fix("shift", pin.shift), *pin.curve};
+  return made;
 }
 
 class WorldBuilder {
@@ -285,8 +305,10 @@ class WorldBuilder {
     });
     world_.reserve(scene_.bodies.size(), scene_.springs.size());
     for_each_kind([&](std::string_view, auto list) { add_all(scene_.*list); });
-    std::stable_sort(built_.kicks.begin(), built_.kicks.end(),
-                     [](const auto& a, const auto& b) { return a.frame < b.frame; });
+    for (const ListedPin& listed : listed_pins(scene_)) {
+      from(*listed.pin,
+           [&](const FixedNumbers& fix) { world_.add_pin(convert(listed, scene_, fix)); });
+    }
     return std::move(built_);
   }
 
@@ -337,7 +359,23 @@ class WorldBuilder {
     world_.add_collider(convert(collider, fix));
   }
   void add(const Kick& kick, const FixedNumbers& fix) {
-    built_.kicks.push_back(convert(kick, scene_.solver, fix));
+    const auto [frame, substep] = moment_of(kick);
+    built_.kicks[frame].rigid.push_back(
+        {kick.body, fix("impulse", kick.impulse), fix("anchor", kick.anchor), substep});
+  }
+  void add(const SoftKick& kick, const FixedNumbers& fix) {
+    const auto [frame, substep] = moment_of(kick);
+    built_.kicks[frame].soft.push_back(
+        {kick.deformable, fix("impulse", kick.impulse), shares_for(scene_, kick, fix), substep});
+  }
+  void add(const SoftLoad& load, const FixedNumbers& fix) {
+    world_.add_soft_load(convert(load, scene_, fix));
+  }
+
+  // Its frame, and its substep in that.
+  [[nodiscard]] std::pair<std::int64_t, int> moment_of(const auto& kick) const {
+    const std::int64_t substep = kick.substep(scene_.solver);
+    return {substep / scene_.solver.substeps, static_cast<int>(substep % scene_.solver.substeps)};
   }
 
   void add(const Joint& joint, const FixedNumbers& fix) {

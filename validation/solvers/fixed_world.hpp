@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -11,15 +12,16 @@ namespace validation {
 /// A scene in the library's terms. All but its joints keep their indices;
 /// the joints are the row_groups() and then the scene's own.
 struct FixedWorld {
-  struct TimedKick {
-    std::int64_t frame = 0;  ///< the one that it falls in, from 0
-    hooke::Kick kick;
+  /// Those of one frame.
+  struct Kicks {
+    std::vector<hooke::Kick> rigid;
+    std::vector<hooke::SoftKick> soft;
   };
 
   hooke::World world;
   hooke::TimeStep dt = 0;
-  std::vector<TimedKick> kicks;       ///< by frame
-  std::vector<std::string> warnings;  ///< of numbers rounded by more than one part in 10⁹
+  std::map<std::int64_t, Kicks> kicks;  ///< by the frame that they fall in, from 0
+  std::vector<std::string> warnings;    ///< of numbers rounded by more than one part in 10⁹
 };
 
 /// @throws InputError for a number that is out of range or rounds to zero, or whose reciprocal is

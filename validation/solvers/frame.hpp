@@ -35,6 +35,12 @@ struct JointState {
   PreciseVector reaction_torque;  ///< likewise, about anchor b
 };
 
+/// What a pin exerts on its particles, in the world.
+struct PinState {
+  PreciseVector force;
+  PreciseVector torque;  ///< about their plain centroid
+};
+
 /// The breaks, bounces and stopped contacts so far, and the substeps that radau halved. Two runs
 /// whose histories differ have taken different branches, and no longer differ by rounding alone.
 struct EventHistory {
@@ -90,6 +96,7 @@ struct Frame {
   /// a solver that counts no turns.
   std::vector<Precise> row_angles;
   std::vector<Precise> joint_angles;
+  std::vector<PinState> pins;  ///< of the listed_pins()
 };
 
 /// Where a solver writes its frames, from frame 0 on.

@@ -5,6 +5,7 @@
 #include "scene/curves.hpp"
 #include "scene/fields.hpp"
 #include "scene/joints.hpp"
+#include "scene/regions.hpp"
 
 namespace validation {
 namespace {
@@ -188,7 +189,8 @@ reference::Deformable<Real> to_reference(const Deformable& body) {
                                    .youngs_modulus = real(body.youngs_modulus),
                                    .poisson_ratio = real(body.poisson_ratio),
                                    .damping_factor = real(body.damping_factor),
-                                   .contact = same_value<reference::ContactMode>(body.contact)};
+                                   .contact = same_value<reference::ContactMode>(body.contact),
+                                   .stiffness_damping = real(body.stiffness_damping)};
   for (std::size_t i = 0; i < body.mesh.nodes.size(); ++i) {
     const ParticleStart start = start_of(body, i);
     made.particles.push_back({.rest_position = real(body.mesh.nodes[i]),
@@ -227,6 +229,41 @@ reference::Kick<Real> to_reference(const Kick& kick, const Settings& settings) {
 }
 
 template <class Real>
+std::vector<reference::ParticleShare<Real>> shares_in(const Scene& scene, const auto& push) {
+  const Reals<Real> real{push.source};
+  std::vector<reference::ParticleShare<Real>> made;
+  for (const auto& [particle, share] : shares_of(scene.deformables[push.deformable], push.region))
+    made.push_back({particle, real(share)});
+  return made;
+}
+
+template <class Real>
+reference::SoftLoad<Real> to_reference(const SoftLoad& load, const Scene& scene) {
+  const Reals<Real> real{load.source};
+  reference::SoftLoad<Real> made{.deformable = load.deformable,
+                                 .force = real(load.force),
+                                 .shares = shares_in<Real>(scene, load),
+                                 .pressure = real(load.pressure),
+                                 .curve = load.curve};
+  if (load.pressure != 0) made.faces = faces_in(scene.deformables[load.deformable], load.region);
+  return made;
+}
+
+template <class Real>
+reference::SoftKick<Real> to_reference(const SoftKick& kick, const Scene& scene) {
+  const Reals<Real> real{kick.source};
+  return {kick.deformable, kick.substep(scene.solver), real(kick.time), real(kick.impulse),
+          shares_in<Real>(scene, kick)};
+}
+
+template <class Real>
+reference::Pin<Real> to_reference(const ListedPin& listed, const Scene& scene) {
+  const Pin& pin = *listed.pin;
+  return {listed.deformable, particles_of(scene.deformables[listed.deformable], pin), pin.body,
+          Reals<Real>{pin.source}(pin.shift), pin.curve};
+}
+
+template <class Real>
 struct ModelBuilder {
   const Scene& scene;
   reference::Model<Real> model{.settings = to_reference<Real>(scene.solver)};
@@ -250,6 +287,8 @@ struct ModelBuilder {
   void add(const Collider& collider) { model.colliders.push_back(to_reference<Real>(collider)); }
   void add(const Kick& kick) { model.kicks.push_back(to_reference<Real>(kick, scene.solver)); }
   void add(const Joint& joint) { model.joints.push_back(to_reference<Real>(joint, scene)); }
+  void add(const SoftLoad& load) { model.soft_loads.push_back(to_reference<Real>(load, scene)); }
+  void add(const SoftKick& kick) { model.soft_kicks.push_back(to_reference<Real>(kick, scene)); }
   void add(const Curve& curve) { model.curves.push_back(to_reference<Real>(curve)); }
   void add(const Load& load) { model.loads.push_back(to_reference<Real>(load)); }
 };
@@ -284,6 +323,8 @@ template <class Real>
 reference::Model<Real> to_model(const Scene& scene) {
   ModelBuilder<Real> builder{scene};
   for_each_kind([&](std::string_view, auto list) { builder.add_all(scene.*list); });
+  for (const ListedPin& pin : listed_pins(scene))
+    builder.model.pins.push_back(to_reference<Real>(pin, scene));
   return std::move(builder.model);
 }
 
@@ -375,6 +416,8 @@ Frame to_frame(const reference::State<Real>& state, const std::vector<RowGroup>&
                             widened(joint.reaction_force), widened(joint.reaction_torque)});
     frame.joint_angles.push_back(joint.counted_angle);
   }
+  for (const auto& pin : state.pins)
+    frame.pins.push_back({widened(pin.force), widened(pin.torque)});
   for (const Real& force : state.collider_forces) frame.collider_forces.push_back(force);
   return frame;
 }

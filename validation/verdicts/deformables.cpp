@@ -4,6 +4,7 @@
 
 #include "analysis/penetration.hpp"
 #include "analysis/soft_warnings.hpp"
+#include "scene/methods.hpp"
 #include "solvers/adapter.hpp"
 #include "verdicts/questions.hpp"
 
@@ -186,7 +187,7 @@ void judge_sphere_speeds(const Run& run, Findings& findings) {
 void judge_deformables(const Inquiry& inquiry, Findings& findings) {
   if (inquiry.scene.deformables.empty()) return;
   if (inquiry.solver.follows_scheme) {
-    judge_softening(inquiry.scene, findings);
+    if (!facts_of(inquiry.scene.solver).converges) judge_softening(inquiry.scene, findings);
     judge_sphere_speeds(inquiry.run, findings);
   }
   const std::vector<std::size_t> strained = judge_shapes(inquiry.run, findings);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/conservation.hpp"
+#include "scene/fields.hpp"
 #include "verdicts/questions.hpp"
 
 namespace validation {
@@ -15,15 +16,16 @@ void judge_conserved_momentum(const Inquiry& inquiry, Findings& findings) {
   PreciseVector force = mechanics.total_mass() * precise(scene.solver.gravity);
   for (const Body& body : scene.bodies) force += precise(body.force);
   for (const Load& load : scene.loads) force += precise(load.force);
+  for (const SoftLoad& load : scene.soft_loads) force += precise(load.force);
   const PreciseVector start = mechanics.momentum(run.frames.front());
   const Samples drift = run.each([&](const Frame& frame) {
     PreciseVector expected = start + frame.time * force;
-    for (const Kick& kick : scene.kicks) {
+    for_each_kick(scene, [&](const auto& kick) {
       const bool has_acted = inquiry.solver.follows_scheme
                                  ? kick.substep(scene.solver) < run.substeps_to(frame)
                                  : kick.time < frame.index * scene.solver.dt;
       if (has_acted) expected += precise(kick.impulse);
-    }
+    });
     return norm(mechanics.momentum(frame) - expected);
   });
   findings.at_most({"momentum-drift", "Momentum changes only by gravity, steady forces and kicks."},

@@ -9,6 +9,7 @@
 #include "analysis/columns.hpp"
 #include "analysis/springs.hpp"
 #include "scene/curves.hpp"
+#include "scene/fields.hpp"
 #include "solvers/exact.hpp"
 
 namespace validation {
@@ -31,7 +32,7 @@ class Table : public FrameSink {
     columns_.emplace(std::make_shared<const Scene>(scene));
     for (const Recording& recording : recordings)
       wanted_.push_back(&columns_->find(recording.column));
-    for (const Kick& kick : scene.kicks) edges_.push_back(kick.time.to_double());
+    for_each_kick(scene, [&](const auto& kick) { edges_.push_back(kick.time.to_double()); });
     for (const Curve& curve : scene.curves) {
       for (const auto& [time, value] : curve.points) {
         if (time > 0) edges_.push_back(time.to_double());

@@ -168,7 +168,8 @@ void catching(Measurement& found, Outcome of_blow_up, const std::function<void()
 SceneOracle::SceneOracle(Scene measured, bool stiff)
     : scene(std::move(measured)), is_stiff(stiff), stride(affordable_stride(scene)) {
   try {
-    const Run run(record_exact(scene, stride), kQuickExactSolver.arithmetic);
+    const Run run(record_exact(scene, stride, digits_to_compare(scene)),
+                  kQuickExactSolver.arithmetic);
     const Mechanics& mechanics = run.mechanics();
     energy = run.each([&](const Frame& frame) { return mechanics.energy(frame); });
     most_kinetic_energy =

@@ -38,11 +38,23 @@ Scene moved(Scene scene, const Vector& by) {
     if (link.body_a == kWorld) link.body_a = stand_in;
     if (link.body_b == kWorld) link.body_b = stand_in;
   });
+  const auto move_box = [&](auto& box) {
+    box.min += by;
+    box.max += by;
+  };
   for (Collider& collider : scene.colliders) collider.position += by;
   for (Deformable& body : scene.deformables) {
     body.position += by;
-    for (Pin& pin : body.pins) pin = {pin.min + by, pin.max + by, pin.velocity};
+    for (Pin& pin : body.pins) {
+      move_box(pin);
+      if (pin.body == kWorld) pin.body = stand_in;
+    }
   }
+  for_each_element(scene, [&](auto& element) {
+    if constexpr (requires { element.region; }) {
+      if (element.region) move_box(*element.region);
+    }
+  });
   return scene;
 }
 

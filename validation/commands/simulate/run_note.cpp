@@ -61,6 +61,9 @@ RunNote::RunNote(const Scene& scene) {
   add_names("spring", scene.springs);
   add_names("joint", scene.joints, row_groups(scene).size());
   add_names("collider", scene.colliders);
+  add_names("curve", scene.curves);
+  add_names("load", scene.loads);
+  add_names("soft_load", scene.soft_loads);
 }
 
 RunNote RunNote::parse(std::string_view text) {

@@ -175,8 +175,9 @@ Scene physics_of(Scene scene) {
 const Trajectory* SharedSolution::of(const Scene& scene, std::int64_t stride) {
   const std::lock_guard lock(mutex_);
   if (!solution_ && why_none_.empty()) {
-    const std::optional<Stop> stop =
-        attempt(scene, [&] { solution_ = record_exact(physics_of(scene), stride); });
+    const std::optional<Stop> stop = attempt(scene, [&] {
+      solution_ = record_exact(physics_of(scene), stride, digits_to_compare(scene));
+    });
     if (stop) why_none_ = stop->reason;
   }
   return solution_ ? &*solution_ : nullptr;

@@ -96,7 +96,7 @@ std::vector<std::size_t> choose_tables(const TomlValue& list, const std::string&
 // What a key holds when one part of it is set and the file does not give it.
 TomlValue default_list(std::string_view key) {
   if (key == "pin" || key == "track" || key == "particles" || key == "tetrahedra" ||
-      key == "sine" || key == "points" || key == "point_b")
+      key == "sine" || key == "region" || key == "points" || key == "point_b")
     refuse(fmt::format("the scene gives no {} there", in_quotes(key)));
   return to_toml_value(key == "orientation"   ? "[1, 0, 0, 0]"
                        : key == "cells"       ? "[1, 1, 1]"

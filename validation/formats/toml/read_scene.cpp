@@ -16,6 +16,7 @@
 #include "scene/curves.hpp"
 #include "scene/joints.hpp"
 #include "scene/refine.hpp"
+#include "scene/regions.hpp"
 
 namespace validation {
 namespace {
@@ -193,8 +194,11 @@ class SceneReader {
 
   template <class Item>
   void read_all(const Table& top, std::string_view key, std::vector<Item>& items) {
-    for_each_table(top, key,
-                   [&](const Table& table) { items.push_back(element(Of<Item>(), table)); });
+    const bool is_shared = key == "load" || key == "kick";
+    for_each_table(top, key, [&](const Table& table) {
+      if (!is_shared || deformable_named(table).has_value() == OnADeformable<Item>)
+        items.push_back(element(Of<Item>(), table));
+    });
   }
 
   // What follows looks up their names, divides by their masses, and needs where they start.
@@ -212,9 +216,13 @@ class SceneReader {
     return [this, &table, &item](std::string_view key, auto member, const Key& about = {}) {
       if (about.required) table.require(key);
       if constexpr (std::is_same_v<decltype(member), std::size_t Item::*>) {
-        item.*member = body_index(table, key);
+        item.*member =
+            OnADeformable<Item> ? deformable_named(table).value_or(0) : body_index(table, key);
       } else if constexpr (std::is_same_v<decltype(member), CurveIndex Item::*>) {
-        if (table.has(key)) item.*member = curve_index(table, key);
+        if (table.has(key))
+          item.*member = key == "curve" ? curve_index(table, key) : body_index(table, key);
+      } else if constexpr (std::is_same_v<decltype(member), std::vector<Pin> Item::*>) {
+        item.*member = read_pins(table, key);
       } else {
         table.read(key, item.*member);
       }
@@ -246,6 +254,9 @@ class SceneReader {
     }
     Keys names;
     for (const Body& known : scene_.bodies) names.emplace_back(known.name);
+    if (key == "body") {
+      for (const Deformable& known : scene_.deformables) names.emplace_back(known.name);
+    }
     table.refuse(key, fmt::format("unknown body {}; {}", in_quotes(name), suggestion(name, names)));
   }
 
@@ -257,6 +268,18 @@ class SceneReader {
     for (const Curve& known : scene_.curves) names.emplace_back(known.name);
     table.refuse(key,
                  fmt::format("unknown curve {}; {}", in_quotes(name), suggestion(name, names)));
+  }
+
+  [[nodiscard]] std::optional<std::size_t> deformable_named(const Table& table) const {
+    const auto found = deformable_indices_.find(table.get<std::string>("body"));
+    return found == deformable_indices_.end() ? std::nullopt : std::optional(found->second);
+  }
+
+  [[nodiscard]] std::vector<Pin> read_pins(const Table& table, std::string_view key) const {
+    std::vector<Pin> pins;
+    for (const TomlValue& value : table.list(key))
+      pins.push_back(fields<Pin>(Table(value, "{ min = ..., max = ... }", file_)));
+    return pins;
   }
 
   Curve element(Of<Curve>, const Table& table) {
@@ -272,9 +295,38 @@ class SceneReader {
   }
 
   Load element(Of<Load>, const Table& table) {
+    refuse_keys(table, {"region", "pressure"}, "a deformable");
     auto result = fields<Load>(table);
     if (!table.has("torque")) table.one_of({"force", "torque"});
     return result;
+  }
+
+  SoftLoad element(Of<SoftLoad>, const Table& table) {
+    refuse_keys(table, {"torque", "anchor"}, "a rigid body");
+    auto result = fields<SoftLoad>(table);
+    if (!table.has("pressure")) table.one_of({"force", "pressure"});
+    return result;
+  }
+
+  Kick element(Of<Kick>, const Table& table) {
+    refuse_keys(table, {"region"}, "a deformable");
+    return fields<Kick>(table);
+  }
+
+  SoftKick element(Of<SoftKick>, const Table& table) {
+    refuse_keys(table, {"anchor"}, "a rigid body");
+    return fields<SoftKick>(table);
+  }
+
+  // Of a load or a kick: those that it takes only on the other kind of body.
+  void refuse_keys(const Table& table, std::initializer_list<std::string_view> keys,
+                   std::string_view owner) const {
+    for (const std::string_view key : keys) {
+      if (!table.has(key) || !table.has("body")) continue;
+      if (!deformable_named(table)) (void)body_index(table, "body");  // it may be misspelt
+      table.refuse(key, fmt::format("'{}' is for {}, and {} is not one", key, owner,
+                                    in_quotes(table.get<std::string>("body"))));
+    }
   }
 
   Body element(Of<Body>, const Table& table) {
@@ -418,9 +470,7 @@ class SceneReader {
       table.refuse(form, "the scene is " + limits::over(limits::kTetrahedra, "tetrahedra"));
     alias(result.source, form, "mesh");
     alias(result.source, "pin", "pins");
-    for (std::size_t i = 0; i < result.pins.size(); ++i) {
-      result.source.key_lines[fmt::format("pin[{}]", i)] = table.find("pin")->items[i].line;
-    }
+    deformable_indices_.emplace(result.name, scene_.deformables.size());
     return result;
   }
 
@@ -429,10 +479,10 @@ class SceneReader {
   }
 
   void warn_of_late_kicks() {
-    for (const Kick& kick : scene_.kicks) {
-      if (kick.substep(scene_.solver) < scene_.solver.frames() * scene_.solver.substeps) continue;
+    for_each_kick(scene_, [&](const auto& kick) {
+      if (kick.substep(scene_.solver) < scene_.solver.frames() * scene_.solver.substeps) return;
       warn(kick.source, "time", "the run ends before this kick acts");
-    }
+    });
   }
 
   void warn_of_unused_curves() {
@@ -442,6 +492,9 @@ class SceneReader {
         if (element.curve) used[*element.curve] = true;
       }
     });
+    for (const ListedPin& listed : listed_pins(scene_)) {
+      if (listed.pin->curve) used[*listed.pin->curve] = true;
+    }
     for (std::size_t i = 0; i < used.size(); ++i) {
       const Curve& curve = scene_.curves[i];
       if (!used[i]) warn(curve.source, "name", "nothing follows curve " + in_quotes(curve.name));
@@ -470,6 +523,7 @@ class SceneReader {
   Scene scene_;
   std::map<std::string, std::size_t> body_indices_;
   std::map<std::string, std::size_t> curve_indices_;
+  std::map<std::string, std::size_t> deformable_indices_;
   std::int64_t tetrahedra_ = 0;
 };
 

@@ -43,7 +43,8 @@ std::string place_of_key(std::string_view key) {
   if (key == "format") return "it belongs at the top, above every table";
   std::vector<std::string> tables;
   const auto look_in = [&](const Keys& keys, std::string title) {
-    if (std::find(keys.begin(), keys.end(), key) != keys.end()) tables.push_back(std::move(title));
+    if (std::ranges::count(keys, key) > 0 && std::ranges::count(tables, title) == 0)
+      tables.push_back(std::move(title));
   };
   look_in(keys_of(Settings()), "[solver]");
   for_each_kind([&]<class Item>(std::string_view table, std::vector<Item> Scene::*) {

@@ -39,6 +39,13 @@ const TomlValue* Table::find(std::string_view key) const {
   return nullptr;
 }
 
+std::span<const TomlValue> Table::list(std::string_view key) const {
+  const TomlValue* value = find(key);
+  if (value == nullptr) return {};
+  if (value->kind != ValueKind::array) refuse_type(*value, "a list, in [brackets]");
+  return value->items;
+}
+
 void Table::allow_only(Words keys) const {
   for (const TomlValue& item : value_.items) {
     if (std::find(keys.begin(), keys.end(), item.key) != keys.end()) continue;
@@ -156,7 +163,7 @@ void Table::convert_table(const TomlValue& value, std::string title, Item& field
   });
 }
 
-void Table::convert(const TomlValue& value, Pin& field) const {
+void Table::convert(const TomlValue& value, Region& field) const {
   convert_table(value, "{ min = ..., max = ... }", field);
 }
 

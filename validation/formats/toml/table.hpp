@@ -5,6 +5,7 @@
 #include <limits>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -38,6 +39,9 @@ class Table {
     return choice(*find(key), words);
   }
 
+  /// The items of the list at `key`; none if it is not given.
+  [[nodiscard]] std::span<const TomlValue> list(std::string_view key) const;
+
   [[noreturn]] void refuse(std::string_view key, std::string_view cause) const;
   [[noreturn]] void refuse(const TomlValue& value, std::string_view cause) const;
 
@@ -64,7 +68,7 @@ class Table {
   void convert(const TomlValue& value, std::string& field) const;
   void convert(const TomlValue& value, Vector& field) const;
   void convert(const TomlValue& value, Rotation<Number>& field) const;
-  void convert(const TomlValue& value, Pin& field) const;
+  void convert(const TomlValue& value, Region& field) const;
   void convert(const TomlValue& value, Sine& field) const;
   /// A table within this one, all of whose keys stand for one field each.
   template <class Item>

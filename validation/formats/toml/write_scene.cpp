@@ -5,6 +5,7 @@
 #include <cctype>
 #include <concepts>
 
+#include "formats/text_file.hpp"
 #include "numbers/limits.hpp"
 #include "scene/curves.hpp"
 #include "scene/fields.hpp"
@@ -48,6 +49,12 @@ std::string literal(const Rotation<Number>& q) {
   return fmt::format("[{}, {}, {}, {}]", literal(q.w), literal(q.x), literal(q.y), literal(q.z));
 }
 
+/// Text that is TOML already.
+struct Written {
+  std::string text;
+};
+std::string literal(const Written& written) { return written.text; }
+
 template <class Item>
 std::string inline_table(const Item& item) {
   std::string text;
@@ -58,7 +65,7 @@ std::string inline_table(const Item& item) {
   return "{ " + text + " }";
 }
 
-std::string literal(const Pin& pin) { return inline_table(pin); }
+std::string literal(const Region& region) { return inline_table(region); }
 std::string literal(const Sine& sine) { return inline_table(sine); }
 
 template <class List>
@@ -135,9 +142,15 @@ class SceneWriter {
   auto writing(const Item& item, const Item& implied) {
     return [this, &item, &implied](std::string_view key, auto member, const Key& about = {}) {
       if constexpr (std::is_same_v<decltype(member), std::size_t Item::*>) {
-        put(key, scene_.bodies.at(item.*member).name);
+        put(key, OnADeformable<Item> ? scene_.deformables.at(item.*member).name
+                                     : scene_.bodies.at(item.*member).name);
       } else if constexpr (std::is_same_v<decltype(member), CurveIndex Item::*>) {
-        if (const CurveIndex& curve = item.*member) put(key, scene_.curves.at(*curve).name);
+        if (const std::optional<std::size_t>& index = item.*member)
+          put(key, key == "curve" ? scene_.curves.at(*index).name : scene_.bodies.at(*index).name);
+      } else if constexpr (std::is_same_v<decltype(member), std::vector<Pin> Item::*>) {
+        std::vector<Written> pins;
+        for (const Pin& pin : item.*member) pins.push_back(in_one_line(pin));
+        if (!pins.empty()) put(key, pins);
       } else if (about.required || item.*member != implied.*member) {
         put(key, item.*member);
       }
@@ -147,6 +160,14 @@ class SceneWriter {
   template <class Item>
   void fields(const Item& item, const Item& implied = {}) {
     for_each_key<Item>(writing(item, implied));
+  }
+
+  [[nodiscard]] Written in_one_line(const Pin& pin) const {
+    SceneWriter lines(scene_);
+    lines.fields(pin);
+    if (pin.curve && pin.shift == Vector{}) lines.put("shift", pin.shift);
+    lines.text_.pop_back();
+    return {"{ " + replaced(lines.text_, "\n", ", ") + " }"};
   }
 
   void drive_fields(const Drive& drive, const LimitKeys& limits, Drive implied,
@@ -173,7 +194,9 @@ class SceneWriter {
     if (body.curve && body.shift == Vector{}) put("shift", body.shift);
   }
 
-  void table(const Load& load) {
+  template <class AnyLoad>
+  requires std::same_as<AnyLoad, Load> || std::same_as<AnyLoad, SoftLoad>
+  void table(const AnyLoad& load) {
     fields(load);
     if (load.force == Vector{}) put("force", load.force);
   }

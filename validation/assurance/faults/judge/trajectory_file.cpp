@@ -19,7 +19,7 @@ concept Is = std::same_as<std::remove_const_t<T>, Wanted>;
 // its type gains a member.
 template <class Archive, class T>
 void members(Archive& archive, T& value) {
-  if constexpr (Is<T, ParticleState>) {
+  if constexpr (Is<T, ParticleState> || Is<T, PinState>) {
     auto& [a, b] = value;
     archive.each(a, b);
   } else if constexpr (Is<T, PreciseVector> || Is<T, SpringState>) {
@@ -33,9 +33,9 @@ void members(Archive& archive, T& value) {
     archive.each(a, b, c, d, e, f);
   } else {
     auto& [index, time, bodies, particles, springs, rows, hinges, colliders, events, error,
-           row_angles, joint_angles] = value;
+           row_angles, joint_angles, pins] = value;
     archive.each(index, time, bodies, particles, springs, rows, hinges, colliders, events, error,
-                 row_angles, joint_angles);
+                 row_angles, joint_angles, pins);
   }
 }
 

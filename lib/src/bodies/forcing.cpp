@@ -112,34 +112,28 @@ void Forcing::begin_frame(std::span<const SolverBody> bodies, Fix128 time, Subst
   }
 }
 
-void Forcing::place(std::span<SolverBody> bodies, const Instant& when, Substep& step) {
-  for (const auto& [body, shift, base] : shifts_) {
-    step.at(StepSite::Kind::body, body);
-    const CurveValue& curve = at(shift.curve, when);
-    step.computing("position");
-    bodies[body].position = base + curve.value * shift.offset;
-    step.computing("velocity");
-    bodies[body].velocity = curve.slope * shift.offset;
-  }
+void Forcing::place(const ShiftedBody& shifted, SolverBody& body, const Instant& when,
+                    Substep& step) {
+  step.at(StepSite::Kind::body, shifted.body);
+  const CurveValue& curve = at(shifted.shift.curve, when);
+  step.computing("position");
+  body.position = shifted.base + curve.value * shifted.shift.offset;
+  step.computing("velocity");
+  body.velocity = curve.slope * shifted.shift.offset;
 }
 
-void Forcing::defer_loads(std::span<SolverBody> bodies, const Instant& when, Part part,
-                          Substep& step) {
-  for (std::size_t index = 0; index < loads_.size(); ++index) {
-    if (!has_load(index)) continue;
-    const Load& load = loads_[index];
-    SolverBody& body = bodies[load.body];
-    step.at(StepSite::Kind::body, load.body);
-    step.computing("load");
-    const Scaled scale = load.curve ? step.h * Scaled(at(*load.curve, when).value) : step.h;
-    VelocityChange change;
-    if (part != Part::torque) change.linear = scale * body.inverse_mass * load.force;
-    if (part != Part::force && body.turnable) {
-      const Vec3 arm = body.orientation().to_world(load.local_anchor);
-      change.angular = scale * body.spin_from(ScaledVec::of(load.torque + cross(arm, load.force)));
-    }
-    body.defer(change);
+void Forcing::defer(const Load& load, SolverBody& body, const Instant& when, Part part,
+                    Substep& step) {
+  step.at(StepSite::Kind::body, load.body);
+  step.computing("load");
+  const Scaled scale = load.curve ? step.h * Scaled(at(*load.curve, when).value) : step.h;
+  VelocityChange change;
+  if (part != Part::torque) change.linear = scale * body.inverse_mass * load.force;
+  if (part != Part::force && body.turnable) {
+    const Vec3 arm = body.orientation().to_world(load.local_anchor);
+    change.angular = scale * body.spin_from(ScaledVec::of(load.torque + cross(arm, load.force)));
   }
+  body.defer(change);
 }
 
 }  // namespace hooke::detail

@@ -52,11 +52,17 @@ class Forcing {
   /// Remembers each curve's last answer, so it is not for threads.
   const CurveValue& at(std::size_t curve, const Instant& when);
   /// Gives the shifted bodies their positions and velocities.
-  void place(std::span<SolverBody> bodies, const Instant& when, Substep& step);
+  void place(std::span<SolverBody> bodies, const Instant& when, Substep& step) {
+    for (const ShiftedBody& each : shifts_) place(each, bodies[each.body], when, step);
+  }
 
   enum class Part { force, torque, both };
   /// Leaves the loads' impulses over Substep::h pending, with their arms as they are now.
-  void defer_loads(std::span<SolverBody> bodies, const Instant& when, Part part, Substep& step);
+  void defer_loads(std::span<SolverBody> bodies, const Instant& when, Part part, Substep& step) {
+    for (std::size_t i = 0; i < loads_.size(); ++i) {
+      if (has_load(i)) defer(loads_[i], bodies[loads_[i].body], when, part, step);
+    }
+  }
 
  private:
   struct Answer {
@@ -64,6 +70,8 @@ class Forcing {
     CurveValue value;
   };
 
+  void place(const ShiftedBody& shifted, SolverBody& body, const Instant& when, Substep& step);
+  void defer(const Load& load, SolverBody& body, const Instant& when, Part part, Substep& step);
   [[nodiscard]] std::size_t place_of_shift(std::size_t body) const;
 
   std::vector<Curve> curves_;

@@ -30,7 +30,7 @@ struct Substep {
   StepSite site;
   std::uint32_t events = 0;
   bool is_last = false;  ///< of its frame
-  Fix128 start;          ///< on the world's clock
+  Fix128 start;          ///< on the world's clock; right only under radau or if there are curves
   Fix128 end;
 
   void at(StepSite::Kind kind, std::size_t index) {

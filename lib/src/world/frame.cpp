@@ -144,12 +144,16 @@ void World::State::run_frame(TimeStep dt, std::span<const Kick> kicks,
   joints.begin_frame();
   if (radau) radau->begin_frame(surroundings());
   forcing.begin_frame(solver_bodies.all(), time, step);
+  const auto end_of = [&](int substep) {
+    return time + mul_div(duration, substep + 1, settings.substeps);
+  };
+  const bool reads_clock = radau || !forcing.curves().empty();  // else the division is spared
   step.end = time;
 
   for (int substep = 0; substep < settings.substeps; ++substep) {
     step.events = 0;
     step.is_last = substep + 1 == settings.substeps;
-    step.start = std::exchange(step.end, time + mul_div(duration, substep + 1, settings.substeps));
+    if (reads_clock) step.start = std::exchange(step.end, end_of(substep));
     forcing.place(solver_bodies.all(), {step.start, Side::after}, step);
     for (const Kick& kick : kicks) {
       if (kick.substep != substep) continue;
@@ -164,7 +168,7 @@ void World::State::run_frame(TimeStep dt, std::span<const Kick> kicks,
     if (report.breaks.size() > earlier_breaks) spring_solver.drop_broken(springs);
     for (SpringBreak& event : std::span(report.breaks).subspan(earlier_breaks)) {
       event.substep = substep;
-      event.time = step.end;
+      event.time = end_of(substep);
     }
     report.events.push_back(step.events);
   }

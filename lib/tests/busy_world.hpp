@@ -11,7 +11,8 @@ inline constexpr TimeStep kFrame{1, 60};
 inline constexpr std::array kMethods{Method::xpbd, Method::symmetric, Method::explicit_forces};
 inline constexpr std::array kHigherOrderMethods{Method::sdirk2, Method::rk4};
 /// Those that take deformable bodies.
-inline constexpr std::array kSoftMethods = kMethods;
+inline constexpr std::array kSoftMethods{Method::xpbd, Method::symmetric, Method::explicit_forces,
+                                         Method::radau};
 /// Those whose springs the paths' kernels solve.
 inline constexpr std::array kKernelMethods{Method::xpbd, Method::symmetric, Method::explicit_forces,
                                            Method::sdirk2, Method::rk4};

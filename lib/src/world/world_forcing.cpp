@@ -57,7 +57,9 @@ void World::State::require_load(std::size_t index) const {
 
 void World::State::put_load(std::size_t index, const Load& load) {
   require_body(load.body);
-  if (!prepared_h.is_zero() && !solver_bodies.all()[load.body].driven) invalidate();
+  // Preparing lets a body take forces, and gives each of radau's islands a list of its loads.
+  const bool stays = forcing.has_load(index) && forcing.loads()[index].body == load.body;
+  if (!stays) invalidate();
   forcing.put_load(index, load, bodies[load.body]);
 }
 

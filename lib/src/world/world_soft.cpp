@@ -45,6 +45,7 @@ void World::set_soft_load(std::size_t index, SoftLoad load) {
 void World::remove_soft_load(std::size_t index) {
   state_->soft_loads.require(index);
   if (state_->radau) state_->invalidate();
+  if (state_->radau) state_->invalidate();
   state_->soft_loads.remove(index);
 }
 

@@ -30,11 +30,14 @@ void expect_named_held_and_undone(World before, const Edits& edits) {
   run(before, 2);
   for (const auto& [words, edit] : edits) {
     World after = before;
+    after.prepare(kFrame);  // so that an edit could leave something stale
     edit(after);
+    SCOPED_TRACE(words);
     EXPECT_NE(state_hash(after), state_hash(before));
     EXPECT_EQ(difference(before, after).substr(0, words.size()), words);
-    expect_to_go_on_alike(after, restored(save_snapshot(after), before));
     expect_to_go_on_alike(before, restored(save_snapshot(before), after));
+    World resumed = restored(save_snapshot(after), before);
+    expect_to_go_on_alike(std::move(after), std::move(resumed));
   }
 }
 
@@ -49,15 +52,34 @@ TEST(Mechanisms, GoOnFromASnapshotAsTheUnbrokenRun) {
 }
 
 TEST(Mechanisms, EachEditOfASoftBodyIsNamedHeldAndUndone) {
-  const Edits edits{{"deformable 1: stiffness_damping",
-                     [](World& w) { w.deformable(1).config.stiffness_damping = 0; }},
-                    {"soft_load 2: removed", [](World& w) { w.remove_soft_load(2); }},
-                    {"soft_load 1: pressure", [](World& w) { w.set_soft_load(1, {}); }},
-                    {"pin 2: removed", [](World& w) { w.remove_pin(2); }},
-                    {"pin 4: particles[0] is 2", [](World& w) {
-                       w.set_pin(4, {1, {5}});
-                     }}};
-  expect_named_held_and_undone(held_bars(), edits);
+  const Edits edits{
+      {"deformable 1: stiffness_damping",
+       [](World& w) { w.deformable(1).config.stiffness_damping = 0; }},
+      {"soft_load 2: removed", [](World& w) { w.remove_soft_load(2); }},
+      {"soft_load 1: pressure", [](World& w) { w.set_soft_load(1, {}); }},
+      {"world: soft_load_count",
+       [](World& w) {
+         w.add_soft_load({.deformable = 1, .pressure = 90, .faces = {{1, 9, 11}}});
+       }},
+      {"world: deformable_count", [](World& w) { w.add_deformable(w.deformable(1)); }},
+      {"deformable 0: config.youngs",
+       [](World& w) { w.deformable(0).config.youngs_modulus = 999; }},
+      {"particle 1 of deformable 0: inv_mass", [](World& w) { w.deformable(0).inv_masses[1] = 0; }},
+      {"particle 1 of deformable 0: position",
+       [](World& w) { w.deformable(0).positions[1].x += 0.01_fx; }},
+      {"deformable 0: tetrahedra", [](World& w) { w.deformable(0).tetrahedra.pop_back(); }},
+      {"body 1: position",
+       [](World& w) {
+         RigidBody body = w.body(1);
+         body.position.x += 0.01_fx;
+         w.set_body(1, body);
+       }},
+      {"pin 2: removed", [](World& w) { w.remove_pin(2); }},
+      {"pin 4: particles[0] is 2", [](World& w) {
+         w.set_pin(4, {1, {5}});
+       }}};
+  for (const Method method : {Method::xpbd, Method::radau})
+    expect_named_held_and_undone(held_bars(method, 1), edits);
 }
 
 TEST(Mechanisms, EachEditIsNamedHeldAndUndone) {
@@ -82,6 +104,14 @@ TEST(Mechanisms, EachEditIsNamedHeldAndUndone) {
       {"collider 0: removed", [](World& w) { w.set_collider(0, {}); }},
       {"load 1: removed", [](World& w) { w.remove_load(1); }},
       {"load 1: force.x", [](World& w) { w.set_load(1, {.body = w.load(1).body}); }},
+      {"load 0: removed",
+       [](World& w) {
+         w.set_load(0, {w.load(1).body, {3, 2, 1}});
+       }},
+      {"load 1: body",
+       [](World& w) {
+         w.set_load(1, {w.load(2).body, {3, 2, 1}});
+       }},
       {"world: curve_count is 3", [](World& w) { w.add_curve(Sine()); }},
       {"curve 2: shape is BrokenLine in the first and Sine",
        [](World& w) { w.set_curve(2, Sine()); }},
@@ -90,7 +120,8 @@ TEST(Mechanisms, EachEditIsNamedHeldAndUndone) {
          w.set_curve(2, BrokenLine{{0.05_fx, 0.3_fx}, {0.05_fx, 2}});
        }},
       {"world: shifts.count is 1", [](World& w) { w.set_shift(1, std::nullopt); }}};
-  expect_named_held_and_undone(mechanisms(), edits);
+  for (const Method method : {Method::xpbd, Method::radau})
+    expect_named_held_and_undone(mechanisms(method), edits);
 }
 
 /// A few of each new thing, and nothing that a step has touched.

@@ -55,6 +55,7 @@ std::vector<Scene> all_scenes() {
           soft_alone_scene(),
           bars_scene("bars-xpbd", Method::xpbd),
           bars_scene("bars-explicit", Method::explicit_forces),
+          bars_scene("bars-radau", Method::radau),
           busy_scene("busy-xpbd", Method::xpbd),
           busy_scene("busy-symmetric", Method::symmetric),
           busy_scene("busy-explicit", Method::explicit_forces),

@@ -36,7 +36,7 @@ struct Work {
     const double tetrahedra = count(body.mesh.tetrahedra);
     // A factor of a solid's matrix grows faster than the mesh.
     if (method.converges)
-      return method.cost * (count(body.mesh.nodes) + tetrahedra * (10 + tetrahedra / 200));
+      return method.cost * (count(body.mesh.nodes) + tetrahedra * (30 + tetrahedra / 40));
     return (body.stiffness_damping != 0 ? 12 : 4) * tetrahedra +
            count(body.mesh.nodes) * (0.3 + 0.5 * count(scene.colliders));
   }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <map>
 
 #include "scene/fields.hpp"
@@ -91,8 +92,13 @@ NoConvergence no_convergence_at(const Scene& scene, std::int64_t frame, std::str
 void deliver_frames(const Scene& scene, FrameSink& sink, const std::function<void()>& step,
                     const std::function<Frame()>& read, std::int64_t first) {
   const std::int64_t last = scene.solver.frames();
+  const auto start = std::chrono::steady_clock::now();
   for (std::int64_t index = first; index <= last; ++index) {
     if (index > first) step();
+    if (frame_watcher) {
+      const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+      frame_watcher(scene, index, taken.count());
+    }
     if (!sink.wants(index)) continue;
     Frame frame = read();
     frame.index = index;

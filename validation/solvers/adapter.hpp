@@ -41,6 +41,10 @@ std::string with_digits(const Precise& value, double /*uncertainty*/) {
   return value.general(Digits);
 }
 
+/// If set, deliver_frames() calls it after each step, from whichever thread that runs on, with the
+/// seconds that the run has taken. Set it only while no solver runs.
+inline std::function<void(const Scene&, std::int64_t frame, double seconds)> frame_watcher;
+
 /// Sends the sink the frames that it wants, with `step()` between frames. `read()` gives the state,
 /// without its index and time, and starts at the frame `first`.
 /// @throws SolverFailure if a frame holds an infinity or a NaN.

@@ -10,6 +10,7 @@
 #include "solvers/adapter.hpp"
 #include "solvers/fixed_execution.hpp"
 #include "solvers/fixed_numbers.hpp"
+#include "solvers/memory_limit.hpp"
 
 namespace validation {
 namespace {
@@ -33,6 +34,7 @@ hooke::Method library_method(Method method) {
 }
 
 hooke::WorldSettings convert(const Settings& settings, const FixedNumbers& fix) {
+  static const auto memory = static_cast<std::uint64_t>(bytes_for_a_solve());
   return {.gravity = fix("gravity", settings.gravity),
           .substeps = settings.substeps,
           .iterations = settings.iterations,
@@ -40,7 +42,8 @@ hooke::WorldSettings convert(const Settings& settings, const FixedNumbers& fix) 
           .method = library_method(settings.method),
           .damping_factor = fix("damping_factor", settings.damping_factor),
           .execution = fixed_execution(),
-          .stages = settings.method == Method::radau ? settings.stages : 0};
+          .stages = settings.method == Method::radau ? settings.stages : 0,
+          .memory_limit = memory};
 }
 
 // As a fraction where its terms fit, which keeps 1/60 from being rounded to Q64.64.

@@ -7,6 +7,10 @@
 
 namespace validation {
 
+/// The machine's, or less under a limit on the process or its container. A quarter is left for the
+/// scene and the system.
+double bytes_for_a_solve();
+
 /// @throws InputError if that many frames, of that size each, are over limits::kKeptBytes.
 inline void require_memory(const Scene& scene, std::int64_t frames, std::size_t frame_bytes) {
   if (frames <= limits::kKeptBytes / static_cast<std::int64_t>(frame_bytes)) return;

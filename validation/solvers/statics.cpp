@@ -1,30 +1,16 @@
 #include "solvers/statics.hpp"
 
 #include <fmt/format.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
-#include <fstream>
 #include <numbers>
 
+#include "solvers/memory_limit.hpp"
 #include "solvers/reference_model.hpp"
 
 namespace validation {
 namespace {
-
-// The machine's, or less under a limit on the process or its container. A quarter is left for the
-// scene and the system.
-double bytes_for_a_solve() {
-  double bytes =
-      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0)
-    bytes = std::min(bytes, static_cast<double>(limit.rlim_cur));
-  if (double limit = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> limit)
-    bytes = std::min(bytes, limit);
-  return 0.75 * bytes;
-}
 
 // The middle of an edge is pinned as a particle would be that started there.
 auto edge_pinning(const Scene& scene) {

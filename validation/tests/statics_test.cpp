@@ -216,7 +216,7 @@ TEST(Statics, ABeamBentFarBalancesUnderTheSchemesOwnLaw) {
       const auto& [x, y, z] = particles[i].position;
       model.deformables[0].particles[i].position = {x, y, z};
     }
-    const Continuum continuum(bent.scene.deformables[0]);
+    const Continuum continuum(bent.scene.deformables[0], bent.scene.bodies);
     const auto forces = reference::internal_loads(model).particles[0];
     for (std::size_t i = 0; i < particles.size(); ++i) {
       const reference::Vector<Precise> weight{0, -10 * continuum.masses()[i], 0};

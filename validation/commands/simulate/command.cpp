@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <functional>
 
@@ -7,6 +8,7 @@
 #include "analysis/start.hpp"
 #include "analysis/warnings.hpp"
 #include "commands/common/commands.hpp"
+#include "commands/common/frame_progress.hpp"
 #include "commands/simulate/saving_run.hpp"
 #include "commands/simulate/vtk_animation.hpp"
 #include "escape.hpp"
@@ -200,6 +202,9 @@ ExitStatus simulate(const SimulateFlags& options) {
 
   const Write write = [&](std::string_view text) { output.write(text); };
   const auto solve = [&](FrameSink& next) {
+    // Rows that scroll past on a terminal show the progress themselves.
+    std::optional<FrameProgress> progress;
+    if (options.out || options.hash || isatty(STDOUT_FILENO) == 0) progress.emplace();
     HalvingSink sink(scene->solver.frames(), next);
     saving ? saving->run(sink, output) : solver.run(*scene, sink);
   };

@@ -5,6 +5,7 @@
 #include "cases/suite.hpp"
 #include "commands/common/commands.hpp"
 #include "commands/common/execution_flags.hpp"
+#include "commands/common/frame_progress.hpp"
 #include "commands/common/progress_line.hpp"
 #include "commands/common/provenance.hpp"
 #include "commands/common/results_files.hpp"
@@ -74,6 +75,7 @@ void list(const std::vector<Job>& jobs, const Filter& filter) {
 reports::Results run_with_progress(const std::vector<Job>& jobs, const Filter& filter,
                                    unsigned threads) {
   const ProgressLine line;
+  const FrameProgress frames;
   return run_jobs(jobs, filter, threads, std::cref(line));
 }
 

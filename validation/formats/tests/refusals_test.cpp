@@ -102,6 +102,28 @@ TEST(Refusals, OfCurvesLoadsAndShifts) {
        {"[[body]];name='b';kind='kinematic';shift=[1,0,0];curve='step' #!", "cannot move a body"}});
 }
 
+TEST(Refusals, OfPinsAndOfLoadsOnADeformable) {
+  const std::string cube = kJelly + "box=[1,1,1];density=1;";
+  const std::string top = "[[deformable.pin]];min=[-1,0,-1];max=[1,1,1];";
+  expect_refusals(
+      cube,
+      {{"stiffness_damping=-1 #!", "stiffness_damping must not be negative"},
+       {"[[load]];body='jelly';force=[1,0,0];region={min=[2,2,2],max=[3,3,3]} #!",
+        "its region of 'jelly' catches no particle; in the world they start at x -0.5 to 0.5"},
+       {"[[load]];body='jelly';pressure=1 #!;region={min=[0,0,0],max=[1,1,1]}", "needs a face"},
+       {"[[load]];body='jelly';torque=[1,0,0] #!", "'torque' is for a rigid body"},
+       {"[[load]];body='bob';pressure=1 #!", "'pressure' is for a deformable, and 'bob' is not"},
+       {"[[load]];body='jely' #!;pressure=1", "did you mean 'jelly'?"},
+       {"[[kick]];body='jelly';time=-1 #!;impulse=[1,0,0]", "time must not be negative"}});
+  expect_refusals(cube + top,
+                  {{"body='bob';[[deformable.pin]] #!;min=[0,-1,-1];max=[1,1,1]",
+                    "particle 3 is pinned both to 'bob' and to 'world'"},
+                   {"name='bob' #!", "the body on line 3 has that name already"},
+                   {"body='bob';velocity=[1,0,0] #!", "velocity has no effect beside a body"},
+                   {"shift=[1,0,0] #!", "shift has no effect without a curve"},
+                   {"body='jelly' #!", "must name a [[body]] or 'world'"}});
+}
+
 TEST(Refusals, OfWhatRadauCannotSolve) {
   const std::string radau = "[solver];duration=1;method='radau';";
   expect_refusals(radau, {{"stages=4 #!", "stages must be from 1 to 3"}});

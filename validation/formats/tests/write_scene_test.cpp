@@ -148,6 +148,25 @@ TEST(WriteScene, KeepsJointsCurvesLoadsAndShifts) {
   expect_round_trip(scene);
 }
 
+TEST(WriteScene, KeepsPinsAndWhatPushesOnADeformable) {
+  const Vector u{1, "-0.2", "1/3"};
+  const Region top{{-1, 0, -1}, {1, 1, 1}};
+  Scene scene = two_bodies();
+  scene.curves = {{"wave", Sine{2}}};
+  scene.deformables = {{.name = "other", .mesh = {{u}}, .mass_per_particle = 1},
+                       {.name = "j",
+                        .mesh = box_mesh({1, 1, 1}, {1, 1, 1}),
+                        .density = 1,
+                        .pins = {{.min = top.min, .max = top.max, .name = "lid", .body = 2},
+                                 {.min = -top.max, .max = -top.min, .shift = u, .curve = 0}},
+                        .stiffness_damping = "1e-4"}};
+  scene.loads = {{.body = 1, .force = u}};
+  scene.soft_loads = {{"wind", 1, u, 5, top, 0}, {.deformable = 1}};
+  scene.kicks = {{.body = 2}};
+  scene.soft_kicks = {{1, "0.5", u, top}, {}};
+  expect_round_trip(scene);
+}
+
 TEST(WriteScene, WritesABoxOnlyWhileTheMeshIsOne) {
   Scene scene = two_bodies();
   scene.deformables.push_back({.name = "j", .mesh = box_mesh({1, 2, 3}, {3, 1, 2}), .density = 1});

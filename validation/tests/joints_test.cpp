@@ -18,7 +18,7 @@ using testing::Not;
 
 /// 2 kg, 1 m along x from the joint, and turned so that its frame is not the world's. The joint is
 /// on line 12, and its own keys start on line 16.
-std::string jointed(const std::string& keys, const std::string& body = "") {
+std::string arm_on(const std::string& keys, const std::string& body = "") {
   return "[solver]\nduration = 0.5\nmethod = 'radau'\ngravity = [0, -10, 0]\n"
          "[[body]]\nname = 'arm'\nmass = 2\ninertia = [0.5, 0.5, 0.5]\nposition = [1, 0, 0]\n"
          "orientation = [1, 2, 3, 4]\n" +
@@ -55,12 +55,11 @@ TEST_F(Joints, EachKindHasTheColumnsOfItsFreeCoordinates) {
       {"kind = 'cylindrical'\naxis = [0, 1, 1]", "j.angle,j.offset,"},
       {"kind = 'ball'", ""}};
   for (const auto& [keys, free] : kinds)
-    EXPECT_THAT(on("simulate", jointed(keys)).out,
-                HasSubstr("wz," + reactions + free + "energy\n"));
+    EXPECT_THAT(on("simulate", arm_on(keys)).out, HasSubstr("wz," + reactions + free + "energy\n"));
 }
 
 TEST_F(Joints, AWeldCarriesTheWeightAndALoadAboutItsPoint) {
-  const std::string scene = jointed("kind = 'fixed'\npoint = [-1, 0, 0]") +
+  const std::string scene = arm_on("kind = 'fixed'\npoint = [-1, 0, 0]") +
                             "[[load]]\nbody = 'arm'\nforce = [0, 0, 3]\ntorque = [1, 0, 0]\n";
   for (const std::string solver : {"fixed", "double", "exact"}) {
     const Outcome run = on("simulate --solver " + solver, scene);
@@ -75,7 +74,7 @@ TEST_F(Joints, AWeldCarriesTheWeightAndALoadAboutItsPoint) {
 }
 
 TEST_F(Joints, AnAngleCountsItsTurnsAndACurveScalesItsTarget) {
-  const std::string scene = jointed(kHingeKeys + "curve = 'c'", "angular_velocity = [0, 0, 20]") +
+  const std::string scene = arm_on(kHingeKeys + "curve = 'c'", "angular_velocity = [0, 0, 20]") +
                             "[[curve]]\nname = 'c'\npoints = [[0, 0], [1, 20]]\n";
   for (const std::string flag : {"", "--solver double", "--solver exact"})
     EXPECT_NEAR(last_of(on("simulate " + flag, scene), "j.angle"), 10, 1e-9) << flag;
@@ -98,17 +97,17 @@ TEST_F(Joints, AShiftedBodyIsAtItsPositionPlusItsShift) {
 }
 
 TEST_F(Joints, TheUserIsToldHowTheStartBreaksAJoint) {
-  EXPECT_EQ(on("simulate", jointed(kHingeKeys)).err, "");
-  const Outcome open = on("simulate", jointed(kHingeKeys + "point_b = [0, 0, 0.03]"));
+  EXPECT_EQ(on("simulate", arm_on(kHingeKeys)).err, "");
+  const Outcome open = on("simulate", arm_on(kHingeKeys + "point_b = [0, 0, 0.03]"));
   EXPECT_THAT(open.err, HasSubstr("s.toml:12: joint 'j' starts 0.03 m open, and is closed"));
   EXPECT_NEAR(last_of(open, "arm.z"), -0.03, 1e-12);
-  EXPECT_THAT(on("simulate", jointed(kHingeKeys + "min = 0.25")).err, HasSubstr("0.25 rad open"));
-  EXPECT_THAT(on("simulate", jointed(kHingeKeys, "velocity = [2, 0, 0]")).err,
+  EXPECT_THAT(on("simulate", arm_on(kHingeKeys + "min = 0.25")).err, HasSubstr("0.25 rad open"));
+  EXPECT_THAT(on("simulate", arm_on(kHingeKeys, "velocity = [2, 0, 0]")).err,
               HasSubstr("the starting velocities break joint 'j' at 2 m/s"));
 }
 
 TEST_F(Joints, ThatContradictEachOtherAreNamed) {
-  const std::string scene = jointed("kind = 'fixed'") +
+  const std::string scene = arm_on("kind = 'fixed'") +
                             "[[joint]]\nname = 'rod'\nkind = 'distance'\nbody_a = 'world'\n"
                             "body_b = 'arm'\npoint_b = [1, 0, 0]\nlength = 2\n";
   for (const std::string method : {"radau", "xpbd"}) {
@@ -123,7 +122,7 @@ TEST_F(Joints, ThatContradictEachOtherAreNamed) {
 
 // Its base is drawn away from a rod that cannot follow.
 TEST_F(Joints, ASubstepThatCannotBeSolvedNamesAConstraintAndItsLine) {
-  const Outcome run = on("simulate", jointed(kHingeKeys) +
+  const Outcome run = on("simulate", arm_on(kHingeKeys) +
                                          "[[joint]]\nname = 'rod'\nkind = 'distance'\n"
                                          "body_a = 'base'\nbody_b = 'arm'\npoint = [1, 1, 0]\n"
                                          "point_b = [1, 0, 0]\n[[body]]\nname = 'base'\n"
@@ -134,7 +133,7 @@ TEST_F(Joints, ASubstepThatCannotBeSolvedNamesAConstraintAndItsLine) {
 }
 
 TEST_F(Joints, HalvedSubstepsAreToldAndSurviveASnapshot) {
-  write("s.toml", jointed(kHingeKeys + "point = [1, 0, 0]", "angular_velocity = [0, 0, 90]"));
+  write("s.toml", arm_on(kHingeKeys + "point = [1, 0, 0]", "angular_velocity = [0, 0, 90]"));
   const Outcome whole = hooke("simulate s.toml --substeps 1");
   EXPECT_THAT(whole.err, HasSubstr("in two 30 times in 30 substeps"));
   const Outcome first = hooke("simulate s.toml --substeps 1 --until 0.2 --save s.snapshot");
@@ -147,7 +146,7 @@ TEST_F(Joints, HalvedSubstepsAreToldAndSurviveASnapshot) {
 
 // ω h is under 0.02 at the finest level, and the order is off by about as much.
 TEST_F(Joints, RadauIsJudgedAtTheOrderOfItsStages) {
-  std::string scene = jointed(kHingeKeys);
+  std::string scene = arm_on(kHingeKeys);
   scene.insert(scene.find("method"), "dt = 0.1\n");
   for (const int stages : {1, 2, 3}) {
     const Outcome run = on(fmt::format("validate --stages {}", stages), scene);
@@ -157,7 +156,7 @@ TEST_F(Joints, RadauIsJudgedAtTheOrderOfItsStages) {
 }
 
 TEST_F(Joints, TheAdviceIsRadauWhereThatIsCheapestAndItHolds) {
-  const std::string scene = jointed(kHingeKeys);
+  const std::string scene = arm_on(kHingeKeys);
   const Outcome run = on("validate --method xpbd --tolerance 1e-7", scene);
   EXPECT_EQ(run.status, 1);
   EXPECT_THAT(run.out, HasSubstr("are method radau with 1 substep, confirmed by a run"));
@@ -165,7 +164,7 @@ TEST_F(Joints, TheAdviceIsRadauWhereThatIsCheapestAndItHolds) {
 }
 
 TEST_F(Joints, SweepAndCompareMeasureAgainstTheExactSolution) {
-  ASSERT_EQ(on("sweep --substeps 1 --vary solver.stages=1..3", jointed(kHingeKeys)).status, 0);
+  ASSERT_EQ(on("sweep --substeps 1 --vary solver.stages=1..3", arm_on(kHingeKeys)).status, 0);
   const std::string table = read("hooke-sweep/sweep.csv");
   EXPECT_THAT(csv_column(table, "against"), testing::Each("exact"));
   const std::vector<std::string> errors = csv_column(table, "error");
@@ -179,7 +178,7 @@ TEST_F(Joints, SweepAndCompareMeasureAgainstTheExactSolution) {
 }
 
 TEST_F(Joints, AnAuditTakesAForceOfEitherSignAndAnyUnit) {
-  const Outcome run = on("simulate", jointed(kHingeKeys));
+  const Outcome run = on("simulate", arm_on(kHingeKeys));
   const std::vector<std::string> times = csv_column(run.out, "t");
   const std::vector<std::string> forces = csv_column(run.out, "j.fy");
   std::string trace = "Time,Y_Force,pull (lbf)\n";

@@ -64,6 +64,7 @@ units = {
     'src/methods/radau/stepper.cpp',
     'src/methods/radau/tableau.cpp',
     'src/methods/radau/tetrahedron.cpp',
+    'src/sparse/dissection.cpp',
     'src/sparse/elimination.cpp',
     'src/sparse/sparse_lu.cpp',
     'src/sparse/sparse_solve.cpp',

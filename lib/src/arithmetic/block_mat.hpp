@@ -81,6 +81,9 @@ class BlockMat {
       return large.rows_[r][c] + word_shifted_down(small.rows_[r][c], shift);
     });
   }
+  friend BlockMat operator-(const BlockMat& a, const BlockMat& b) {
+    return a + BlockMat({-b.rows_[0], -b.rows_[1], -b.rows_[2]}, b.exponent_);
+  }
   /// The sum of the products of their entries.
   friend Scaled dot(const BlockMat& a, const BlockMat& b) {
     i128 sum = 0;

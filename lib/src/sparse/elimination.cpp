@@ -1,34 +1,40 @@
 #include "sparse/elimination.hpp"
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 #include <set>
 #include <utility>
+
+#include "sparse/dissection.hpp"
 
 namespace hooke::detail {
 namespace {
 
 class Elimination {
  public:
-  explicit Elimination(Graph graph) : graph_(std::move(graph)), gone_(graph_.size()) {
-    for (std::vector<std::uint32_t>& neighbours : graph_) {
-      std::sort(neighbours.begin(), neighbours.end());
-      neighbours.erase(std::unique(neighbours.begin(), neighbours.end()), neighbours.end());
-    }
-  }
+  /// A vertex waits for those of a lower rank.
+  Elimination(Graph graph, std::vector<std::uint32_t> ranks)
+      : graph_(std::move(graph)), ranks_(std::move(ranks)), gone_(graph_.size()) {}
 
   std::vector<Supernode> run() && {
     peel_leaves();
     for (std::uint32_t vertex = 0; vertex < graph_.size(); ++vertex) {
       if (gone_[vertex]) continue;
       forget_gone(graph_[vertex]);
-      by_degree_.emplace(graph_[vertex].size(), vertex);
+      waiting_.insert(turn_of(vertex));
     }
-    while (!by_degree_.empty()) eliminate(by_degree_.extract(by_degree_.begin()).value().second);
+    while (!waiting_.empty()) eliminate(waiting_.extract(waiting_.begin()).value().back());
     return std::move(order_);
   }
 
  private:
+  using Turn = std::array<std::uint32_t, 3>;
+
+  [[nodiscard]] Turn turn_of(std::uint32_t vertex) const {
+    return {ranks_[vertex], static_cast<std::uint32_t>(graph_[vertex].size()), vertex};
+  }
+
   void forget_gone(std::vector<std::uint32_t>& vertices) const {
     std::erase_if(vertices, [&](std::uint32_t vertex) { return gone_[vertex]; });
   }
@@ -59,7 +65,7 @@ class Elimination {
     gone_[vertex] = true;
     for (const std::uint32_t other : node.later) {
       std::vector<std::uint32_t>& neighbours = graph_[other];
-      by_degree_.erase({neighbours.size(), other});
+      waiting_.erase(turn_of(other));
       merged_.clear();
       std::set_union(neighbours.begin(), neighbours.end(), node.later.begin(), node.later.end(),
                      std::back_inserter(merged_));
@@ -75,22 +81,41 @@ class Elimination {
     forget_gone(node.later);
     for (const std::uint32_t other : node.later) {
       forget_gone(graph_[other]);
-      by_degree_.emplace(graph_[other].size(), other);
+      waiting_.insert(turn_of(other));
     }
     order_.push_back(std::move(node));
   }
 
   Graph graph_;
+  std::vector<std::uint32_t> ranks_;
   std::vector<bool> gone_;
-  std::set<std::pair<std::size_t, std::uint32_t>> by_degree_;
+  std::set<Turn> waiting_;
   std::vector<std::uint32_t> merged_;
   std::vector<Supernode> order_;
 };
 
+std::uint64_t products_of(const std::vector<Supernode>& order) {
+  std::uint64_t sum = 0;
+  for (const auto& [vertices, later] : order) {
+    for (std::uint64_t rest = later.size(); rest < later.size() + vertices.size(); ++rest)
+      sum += rest * rest;
+  }
+  return sum;
+}
+
 }  // namespace
 
 std::vector<Supernode> elimination_order(Graph graph) {
-  return Elimination(std::move(graph)).run();
+  for (std::vector<std::uint32_t>& neighbours : graph) {
+    std::sort(neighbours.begin(), neighbours.end());
+    neighbours.erase(std::unique(neighbours.begin(), neighbours.end()), neighbours.end());
+  }
+  std::vector<Supernode> plain = Elimination(graph, std::vector<std::uint32_t>(graph.size())).run();
+  constexpr std::uint64_t kFewProductsAVertex = 100;
+  if (products_of(plain) <= kFewProductsAVertex * graph.size()) return plain;
+  std::vector<std::uint32_t> ranks = dissection_ranks(graph);
+  std::vector<Supernode> dissected = Elimination(std::move(graph), std::move(ranks)).run();
+  return products_of(dissected) < products_of(plain) ? std::move(dissected) : std::move(plain);
 }
 
 }  // namespace hooke::detail

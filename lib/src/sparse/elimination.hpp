@@ -15,7 +15,8 @@ struct Supernode {
 };
 
 /// An order for Gaussian elimination with little fill: leaves first, so that a tree has none, and
-/// then by minimum degree. It depends on the graph alone. A neighbour may be listed twice.
+/// then by minimum degree, within a nested dissection where that does better. It depends on the
+/// graph alone. A neighbour may be listed twice.
 std::vector<Supernode> elimination_order(Graph graph);
 
 }  // namespace hooke::detail

@@ -29,32 +29,45 @@ constexpr std::size_t kProductsForAThread = 100000;
          (static_cast<u64>(entry) + (u64{1} << 62)) >> 63;
 }
 
-/// target[r][c] −= left[r] · right[c], for rows of `width` entries. `size` is a multiple of three.
-u64 subtract_products(i64* target, std::size_t stride, const i64* left, const i64* right,
-                      std::size_t size, std::size_t width) {
+/// Rows of a factor, and for each the sum of the products of its entries, two by two.
+struct FactorRows {
+  const i64* entries;
+  const u128* pair_sums;
+};
+
+u128 pair_sum(const i64* row, std::size_t width) {
+  u128 sum = 0;
+  for (std::size_t k = 0; k + 1 < width; k += 2)
+    sum += static_cast<u128>(i128{row[k]} * row[k + 1]);
+  return sum;
+}
+
+/// target[r][c] −= left[r] · right[c], with half the multiplications (Winograd 1968). In integers
+/// that is exact: the sum may wrap round on its way, but ends in range.
+template <std::size_t Width>
+u64 subtract_products(i64* target, std::size_t stride, FactorRows left, FactorRows right,
+                      std::size_t size) {
   u64 overflow = 0;
-  for (std::size_t r = 0; r < size; ++r, left += width, target += stride) {
-    for (std::size_t c = 0; c < size; c += 3) {
-      const i64* first = right + c * width;
-      const i64* second = first + width;
-      const i64* third = second + width;
-      i128 x = 0;
-      i128 y = 0;
-      i128 z = 0;
-      for (std::size_t k = 0; k < width; k += 3) {
-        x += i128{left[k]} * first[k] + i128{left[k + 1]} * first[k + 1] +
-             i128{left[k + 2]} * first[k + 2];
-        y += i128{left[k]} * second[k] + i128{left[k + 1]} * second[k + 1] +
-             i128{left[k + 2]} * second[k + 2];
-        z += i128{left[k]} * third[k] + i128{left[k + 1]} * third[k + 1] +
-             i128{left[k + 2]} * third[k + 2];
-      }
-      overflow |= subtract_rounded(target[c], x) | subtract_rounded(target[c + 1], y) |
-                  subtract_rounded(target[c + 2], z);
+  for (std::size_t r = 0; r < size; ++r, target += stride) {
+    const i64* a = left.entries + r * Width;
+    for (std::size_t c = 0; c < size; ++c) {
+      const i64* b = right.entries + c * Width;
+      u128 sum = -(left.pair_sums[r] + right.pair_sums[c]);
+#pragma GCC unroll 13
+      for (std::size_t k = 0; k < Width - 1; k += 2)
+        sum += static_cast<u128>(i128{a[k] + b[k + 1]} * (a[k + 1] + b[k]));
+      if constexpr (Width % 2 == 1) sum += static_cast<u128>(i128{a[Width - 1]} * b[Width - 1]);
+      overflow |= subtract_rounded(target[c], static_cast<i128>(sum));
     }
   }
   return overflow;
 }
+
+/// For widths of 3, 6 and so on.
+constexpr std::array kSubtractProducts{
+    subtract_products<3>,  subtract_products<6>,  subtract_products<9>,
+    subtract_products<12>, subtract_products<15>, subtract_products<18>,
+    subtract_products<21>, subtract_products<24>, subtract_products<27>};
 
 }  // namespace
 
@@ -91,8 +104,9 @@ SparseLu::SparseLu(Graph graph, std::span<const std::uint32_t> first_nodes, std:
       block_products += std::uint64_t{panel.width} * panel.height * panel.height;
     }
   }
-  // A solve multiplies each entry twice.
-  solves_a_factorisation_ = 3 * block_products / (2 * block_count_ + 1);
+  // A solve multiplies each entry twice, and a factorisation has half a multiplication to a
+  // product.
+  solves_a_factorisation_ = 3 * block_products / (4 * block_count_ + 1);
 }
 
 std::uint64_t SparseLu::bytes() const {
@@ -103,6 +117,9 @@ void SparseLu::allocate() {
   entries_.resize(static_cast<std::size_t>(bytes() / sizeof(i64)));
   pivots_.resize(3 * most_layers_ * places_.size());
   vector_.resize(pivots_.size());
+  std::size_t tallest = 0;
+  for (const Panel& panel : panels_) tallest = std::max<std::size_t>(tallest, panel.height);
+  pair_sums_.resize(2 * tallest * 3 * most_layers_);
 }
 
 SparseLu::View SparseLu::view(const Panel& panel) {
@@ -166,7 +183,11 @@ bool SparseLu::eliminate_row(const View& panel, std::size_t row) {
     u[c] = factor_entry(beside, pivot.shift, overflow);
   }
   if (overflow != 0) return false;
-  if (row >= panel.width) return true;
+  if (row >= panel.width) {
+    pair_sums_[row] = pair_sum(l, panel.width);
+    pair_sums_[panel.height + row] = pair_sum(u, panel.width);
+    return true;
+  }
 
   i128 diagonal = i128{l[row]} << kStepBits;
   for (std::size_t k = first; k < row; ++k) diagonal -= i128{l[k]} * u[k];
@@ -183,22 +204,26 @@ bool SparseLu::update_from(const View& panel, std::size_t column_node) {
   const std::size_t size = panel.node_size;
   const View target = view(panels_[panel_of_[panel.nodes[column_node]]]);
   const std::size_t across = panel.nodes[column_node] - target.nodes.front();
-  const std::size_t column = column_node * size * panel.width;
+  const auto l = [&](std::size_t node) {
+    return FactorRows{panel.lower + node * size * panel.width, &pair_sums_[node * size]};
+  };
+  const auto u = [&](std::size_t node) {
+    return FactorRows{panel.upper + node * size * panel.width,
+                      &pair_sums_[panel.height + node * size]};
+  };
   u64 overflow = 0;
+  const auto subtract = [&](i64* block, FactorRows left, FactorRows right) {
+    overflow |= kSubtractProducts[panel.width / 3 - 1](block, target.width, left, right, size);
+  };
   std::size_t down = across;
   for (std::size_t node = column_node; node < panel.nodes.size(); ++node) {
     while (target.nodes[down] != panel.nodes[node]) ++down;
-    const std::size_t row = node * size * panel.width;
     const std::size_t place = (down * target.width + across) * size;
-    const auto subtract = [&](i64* block, const i64* left, const i64* right) {
-      overflow |= subtract_products(block, target.width, left, right, size, panel.width);
-    };
-    subtract(target.lower + place, panel.lower + row, panel.upper + column);
+    subtract(target.lower + place, l(node), u(column_node));
     if (down >= target.own_nodes) {
-      subtract(target.upper + place, panel.upper + row, panel.lower + column);
+      subtract(target.upper + place, u(node), l(column_node));
     } else if (down > across) {
-      subtract(target.lower + (across * target.width + down) * size, panel.lower + column,
-               panel.upper + row);
+      subtract(target.lower + (across * target.width + down) * size, l(column_node), u(node));
     }
   }
   return overflow == 0;

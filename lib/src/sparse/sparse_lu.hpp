@@ -127,6 +127,7 @@ class SparseLu {
   std::vector<i64> entries_;
   std::vector<Pivot> pivots_;
   std::vector<Long> vector_;
+  std::vector<u128> pair_sums_;  // of the panel that is being eliminated: L's rows, then U's
 };
 
 }  // namespace hooke::detail

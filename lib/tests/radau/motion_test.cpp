@@ -61,6 +61,20 @@ TEST(Radau, MovesBennettsLinkageAtOrderFive) {
               0.3);
 }
 
+// A matrix made away from the solution locks this loop, and small corrections then hide an error.
+TEST(Radau, SolvesBennettsLinkageToRoundingWhateverItsFirstGuess) {
+  World guessing = bennett_linkage();
+  World blind = guessing;
+  for (int frame = 0; frame < 100; ++frame) {
+    for (std::size_t index = 0; index < 4; ++index)
+      blind.set_joint(index, blind.joint(index).body0, blind.joint(index).body1,
+                      blind.joint(index).joint);
+    guessing.step({1, 100});
+    blind.step({1, 100});
+  }
+  EXPECT_TRUE(near(guessing.body(2).position, blind.body(2).position, kSolved));
+}
+
 TEST(Radau, SharesALoadEquallyBetweenEqualRedundantJoints) {
   World world = radau_world({0, -10, 0});
   world.add_body({.mass = 3, .position = {0, -1, 0}});

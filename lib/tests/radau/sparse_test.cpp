@@ -1,5 +1,6 @@
-#include <cmath>
+#include <algorithm>
 
+#include "sparse/dissection.hpp"
 #include "sparse/sparse_lu.hpp"
 #include "support.hpp"
 
@@ -61,6 +62,15 @@ TEST(Elimination, LeavesAGridUnderHalfTheFillOfItsBand) {
   for (const auto& [vertices, later] : elimination_order(grid_graph(40)))
     entries += vertices.size() * later.size() + vertices.size() * (vertices.size() - 1) / 2;
   EXPECT_LT(entries, 40U * 40 * 40 / 2);
+}
+
+TEST(Dissection, CutsAGridAcrossAndThenEachHalf) {
+  const Graph grid = grid_graph(40);
+  const std::vector<std::uint32_t> ranks = dissection_ranks(grid);
+  const std::uint32_t top = *std::max_element(ranks.begin(), ranks.end());
+  EXPECT_GE(top, 3U);  // 1,600 vertices, in parts of under 200
+  EXPECT_LE(std::count(ranks.begin(), ranks.end(), top), 40);
+  EXPECT_GT(std::count(ranks.begin(), ranks.end(), 0), 1400);
 }
 
 class SparseSolve : public testing::TestWithParam<std::size_t> {};

@@ -174,6 +174,17 @@ int Corrector::gap_size(const Scale& scale) const {
   return size;
 }
 
+int Corrector::joint_force_size(const Scale& scale) const {
+  int size = BlockVec().exponent();
+  island_.for_each_row([&](const Link& link, const Row& row) {
+    for (std::size_t i = 0; i < tableau_.stages && row.is_hard() && link.kind == Link::Kind::joint;
+         ++i)
+      size = std::max(size, size_exponent(row.at[i].change) +
+                                size_exponent(row.at[i].inverse_mass) - scale.of(row));
+  });
+  return size + size_exponent(tableau_.h * tableau_.h);
+}
+
 Corrector::Worst Corrector::worst_row() const {
   Worst worst;
   island_.for_each_row([&](const Link& link, const Row& row) {

@@ -60,6 +60,8 @@ class Corrector {
   [[nodiscard]] int step_size(const Scale& scale) const;
   /// Of the largest error that it leaves in a hard row that holds.
   [[nodiscard]] int gap_size(const Scale& scale) const;
+  /// Of the largest motion that the change of a joint's hard row's force would give its bodies.
+  [[nodiscard]] int joint_force_size(const Scale& scale) const;
 
   /// The largest motion that a change of a row's force stands for, and that row.
   struct Worst {

@@ -1,5 +1,7 @@
 #include "methods/radau/iteration.hpp"
 
+#include <utility>
+
 namespace hooke::detail::radau {
 namespace {
 
@@ -18,6 +20,7 @@ constexpr int kMostMatrices = 16;
 constexpr int kMostLinearIterations = 12;
 // A matrix made this near the solution is as good as any.
 constexpr int kNearEnough = -26;
+constexpr int kLockedBits = 12;
 
 class Progress {
  public:
@@ -26,7 +29,9 @@ class Progress {
 
   /// Records a correction, and says whether another would be of no use.
   bool ends_with(int size) {
-    const int gained = gain(size);
+    // Gains can be large and small by turns, so the next is taken to be the lesser of the last two.
+    const int gained = std::min(gain(size), last_gain_);
+    if (last_) last_gain_ = gain(size);
     last_ = size;
     stalls_ = size < least_ ? 0 : stalls_ + 1;
     least_ = std::min(least_, size);
@@ -36,47 +41,82 @@ class Progress {
 
  private:
   std::optional<int> last_;
+  int last_gain_ = INT32_MAX;
   int least_ = INT32_MAX;
   int stalls_ = 0;
+};
+
+/// Keeps a matrix while it will finish for less than a new one costs.
+class Renewal {
+ public:
+  explicit Renewal(int iterations_a_matrix) : cost_(iterations_a_matrix) {}
+
+  [[nodiscard]] int matrices() const { return matrices_; }
+
+  [[nodiscard]] bool was_made_near() const { return first_size_ <= kNearEnough; }
+
+  /// For a correction of this size from the old matrix. Sizes fall unevenly, so a matrix is
+  /// judged by all its corrections.
+  [[nodiscard]] bool is_due(int size, int gain) const {
+    if (size <= kRounding || was_made_near()) return false;
+    const int gained = first_size_ - size;
+    if (gained >= enough_gain_ * uses_) return false;
+    return gain < -1 || gained * cost_ < (size - kNegligible) * uses_;
+  }
+
+  /// `old_size` is what the old matrix gave, if it gave anything.
+  void record(int size, bool is_fresh, int old_size, int gain) {
+    ++uses_;
+    if (!is_fresh) return;
+    // The matrix leaves some terms out, and where those set the pace no new one will do better.
+    const bool was_futile = matrices_ > 1 && gain > 0 && size >= old_size - 1;
+    enough_gain_ = was_futile ? std::max(gain - 1, 1) : -kNegligible;
+    first_size_ = size;
+    uses_ = 1;
+    ++matrices_;
+  }
+
+ private:
+  int cost_;
+  int matrices_ = 0;
+  int first_size_ = 0;
+  int uses_ = 0;
+  int enough_gain_ = -kNegligible;
 };
 
 }  // namespace
 
 Convergence solve_poses(Equations& equations, Corrector& corrector) {
   Progress progress;
-  int matrices = 0;
-  int matrix_error = 0;  // the size of the first correction that it made
+  Renewal renewal(corrector.iterations_a_matrix());
   int open_rounds = 0;
-  int enough_gain = INT32_MAX;  // once a new matrix has been seen to give no more than an old one
+  bool doubts_matrix = false;
   for (int iteration = 0; iteration < kMostIterations; ++iteration) {
     if (!equations.balance(corrector.tableau(), corrector.problem())) return Convergence::none;
     const Scale scale = equations.pose_scale();
-    const bool found = corrector.find(false, scale);
-    int size = corrector.step_size(scale);
-
-    // An old matrix serves while it will finish for less than a new one costs.
-    const int gain = progress.gain(size);
-    const bool is_slow = size > kRounding && matrix_error > kNearEnough &&
-                         gain * corrector.iterations_a_matrix() < size - kNegligible &&
-                         gain < enough_gain;
-    if (!corrector.is_fresh() && (!found || is_slow)) {
-      if (!corrector.find(true, scale)) return Convergence::none;
-      size = corrector.step_size(scale);
-      const bool was_futile = found && gain > 0 && progress.gain(size) <= gain + 1 && matrices > 1;
-      enough_gain = was_futile ? std::max(gain - 1, 1) : INT32_MAX;
-    } else if (!found) {
-      return Convergence::none;
-    }
-    if (corrector.is_fresh()) {
-      matrix_error = size;
-      if (++matrices > kMostMatrices) return Convergence::none;
-    }
+    bool found = corrector.find(std::exchange(doubts_matrix, false), scale);
+    const int old_size = found ? corrector.step_size(scale) : -kNegligible;
+    const int gain = progress.gain(old_size);
+    if (!corrector.is_fresh() && (!found || renewal.is_due(old_size, gain)))
+      found = corrector.find(true, scale);
+    const int size = corrector.step_size(scale);
+    renewal.record(size, corrector.is_fresh(), old_size, gain);
+    if (!found || renewal.matrices() > kMostMatrices) return Convergence::none;
 
     corrector.apply();
     if (!progress.ends_with(size)) continue;
+    // Away from the solution, the redundant rows of a loop such as Bennett's are not quite
+    // redundant, and a matrix made there locks the loop: the corrections are small, but those of
+    // the forces are not.
+    if (!renewal.was_made_near() &&
+        corrector.joint_force_size(scale) > std::max(size, kRounding) + kLockedBits) {
+      doubts_matrix = true;
+      progress = {};
+      continue;
+    }
     if (corrector.gap_size(scale) <= kTolerance) {
       if (!equations.place(corrector.tableau())) break;
-      return matrices == 1 ? Convergence::quick : Convergence::slow;
+      return renewal.matrices() == 1 ? Convergence::quick : Convergence::slow;
     }
     if (++open_rounds > 2) return Convergence::none;  // nothing moves, and still rows are open
   }

@@ -45,6 +45,7 @@ void Member::stand() {
   now.spin = BlockVec(angular_velocity);
   now.local_spin = start_spin_ = to_local(orientation, now.spin);
   now.orientation = orientation;
+  start_spin_in_world_ = to_world(orientation, start_spin_);
   turns_ = {};
 }
 
@@ -114,7 +115,8 @@ void Member::take_last_pose(const Tableau& tableau) {
 
 void Member::take_last_velocities(const Tableau& tableau, std::span<const Node> nodes) {
   velocity += combination(nodes[node].acceleration, tableau.integral[tableau.last()]).to_fix();
-  if (turns()) angular_velocity = at[tableau.last()].spin.to_fix();
+  // As a difference, in which the bias of turning a vector into the body's frame and back cancels.
+  if (turns()) angular_velocity += (at[tableau.last()].spin - start_spin_in_world_).to_fix();
 }
 
 BlockVec Member::gyroscopic_torque(std::size_t stage) const {

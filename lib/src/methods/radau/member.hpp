@@ -80,6 +80,7 @@ class Member {
 
   BlockVec inertia_differences_;
   BlockVec start_velocity_;
+  BlockVec start_spin_in_world_;
   BlockVec start_spin_;                  // in its own frame
   std::array<Turn, kMostStages> turns_;  // from `orientation` to each stage's
 };

@@ -74,6 +74,17 @@ void Patch::add_block(const BlockMat& block, std::size_t row_node, std::size_t c
   }
 }
 
+void Patch::add_symmetric(Scaled factor, const std::array<std::array<BlockMat, 4>, 4>& blocks,
+                          std::size_t row_stage, std::size_t column_stage) {
+  for (std::size_t a = 0; a < 4; ++a) {
+    for (std::size_t b = a; b < 4; ++b) {
+      const BlockMat block = factor == kOne ? blocks[a][b] : factor * blocks[a][b];
+      add_block(block, a, b, row_stage, column_stage);
+      if (a != b) add_block(block.transposed(), b, a, row_stage, column_stage);
+    }
+  }
+}
+
 void Patch::add_column(const Column& column, std::size_t row_node, std::size_t row_stage,
                        const BlockVec& entries) {
   if (nodes_[row_node] == kNoNode) return;

@@ -27,12 +27,9 @@ class Patch {
 
   void add_block(const BlockMat& block, std::size_t row_node, std::size_t column_node,
                  std::size_t row_stage, std::size_t column_stage);
-  /// That, and its transpose with the two nodes exchanged, if they differ.
-  void add_mirrored(const BlockMat& block, std::size_t a, std::size_t b, std::size_t row_stage,
-                    std::size_t column_stage) {
-    add_block(block, a, b, row_stage, column_stage);
-    if (a != b) add_block(block.transposed(), b, a, row_stage, column_stage);
-  }
+  /// factor · a symmetric matrix, of which `blocks` has those on and above the diagonal.
+  void add_symmetric(Scaled factor, const std::array<std::array<BlockMat, 4>, 4>& blocks,
+                     std::size_t row_stage, std::size_t column_stage);
 
   /// Whether every amount was within the matrix's scales.
   [[nodiscard]] bool is_in_range() const { return is_in_range_; }

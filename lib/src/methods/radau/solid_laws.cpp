@@ -62,6 +62,10 @@ BlockMat SolidLaws::differences(const Solid::Cell& cell, const auto& of) const {
       {BlockVec(corner(1) - first), BlockVec(corner(2) - first), BlockVec(corner(3) - first)});
 }
 
+BlockMat SolidLaws::rates(const Solid::Cell& cell, std::size_t stage) const {
+  return differences(cell, [stage](const Member& member) { return member.at[stage].velocity; });
+}
+
 BlockMat SolidLaws::start_edges(const Solid::Cell& cell) const {
   return differences(cell, [](const Member& m) { return m.position; }) +
          differences(cell, [](const Member& m) { return m.start_shift; });
@@ -76,12 +80,10 @@ void SolidLaws::for_each_load(std::size_t stage, const auto& visit) const {
 
 /// As take(member, force).
 void SolidLaws::for_each_force(std::size_t stage, const auto& take) const {
-  const auto velocity = [stage](const Member& member) { return member.at[stage].velocity; };
   for (const Solid::Cell& cell : solid_.cells) {
     const StrainedTetrahedron shape(cell.rest, solid_.moduli, edges(cell, stage));
-    const CornerVecs forces = solid_.moduli.beta.is_zero()
-                                  ? shape.elastic_forces()
-                                  : shape.forces(differences(cell, velocity));
+    const CornerVecs forces =
+        solid_.moduli.beta.is_zero() ? shape.elastic_forces() : shape.forces(rates(cell, stage));
     for (std::size_t a = 0; a < 4; ++a) take(island_.members[cell.members[a]], forces[a]);
   }
   for_each_load(stage, [&](const SoftLoad& load, Scaled scale) {
@@ -129,37 +131,42 @@ void SolidLaws::bound_stiffness(const Tableau& tableau) {
 // A step that turns a stiff body also stretches it, in second order, and the string stiffness of
 // that tension would stop the next step from turning it further. So the matrix takes the tension
 // that the last step foresaw (Magisano, Leonetti and Garcea 2017), which ends as the true one.
+Stress SolidLaws::foreseen_stress(const Solid::Cell& cell, const Tableau& tableau,
+                                  std::size_t stage) const {
+  const auto last_change = [&](const BlockVec& weights) {
+    return differences(cell, [&](const Member& member) {
+      return member.is_dynamic() ? combination(island_.last_steps[member.node], weights)
+                                 : BlockVec();
+    });
+  };
+  const bool is_damped = !solid_.moduli.beta.is_zero();
+  const BlockMat step = last_change(BlockVec::unit(stage));
+  const BlockMat rate_step = is_damped ? last_change(tableau.derivative[stage]) : BlockMat();
+  return StrainedTetrahedron(cell.rest, solid_.moduli, edges(cell, stage) - step)
+      .stress_after(is_damped ? rates(cell, stage) - rate_step : BlockMat(), step, rate_step);
+}
+
 bool SolidLaws::add_tangents(const Tableau& tableau, bool has_stepped) {
   CornerMats blocks;
   for (const Solid::Cell& cell : solid_.cells) {
     const auto node = [&](std::size_t k) { return island_.members[cell.members[k]].node; };
     Patch patch(island_.matrix, {node(0), node(1), node(2), node(3)});
-    const auto add = [&](Scaled factor, std::size_t row_stage, std::size_t column_stage) {
-      for (std::size_t a = 0; a < 4; ++a) {
-        for (std::size_t b = a; b < 4; ++b)
-          patch.add_mirrored(factor == kOne ? blocks[a][b] : factor * blocks[a][b], a, b, row_stage,
-                             column_stage);
-      }
-    };
-    std::optional<BlockMat> at_start;
+    Stress stress;
     if (!has_stepped)
-      at_start = StrainedTetrahedron(cell.rest, solid_.moduli, start_edges(cell)).tensions();
+      stress = StrainedTetrahedron(cell.rest, solid_.moduli, start_edges(cell))
+                   .stress(differences(cell, [](const Member& member) { return member.velocity; }));
 
     for (std::size_t i = 0; i < tableau.stages; ++i) {
       const StrainedTetrahedron shape(cell.rest, solid_.moduli, edges(cell, i));
-      BlockMat surplus;
-      if (has_stepped) {
-        surplus = -kOne * shape.second_order_tensions(differences(cell, [&](const Member& m) {
-          return m.is_dynamic() ? island_.last_steps[m.node][i] : BlockVec();
-        }));
-      } else if (const std::optional<BlockMat> now = shape.tensions(); now && at_start) {
-        surplus = *at_start + -kOne * *now;
-      }
-      shape.find_stiffness(surplus, blocks);
-      add(kOne, i, i);
+      shape.find_stiffness(has_stepped ? foreseen_stress(cell, tableau, i) : stress, blocks);
+      patch.add_symmetric(kOne, blocks, i, i);
       if (solid_.moduli.beta.is_zero()) continue;
       shape.find_damping(blocks);
-      for (std::size_t j = 0; j < tableau.stages; ++j) add(tableau.derivative[i][j], i, j);
+      for (std::size_t j = 0; j < tableau.stages; ++j)
+        patch.add_symmetric(tableau.derivative[i][j], blocks, i, j);
+      shape.find_damping_stiffness(rates(cell, i), blocks);
+      for (std::size_t pair = 0; pair < 16; ++pair)
+        patch.add_block(blocks[pair / 4][pair % 4], pair / 4, pair % 4, i, i);
     }
     if (!patch.is_in_range()) return false;
   }

@@ -38,6 +38,9 @@ class SolidLaws {
   void for_each_load(std::size_t stage, const auto& visit) const;
   [[nodiscard]] BlockVec between(std::uint32_t from, std::uint32_t to, std::size_t stage) const;
   [[nodiscard]] BlockMat edges(const Solid::Cell& cell, std::size_t stage) const;
+  [[nodiscard]] BlockMat rates(const Solid::Cell& cell, std::size_t stage) const;
+  [[nodiscard]] Stress foreseen_stress(const Solid::Cell& cell, const Tableau& tableau,
+                                       std::size_t stage) const;
   [[nodiscard]] BlockMat start_edges(const Solid::Cell& cell) const;
   [[nodiscard]] BlockMat differences(const Solid::Cell& cell, const auto& of) const;
   [[nodiscard]] bool add_pressure_tangents(std::size_t stage);

@@ -74,30 +74,47 @@ Scaled StrainedTetrahedron::energy() const {
                             .times_two_to(-1);
 }
 
-std::optional<BlockMat> StrainedTetrahedron::tensions() const {
-  if (size_exponent(volume_ratio_) < 0 || volume_ratio_ < Scaled()) return std::nullopt;  // under ½
+std::optional<BlockMat> StrainedTetrahedron::tensions(Scaled pressure) const {
+  if (volume_ratio_ < kOne.times_two_to(-1)) return std::nullopt;
   return rest_.volume * moduli_.mu * rest_.gram +
-         pressure_ / determinant_ * times_transposed(cofactors_, cofactors_);
+         pressure / determinant_ * times_transposed(cofactors_, cofactors_);
 }
 
-BlockMat StrainedTetrahedron::linear_tensions(const BlockMat& strain, Scaled factor) const {
+Stress StrainedTetrahedron::stress(const BlockMat& rates) const {
+  Stress total{pressure_, tensions(pressure_)};
+  if (total.tensions && !moduli_.beta.is_zero())
+    total.tensions = *total.tensions + viscous_tensions(rates);
+  return total;
+}
+
+// By a difference, whose rounding and curvature then both stay far below any stress that matters.
+Stress StrainedTetrahedron::stress_after(const BlockMat& rates, const BlockMat& change,
+                                         const BlockMat& rate_change) const {
+  constexpr Scaled kShare = Scaled::of(1, -18);
+  constexpr Scaled kTimes = Scaled::of(1, 18);
+  const Stress here = stress(rates);
+  const Stress near = StrainedTetrahedron(rest_, moduli_, edges_ + kShare * change)
+                          .stress(rates + kShare * rate_change);
+  Stress after{here.pressure + kTimes * (near.pressure - here.pressure)};
+  if (here.tensions && near.tensions)
+    after.tensions = *here.tensions + kTimes * (*near.tensions - *here.tensions);
+  return after;
+}
+
+// Hooke's law, on the rate of the strain (e_k·e_l)/2.
+BlockMat StrainedTetrahedron::viscous_tensions(const BlockMat& rates) const {
+  const BlockMat strain = times_transposed(edges_, rates).symmetric_part();
   const BlockMat& g = rest_.gram;
-  const Scaled scale = factor * rest_.volume;
+  const Scaled scale = moduli_.beta * rest_.volume;
   return scale * moduli_.mu * 2 *
              times_transposed(times_transposed(g, strain), g).symmetric_part() +
          scale * moduli_.lambda * dot(g, strain) * g;
 }
 
-BlockMat StrainedTetrahedron::second_order_tensions(const BlockMat& change) const {
-  return linear_tensions(times_transposed(change, change), kOne.times_two_to(-1));
-}
-
 CornerVecs StrainedTetrahedron::forces(const BlockMat* rates) const {
-  const std::optional<BlockMat> elastic = tensions();
+  const std::optional<BlockMat> elastic = tensions(pressure_);
   BlockMat total = elastic ? *elastic : rest_.volume * moduli_.mu * rest_.gram;
-  if (rates != nullptr)
-    total =
-        total + linear_tensions(times_transposed(edges_, *rates).symmetric_part(), moduli_.beta);
+  if (rates != nullptr) total = total + viscous_tensions(*rates);
   CornerVecs parts = by_corner(elastic ? total * edges_ : total * edges_ + pressure_ * cofactors_);
   for (BlockVec& part : parts) part = -part;
   return parts;
@@ -105,12 +122,15 @@ CornerVecs StrainedTetrahedron::forces(const BlockMat* rates) const {
 
 // The second derivative of D in corners a and b takes δ to δ × (x_d − x_c), for an even order a b c
 // d.
-void StrainedTetrahedron::find_stiffness(const BlockMat& surplus, CornerMats& blocks) const {
-  const auto strings = by_corners(rest_.volume * moduli_.mu * rest_.gram + surplus);
+void StrainedTetrahedron::find_stiffness(const Stress& stress, CornerMats& blocks) const {
+  BlockMat tension = rest_.volume * moduli_.mu * rest_.gram;
+  const std::optional<BlockMat> own = tensions(stress.pressure);
+  if (own && stress.tensions) tension = tension + (*stress.tensions - *own);
+  const auto strings = by_corners(tension);
   const CornerVecs areas = by_corner(cofactors_);
   const Scaled bulk = rest_.volume * (moduli_.lambda + moduli_.mu) * rest_.inverse_determinant *
                       rest_.inverse_determinant;
-  const BlockMat pressed = pressure_ * edges_;
+  const BlockMat pressed = stress.pressure * edges_;
   const CornerVecs x{{{}, pressed.row(0), pressed.row(1), pressed.row(2)}};
   constexpr std::array<std::array<std::size_t, 4>, 6> kEvenOrders{
       {{0, 1, 2, 3}, {0, 2, 3, 1}, {0, 3, 1, 2}, {1, 2, 0, 3}, {1, 3, 2, 0}, {2, 3, 0, 1}}};
@@ -123,19 +143,22 @@ void StrainedTetrahedron::find_stiffness(const BlockMat& surplus, CornerMats& bl
     blocks[a][b] = blocks[a][b] + BlockMat::crossing(x[c] - x[d]);
 }
 
-// With f_a = F g_a: β V (μ (g_a·g_b) F Fᵀ + μ f_b f_aᵀ + λ f_a f_bᵀ).
-void StrainedTetrahedron::find_damping(CornerMats& blocks) const {
-  const Scaled scale = moduli_.beta * rest_.volume;
-  const BlockMat carried = rest_.gram * edges_;
-  const CornerVecs f = by_corner(carried);
-  const BlockMat stretch = scale * moduli_.mu * (edges_.transposed() * carried);
+// With f_a = F g_a, and primes for `other`: β V (μ (g_a·g_b) F F′ᵀ + μ f_b f′_aᵀ + λ f_a f′_bᵀ).
+void StrainedTetrahedron::find_viscous_tangent(const BlockMat& other, bool is_symmetric,
+                                               CornerMats& blocks) const {
+  const Scaled shear = moduli_.beta * rest_.volume * moduli_.mu;
+  const Scaled bulk = moduli_.beta * rest_.volume * moduli_.lambda;
+  const BlockMat carried = rest_.gram * other;
+  const CornerVecs f = by_corner(rest_.gram * edges_);
+  const CornerVecs primed = by_corner(carried);
+  const BlockMat stretch = shear * (edges_.transposed() * carried);
   const auto gram = by_corners(rest_.gram);
   for (std::size_t a = 0; a < 4; ++a) {
-    const BlockVec sheared = scale * moduli_.mu * f[a];
-    const BlockVec swollen = scale * moduli_.lambda * f[a];
-    for (std::size_t b = a; b < 4; ++b)
-      blocks[a][b] =
-          gram[a][b] * stretch + BlockMat::outer(f[b], sheared) + BlockMat::outer(swollen, f[b]);
+    const BlockVec sheared = shear * primed[a];
+    const BlockVec swollen = bulk * f[a];
+    for (std::size_t b = is_symmetric ? a : 0; b < 4; ++b)
+      blocks[a][b] = gram[a][b] * stretch + BlockMat::outer(f[b], sheared) +
+                     BlockMat::outer(swollen, primed[b]);
   }
 }
 

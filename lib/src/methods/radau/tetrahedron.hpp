@@ -8,6 +8,8 @@
 // T holds the tensions of the edges. It is symmetric to the bit, so its rounding, which is large
 // beside a stiff material's stress, exerts no torque on the whole.
 
+#include <optional>
+
 #include "arithmetic/block_mat.hpp"
 #include "hooke/deformable_body.hpp"
 
@@ -28,14 +30,19 @@ struct RestTetrahedron {
 
   RestTetrahedron(const Tetrahedron& corners, std::span<const Vec3> rest_positions);
 
-  /// A bound on its stiffness at rest, or with `beta` on its damping.
+  /// A bound on its stiffness at rest.
   [[nodiscard]] Scaled stiffness(const Moduli& moduli) const;
 };
 
 /// One for each corner.
 using CornerVecs = std::array<BlockVec, 4>;
-/// One for each pair of corners, of which only those on and above the diagonal are set.
+/// One for each pair of corners.
 using CornerMats = std::array<std::array<BlockMat, 4>, 4>;
+
+struct Stress {
+  Scaled pressure;                   ///< V p/D₀
+  std::optional<BlockMat> tensions;  ///< T, unless it is too flat to have one
+};
 
 /// A tetrahedron in one shape. What it is given must outlive it.
 class StrainedTetrahedron {
@@ -47,20 +54,26 @@ class StrainedTetrahedron {
   /// With the damping of these rates of its edges.
   [[nodiscard]] CornerVecs forces(const BlockMat& rates) const { return forces(&rates); }
 
-  /// T, or nothing if it is too flat to have one.
-  [[nodiscard]] std::optional<BlockMat> tensions() const;
-  /// The part of T that is of second order in a change of its edges, at small strain.
-  [[nodiscard]] BlockMat second_order_tensions(const BlockMat& change) const;
+  /// With its damping, if it has any.
+  [[nodiscard]] Stress stress(const BlockMat& rates) const;
+  /// To first order in a change of its edges and of their rates.
+  [[nodiscard]] Stress stress_after(const BlockMat& rates, const BlockMat& change,
+                                    const BlockMat& rate_change) const;
 
-  /// The energy's second derivative, with `surplus` added to T where that acts as a string does.
-  void find_stiffness(const BlockMat& surplus, CornerMats& blocks) const;
-  /// The dissipation potential's, in the velocities.
-  void find_damping(CornerMats& blocks) const;
+  /// The energy's second derivative, were its stress this. Only a ≤ b are set: it is symmetric.
+  void find_stiffness(const Stress& stress, CornerMats& blocks) const;
+  /// The damping's derivative in the velocities, likewise.
+  void find_damping(CornerMats& blocks) const { find_viscous_tangent(edges_, true, blocks); }
+  /// Its derivative in the positions at these rates, but for the part that stress() gives.
+  void find_damping_stiffness(const BlockMat& rates, CornerMats& blocks) const {
+    find_viscous_tangent(rates, false, blocks);
+  }
 
  private:
   [[nodiscard]] CornerVecs forces(const BlockMat* rates) const;
-  /// Hooke's law, for a strain of (e_k·e_l)/2.
-  [[nodiscard]] BlockMat linear_tensions(const BlockMat& strain, Scaled factor) const;
+  [[nodiscard]] std::optional<BlockMat> tensions(Scaled pressure) const;
+  [[nodiscard]] BlockMat viscous_tensions(const BlockMat& rates) const;
+  void find_viscous_tangent(const BlockMat& other, bool is_symmetric, CornerMats& blocks) const;
 
   const RestTetrahedron& rest_;
   const Moduli& moduli_;
@@ -68,7 +81,7 @@ class StrainedTetrahedron {
   BlockMat cofactors_;
   Scaled determinant_;
   Scaled volume_ratio_;
-  Scaled pressure_;  // V p/D₀
+  Scaled pressure_;
 };
 
 }  // namespace hooke::detail::radau

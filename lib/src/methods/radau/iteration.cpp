@@ -25,13 +25,14 @@ constexpr int kLockedBits = 12;
 class Progress {
  public:
   /// How many bits smaller a correction of this size is than the last; 0 for the first.
-  [[nodiscard]] int gain(int size) const { return last_ ? *last_ - size : 0; }
+  [[nodiscard]] int gain(int size) const { return has_last_ ? last_ - size : 0; }
 
   /// Records a correction, and says whether another would be of no use.
   bool ends_with(int size) {
     // Gains can be large and small by turns, so the next is taken to be the lesser of the last two.
     const int gained = std::min(gain(size), last_gain_);
-    if (last_) last_gain_ = gain(size);
+    if (has_last_) last_gain_ = gain(size);
+    has_last_ = true;
     last_ = size;
     stalls_ = size < least_ ? 0 : stalls_ + 1;
     least_ = std::min(least_, size);
@@ -40,7 +41,8 @@ class Progress {
   }
 
  private:
-  std::optional<int> last_;
+  bool has_last_ = false;
+  int last_ = 0;
   int last_gain_ = INT32_MAX;
   int least_ = INT32_MAX;
   int stalls_ = 0;

@@ -52,6 +52,13 @@ inline constexpr Citation kClampLaw{
     "The clamp's law and its methods, in docs/reference/clamps.md."};
 inline constexpr Citation kRows{
     "Newton's laws, and the equations for rows in docs/reference/method.md."};
+inline constexpr Citation kJointedBody{
+    "Newton's and Euler's laws for a body on a joint, solved in closed form."};
+inline constexpr Citation kForcedOscillator{
+    "The closed form of m x″ + c x′ + k x = f(t), for a sine, a step and a ramp."};
+inline constexpr Citation kRadauRun{
+    "Another run, which the equations of docs/reference/radau.md say must agree."};
+inline constexpr Citation kStatics{"The balance of forces and torques at rest."};
 
 }  // namespace citation
 }  // namespace validation

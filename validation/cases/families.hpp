@@ -41,5 +41,14 @@ Family sdirk2_cases();
 Family sdirk2_stiff_cases();
 Family rk4_cases();
 Family rk4_limit_cases();
+Family radau_cases();
+Family radau_method_cases();
+Family radau_row_cases();
+Family radau_stiff_cases();
+Family joint_kind_cases();
+Family joint_drive_cases();
+Family forced_cases();
+Family benchmark_cases();
+Family lasting_motion_cases();
 
 }  // namespace validation

@@ -1,4 +1,4 @@
-// Families `sdirk2` and `rk4`: what is asked of both methods alike.
+// Families `sdirk2`, `rk4` and `radau`: what is asked of these methods alike.
 
 #include <fmt/format.h>
 
@@ -66,6 +66,31 @@ void standard_spring_by_sdirk2(Study& study) {
 
 void standard_spring_by_rk4(Study& study) {
   matches_published_errors(study, Method::rk4, "RK4", published_errors("rk4"));
+}
+
+void standard_spring_by_radau(Study& study) {
+  for (const Number& zeta : {Number(0), Number("0.1"), Number(1)}) {
+    const Oscillator spring = standard_spring(zeta);
+    const Run run = study.run(spring.scene({.substeps = 1, .method = Method::radau}));
+    study.at_most(
+        {"zeta-" + zeta.text(),
+         fmt::format("With ζ = {} at one substep it errs by at most 4e-8 m.", zeta.text())},
+        error_against(spring, run), Bound{4e-8, "m", "the promise"} + run.position_rounding());
+  }
+  // ω h = 527, where only an L-stable method lets the motion die at once.
+  const Oscillator stiff{.stiffness = "1e9"};
+  for (const int stages : {1, 2, 3}) {
+    const Settings settings{
+        .duration = "0.1", .substeps = 1, .method = Method::radau, .stages = stages};
+    const Oscillator spring = standard_spring("0.1");
+    follows_recurrence(study,
+                       {fmt::format("stages-{}", stages),
+                        fmt::format("With stages = {} it follows that recurrence.", stages)},
+                       spring, study.run(spring.scene(settings)));
+    follows_recurrence(
+        study, {fmt::format("stiff-{}", stages), "So does one of 1e9 N/m, which dies at once."},
+        stiff, study.run(stiff.scene(settings)));
+  }
 }
 
 // The stretch is ±0.1 sin 10t, so the force reaches 5 N in the fourth frame.
@@ -140,21 +165,24 @@ void shows_its_order(Study& study, Method method, const Smooth& smooth, const st
     throw Unsupported("this is the order of one of Hooke's methods");
   Scene scene = with_method(smooth.scene, method);
   scene.solver.duration = "0.5";
-  // Any finer, and the error of rk4 would near the exact solution's own.
-  study.converges(
-      {.claim = {"motion", claim},
-       .scene = scene,
-       .substeps = method == Method::rk4 ? std::vector{2, 4, 8} : std::vector{2, 8, 32, 64},
-       .omega = smooth.omega,
-       .oracle_levels = study.thorough() ? SIZE_MAX : 1});
+  // Any finer, and the errors of rk4 and radau would near the exact solution's own.
+  std::vector<int> substeps{2, 8, 32, 64};
+  if (method == Method::rk4) substeps = {2, 4, 8};
+  if (method == Method::radau) substeps = smooth.omega > 10 ? std::vector{2, 4} : std::vector{1, 2};
+  study.converges({.claim = {"motion", claim},
+                   .scene = scene,
+                   .substeps = substeps,
+                   .omega = smooth.omega,
+                   .oracle_levels = study.thorough() ? SIZE_MAX : 1});
 }
 
 Family cases_of(Method method, SuiteCase standard) {
+  const bool is_radau = method == Method::radau;
   Family cases{{"recurrence",
                 "One spring follows the method's own recurrence, to rounding.",
                 [method](Study& study) { one_spring(study, method); },
                 citation::kStabilityFunction,
-                {promise::kRecurrence}},
+                {is_radau ? promise::kRadauRecurrence : promise::kRecurrence}},
                {"free-fall", "A fall is exact, but for the last bits of the method's constants.",
                 [method](Study& study) { exact_free_fall(study, method); }, citation::kForceLaw},
                std::move(standard),
@@ -162,7 +190,7 @@ Family cases_of(Method method, SuiteCase standard) {
                 "A spring breaks at its break force.",
                 [method](Study& study) { breaks_on_time(study, method); },
                 citation::kStabilityFunction,
-                {promise::kHigherOrderInvariants}}};
+                {is_radau ? promise::kBreaking : promise::kHigherOrderInvariants}}};
   for (const Smooth& smooth : smooth_scenes()) {
     const std::string claim =
         fmt::format("The error shrinks at order {} on {}.", order_of(method), smooth.what);
@@ -189,6 +217,14 @@ Family rk4_cases() {
                                 standard_spring_by_rk4,
                                 citation::kTabulatedErrors,
                                 {promise::kRecurrence}});
+}
+
+Family radau_cases() {
+  return cases_of(Method::radau, {"standard-spring",
+                                  "The standard spring is within 4e-8 m at one substep.",
+                                  standard_spring_by_radau,
+                                  citation::kStabilityFunction,
+                                  {promise::kRadauRecurrence}});
 }
 
 }  // namespace validation

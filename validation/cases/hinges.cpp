@@ -4,6 +4,7 @@
 
 #include "analysis/links.hpp"
 #include "cases/families.hpp"
+#include "cases/joint_scenes.hpp"
 #include "cases/row_scenes.hpp"
 #include "cases/scenes.hpp"
 
@@ -11,15 +12,6 @@ namespace validation {
 namespace {
 
 constexpr std::size_t kDoor = 2;
-
-// Rational unit quaternions, so that the scene's anchors and axes meet exactly.
-const Rotation<Number> kPostTurn{"0.4", "0.2", "-0.4", "0.8"};
-const Rotation<Number> kDoorTurn{"0.2", "0.4", "0.4", "0.8"};
-
-Vector in_world(const Vector& in_door) { return rotate(kDoorTurn, in_door); }
-Vector in_post(const Vector& v) {
-  return rotate({-kPostTurn.w, kPostTurn.x, kPostTurn.y, kPostTurn.z}, v);
-}
 
 /// A body of 1 kg on a static post. It turns about its own z, with its centre `arm` along its x.
 struct Door {
@@ -38,7 +30,7 @@ struct Door {
     made.add({.name = "door",
               .mass = 1,
               .position = rotate(kPostTurn, on_post) + in_world({arm, 0, 0}),
-              .orientation = kDoorTurn,
+              .orientation = kPartTurn,
               .angular_velocity = in_world({0, 0, spin}),
               .inertia = Vector{moment * "1.5", moment * 2, moment}});
     Joint& joint = made.joints.emplace_back(hinge);

@@ -220,7 +220,12 @@ Family invariant_cases() {
            "The same holds under rk4.",
            [](Study& study) { under_higher_order(study, Method::rk4); },
            citation::kSymmetry,
-           {promise::kHigherOrderInvariants}}};
+           {promise::kHigherOrderInvariants}},
+          {"radau",
+           "The same holds under radau.",
+           [](Study& study) { under_higher_order(study, Method::radau); },
+           citation::kSymmetry,
+           {promise::kTranslation, promise::kMirror, promise::kMomentum}}};
 }
 
 }  // namespace validation

@@ -2,11 +2,21 @@ sample_texts = {}
 foreach sample : ['hanging_box', 'hanging_box_clamped', 'standing_box', 'platform']
   sample_texts += {sample: import('fs').read('../../examples' / sample + '.toml')}
 endforeach
+mechanisms = ''
+foreach name : ['adams-ball', 'adams-cylindrical', 'adams-distance', 'adams-hinge', 'adams-slider',
+    'adams-universal', 'andrews', 'arm', 'at-rest', 'four-bar', 'gyroscope', 'heavy-chain',
+    'pendulum', 'slider-crank', 'tumble', 'wide-limit']
+  text = import('fs').read('../../examples/mechanisms' / name + '.toml')
+  mechanisms += '{"' + name + '", R"toml(' + text + ')toml"},'
+endforeach
+sample_texts += {'mechanisms': mechanisms}
 configure_file(input: 'sample_texts.hpp.in', output: 'sample_texts.hpp', configuration: sample_texts)
 
 cases_lib = static_library('cases',
   'clamp_checks.cpp',
   'common_scenes.cpp',
+  'forced_oscillator.cpp',
+  'joint_scenes.cpp',
   'measures.cpp',
   'oscillator_checks.cpp',
   'random_networks.cpp',
@@ -51,6 +61,14 @@ cases_lib = static_library('cases',
   'higher_order.cpp',
   'sdirk2_stiff.cpp',
   'rk4_limits.cpp',
+  'radau_method.cpp',
+  'radau_rows.cpp',
+  'radau_stiff.cpp',
+  'joint_kinds.cpp',
+  'joint_drives.cpp',
+  'forced.cpp',
+  'benchmarks.cpp',
+  'lasting_motion.cpp',
   override_options: quick_build,
   dependencies: checks_dep)
 cases_dep = declare_dependency(link_with: cases_lib, dependencies: checks_dep)

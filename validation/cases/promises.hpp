@@ -136,6 +136,46 @@ inline constexpr Promise kWholeTurns{
 inline constexpr Promise kSpringModels{
     "Each spring model solves its equation, and is stable within its stated limit.", "rows.md"};
 
+// Joints, curves and loads.
+inline constexpr Promise kJointKinds{
+    "Each kind of joint leaves its own freedoms, and reports its reaction.", "joints.md"};
+inline constexpr Promise kJointLimits{
+    "A hinge or a slider stops or bounces at its limits, any number of turns away.", "joints.md"};
+inline constexpr Promise kJointDrives{"A drive follows its curve, within its force limit.",
+                                      "joints.md"};
+inline constexpr Promise kJointFriction{
+    "Joint friction slides at its force, and below that it sticks.", "joints.md"};
+inline constexpr Promise kForced{
+    "Loads and shifts follow their curves, at each method's full order.", "joints.md"};
+
+// The method radau.
+inline constexpr Promise kRadauRecurrence{
+    "One spring follows the Radau IIA recurrence, and the standard one is within 4e-8 m at one "
+    "substep.",
+    "radau.md"};
+inline constexpr Promise kRadauOrder{
+    "With 1, 2 or 3 stages radau has order 1, 3 or 5, with joints, tumbling and loads.",
+    "radau.md"};
+inline constexpr Promise kRadauSolves{
+    "Its result does not depend on iterations, the order of constraints, other islands or ratios "
+    "of mass.",
+    "radau.md"};
+inline constexpr Promise kRadauRounding{"Its rounding on the pendulum is under 1e-14 m.",
+                                        "radau.md"};
+inline constexpr Promise kRadauPassive{"No random stiff network or linkage gains 1% of its energy.",
+                                       "radau.md"};
+inline constexpr Promise kRadauRows{
+    "Rows obey their laws, and keep the full order while they stay in one regime.", "radau.md"};
+inline constexpr Promise kClosing{
+    "A joint that starts open is closed, and velocities are projected onto the joints.",
+    "radau.md"};
+inline constexpr Promise kHalving{"A substep in which a body would turn by over 1 rad is halved.",
+                                  "radau.md"};
+inline constexpr Promise kBenchmarks{"radau and exact meet the published benchmarks.", "radau.md"};
+inline constexpr Promise kLastingMotion{
+    "Under both, pendulums and tops keep their motion, and loaded linkages their place.",
+    "radau.md"};
+
 // Deformable bodies and contacts.
 inline constexpr Promise kMaterial{
     "The material has the stated stress, modulus and Poisson's ratio.", "method.md"};

@@ -44,6 +44,12 @@ std::vector<FamilyEntry> families() {
       {"spring-models", {spring_model_cases, spring_coefficient_cases}, {{promise::kSpringModels}}},
       {"sdirk2", {sdirk2_cases, sdirk2_stiff_cases}, {{promise::kHigherOrder, "*-order"}}},
       {"rk4", {rk4_cases, rk4_limit_cases}, {{promise::kHigherOrder, "*-order"}}},
+      {"radau",
+       {radau_cases, radau_method_cases, radau_row_cases, radau_stiff_cases},
+       {{promise::kRadauOrder, "*-order"}}},
+      {"joints", {joint_kind_cases, joint_drive_cases}},
+      {"forced", {forced_cases}, {{promise::kForced}}},
+      {"mechanisms", {benchmark_cases, lasting_motion_cases}},
       {"any-solver", {any_solver_cases}, {{promise::kAnySolver}}},
   };
 }

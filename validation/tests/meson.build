@@ -9,6 +9,7 @@ suite_tests = executable('suite_tests', 'suite_test.cpp',
 test('suite', suite_tests, protocol: 'gtest', env: test_environment, timeout: 600, priority: 2)
 
 validation_tests = executable('validation_tests',
+  'adams_test.cpp',
   'analysis_test.cpp',
   'audit_fit_test.cpp',
   'audit_integrator_test.cpp',

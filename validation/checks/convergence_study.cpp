@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "analysis/conservation.hpp"
 #include "analysis/cost.hpp"
@@ -128,6 +129,7 @@ ConvergenceStudy::ConvergenceStudy(Run own, Plan plan) : plan_(std::move(plan)) 
   } catch (const Unsupported& reason) {
     why_no_exact_ = reason.what();
   }
+  if (truth_) find_fastest_vibration(truth_->motion());
   if (truth_ && facts_of(scene.solver).converges) {
     add_coarse_levels();
     return;
@@ -141,16 +143,24 @@ void ConvergenceStudy::take(TrueMotion truth) {
   truth_ = std::move(truth);
 }
 
-// At order 5, finer levels would show nothing but rounding. These end at about the scene's own.
+// At order 5, finer levels would show nothing but rounding, so these end at about the scene's own.
+// A run that halves its substeps is not of the level that it is called, and a finer one replaces
+// it.
 void ConvergenceStudy::add_coarse_levels() {
+  constexpr int kMostReplaced = 4;
   first_level_ = 1;
-  const int coarsest = std::max(plan_.scene.solver.substeps >> (plan_.levels - 1), 1);
-  for (int level = 0; level < plan_.levels; ++level) {
-    const Scene scene = with_substeps(plan_.scene, coarsest << level);
+  const int own_substeps = plan_.scene.solver.substeps;
+  int substeps = std::max(own_substeps >> (plan_.levels - 1), 1);
+  double seconds_left = 4 * plan_.seconds;
+  for (int tried = 0; tried < plan_.levels + kMostReplaced && std::ssize(runs_) <= plan_.levels;
+       ++tried, substeps *= 2) {
+    const Scene scene = with_substeps(plan_.scene, substeps);
+    seconds_left -= estimated_seconds(scene, *plan_.solver);
+    if (seconds_left < 0 && substeps > own_substeps) return;
     try {
-      runs_.push_back(scene.solver == own().scene->solver
-                          ? Run(own())
-                          : run_of(*plan_.solver, scene, plan_.stride));
+      Run run =
+          scene.solver == own().scene->solver ? own() : run_of(*plan_.solver, scene, plan_.stride);
+      if (run.frames.back().events.halvings == 0) runs_.push_back(std::move(run));
     } catch (const SolverFailure&) {
       continue;  // no fault of the scene's own run, and the order is taken from the others
     }
@@ -271,24 +281,30 @@ void ConvergenceStudy::estimate() {
   unresolved_ = why_unresolved();
 }
 
+// That which takes the most substeps to keep alive, if any takes more than one.
+std::optional<Vibration> ConvergenceStudy::find_fastest_vibration(const Trajectory& run) {
+  substeps_to_resolve_ = 1;
+  std::optional<Vibration> fastest;
+  for (const Vibration& vibration : vibrations_in(run)) {
+    const double needed = validation::substeps_to_resolve(
+        vibration, plan_.scene, negligible_for(vibration, truth()), substeps_to_resolve_);
+    if (needed > std::exchange(substeps_to_resolve_, needed)) fastest = vibration;
+  }
+  return fastest;
+}
+
 // The two finest runs must both resolve the motion, for their difference to mean anything.
 std::string ConvergenceStudy::why_unresolved() {
   const Run& middle = runs_[runs_.size() - 2];
-  substeps_to_resolve_ = 1;
   if (!iterations_.converges)
     return "its rows do not converge in any number of iterations that could be tried";
-  std::string why;
-  for (const Vibration& vibration : vibrations_in(finest())) {
-    const double needed = validation::substeps_to_resolve(
-        vibration, plan_.scene, negligible_for(vibration, truth()), substeps_to_resolve_);
-    if (needed > std::max<double>(substeps_to_resolve_, middle.scene->solver.substeps)) {
-      why = fmt::format("the integrator {} {}, at about {:.3g} Hz",
-                        vibration.is_forced ? "steps over" : "damps away the vibration of",
-                        vibration.name, vibration.omega / (2 * std::numbers::pi));
-    }
-    substeps_to_resolve_ = needed;
+  const std::optional<Vibration> fastest = find_fastest_vibration(finest());
+  if (fastest && substeps_to_resolve_ > middle.scene->solver.substeps) {
+    return fmt::format("the integrator {} {}, at about {:.3g} Hz",
+                       fastest->is_forced ? "steps over" : "damps away the vibration of",
+                       fastest->name, fastest->omega / (2 * std::numbers::pi));
   }
-  if (why.empty()) why = broken_constraint(finest(), truth());
+  std::string why = broken_constraint(finest(), truth());
   if (!why.empty()) return why;
 
   for (const Run* run : {&finest(), &middle}) {

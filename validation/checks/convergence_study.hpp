@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/vibrations.hpp"
 #include "checks/iteration_study.hpp"
 #include "checks/run.hpp"
 #include "checks/true_motion.hpp"
@@ -63,6 +64,7 @@ class ConvergenceStudy {
   void refine_estimate();
   void take(TrueMotion truth);
   void estimate();
+  std::optional<Vibration> find_fastest_vibration(const Trajectory& run);
   [[nodiscard]] std::string why_unresolved();
 
   Plan plan_;

@@ -178,8 +178,7 @@ TEST_F(AuditCommand, AsksAboutATimeThatMayBeInMilliseconds) {
 TEST_F(AuditCommand, BadUsageIsRefusedAndWritesNothing) {
   write("other.csv", "t,height (mm),speed (m/s)\n0,1,0\n0.011,2,1\n0.02,4,3\n");
   write_scene("", "stiffness = 1", "damping_factor = 0.9");
-  write("rows.toml", read("examples/spring.toml") +
-                         "[[row]]\nbody_a = 'world'\nbody_b = 'bob'\nlinear = [0, 1, 0]\n");
+  write("contact.toml", read("examples/spring.toml") + kIdleContact);
   const std::pair<std::string, std::string> cases[] = {
       {"absent.csv", "absent.csv: cannot be read"},
       {"other.csv --mass 1", "both --mass and --stiffness"},
@@ -194,7 +193,7 @@ TEST_F(AuditCommand, BadUsageIsRefusedAndWritesNothing) {
       {"other.csv --scene scene.toml --column bob.q=height", "unknown column 'bob.q'"},
       {"other.csv --scene scene.toml --column bob.x=speed", "cannot be turned into"},
       {"other.csv --scene scene.toml --column bob.x=height", "multiples of the scene's dt"},
-      {"examples/spring.csv --scene rows.toml", "no exact solution"}};
+      {"examples/spring.csv --scene contact.toml", "no exact solution"}};
   for (const auto& [arguments, message] : cases) {
     const Outcome outcome = hooke("audit " + arguments);
     EXPECT_EQ(outcome.status, 2) << arguments;

@@ -196,7 +196,7 @@ constexpr const char* kSpringRow = R"(
     stiffness = )";
 
 TEST_F(Compare, EstimatesAnErrorFromAFinerRunAndSaysSo) {
-  write("row.toml", std::string(kSpringRow) + "100");
+  write("row.toml", std::string(kSpringRow) + "100" + kIdleContact);
   const Outcome outcome = hooke("compare row.toml --solver fixed --solver double");
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_THAT(column("error_m"), ElementsAre(testing::Ne(""), testing::Ne("")));
@@ -208,7 +208,7 @@ TEST_F(Compare, EstimatesAnErrorFromAFinerRunAndSaysSo) {
 }
 
 TEST_F(Compare, NeverPassesHavingMeasuredNothing) {
-  write("dead.toml", std::string(kSpringRow) + "1e12");  // it rings, but every run is dead at once
+  write("dead.toml", std::string(kSpringRow) + "1e12" + kIdleContact);  // every run is dead at once
   const Outcome dead = hooke("compare dead.toml --solver fixed");
   EXPECT_THAT(column("error_m"), ElementsAre(""));
   EXPECT_THAT(dead.err, testing::AllOf(HasSubstr("No error was measured"), HasSubstr("\nWARN: ")));

@@ -48,6 +48,11 @@ class ProgramTest : public testing::Test {
   std::filesystem::path folder_;
 };
 
+/// Tables that take a scene's exact solution away, and change none of its motion.
+inline const std::string kIdleContact =
+    "\n[[deformable]]\nname = 'grain'\nparticles = [[0, 9, 9]]\nmass_per_particle = 1\n"
+    "pin = [{ min = [0, 9, 9], max = [0, 9, 9] }]\n[[collider]]\nshape = 'sphere'\nradius = 1\n";
+
 std::vector<std::string> split(const std::string& text, char separator);
 
 /// The cells of one column of a CSV text, below its header. @throws std::out_of_range

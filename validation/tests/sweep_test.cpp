@@ -125,7 +125,7 @@ body_a = "world"
 body_b = "ball"
 linear = [0, 1, 0]
 min_force = 0
-)");
+)" + kIdleContact);
   ASSERT_EQ(hooke("sweep drop.toml --vary solver.substeps=1 --vary solver=fixed,exact").status, 0);
   EXPECT_THAT(column("status"), ElementsAre("ok", "unsupported"));
   EXPECT_THAT(column("against"), ElementsAre("finer", ""));

@@ -131,7 +131,8 @@ TEST_F(Validate, AStiffNetworkIsWarnedOfWithItsCure) {
 
 TEST_F(Validate, WhatASolverCannotExpressIsUnsupportedAndNoPass) {
   write("rod.toml", "[solver]\nduration = 1\n" + body("bob", "mass = 1\nposition = [1, 0, 0]") +
-                        "[[row]]\nbody_a = 'world'\nbody_b = 'bob'\ndistance = true\ntarget = 1\n");
+                        "[[row]]\nbody_a = 'world'\nbody_b = 'bob'\ndistance = true\ntarget = 1\n" +
+                        kIdleContact);
   EXPECT_EQ(hooke("validate rod.toml --solver exact").status, 1);
   EXPECT_EQ(check("scene/rod/run").status, "unsupported");
   EXPECT_EQ(hooke("validate rod.toml rod.toml").status, 2);

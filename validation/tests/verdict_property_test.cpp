@@ -6,10 +6,12 @@
 
 #include <cstdlib>
 #include <map>
+#include <optional>
 
 #include "formats/toml/write_scene.hpp"
 #include "scene/check_scene.hpp"
 #include "tests/known_scenes.hpp"
+#include "tests/without_exact.hpp"
 #include "verdicts/scene_job.hpp"
 #include "wording.hpp"
 
@@ -42,6 +44,8 @@ TEST(Verdicts, PassNoWrongRunAndMostRightOnes) {
   for (unsigned seed = first; seed < first + setting("HOOKE_SCENES", 72); ++seed) {
     const KnownScene known = known_scene(seed);
     check_scene(known.scene);
+    std::optional<WithoutExact> only_estimates;
+    if (seed % 5 == 0) only_estimates.emplace();
     reports::Results results;
     scene_job(known.scene, kFixedSolver, {.seconds = 0.5}).run(results);
     // The answers here are for the mesh too, so its own error is set aside.

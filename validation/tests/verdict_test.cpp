@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "formats/toml/read_scene.hpp"
+#include "tests/without_exact.hpp"
 #include "verdicts/scene_job.hpp"
 #include "wording.hpp"
 
@@ -51,7 +52,30 @@ Judged judged(const Scene& scene, const VerdictOptions& options = {.seconds = 1}
 
 const VerdictOptions kOnePercent{.tolerance = default_tolerance(), .seconds = 1};
 
+TEST(Verdict, AStiffSpringThatIsDampedAwayIsOffByItsWholeMotion) {
+  for (const auto& [name, text] :
+       {std::pair{"stiff-row", "is 0.1 m off"}, {"stiff-floor", "is 1 m off"}}) {
+    const Judged found = judged(sample(name), {.tolerance = default_tolerance(), .seconds = 0.05});
+    EXPECT_EQ(found.verdict(), Verdict::fail) << name;
+    EXPECT_THAT(found.answer(), HasSubstr(text));
+  }
+  // Backward Euler keeps 1/e of a swing at ω for a second only if ω² h/2 is under 1.
+  EXPECT_GT(judged(sample("stiff-row"), {.seconds = 0.05}).figure("substeps-needed"), 1e9 / 2 / 60);
+}
+
+TEST(Verdict, RunsThatAllStepOverAPulseProveNothing) {
+  Scene scene{.name = "pulse",
+              .solver = {.duration = "0.1", .substeps = 1, .method = Method::radau}};
+  scene.add({.name = "bob", .mass = 1});
+  scene.curves = {{.name = "blow", .points = {{"0.0301", 0}, {"0.0301001", 1}, {"0.0301002", 0}}}};
+  scene.loads = {{.body = 1, .force = {"1e7", 0, 0}, .curve = 0}};
+  EXPECT_THAT(judged(scene).answer(), HasSubstr("body 'bob' is 0.0699 m off"));
+  const WithoutExact only_estimates;
+  EXPECT_THAT(judged(scene, {.seconds = 0.1}).answer(), HasSubstr("steps over curve 'blow'"));
+}
+
 TEST(Verdict, RunsThatAllDampASpringAwayProveNothing) {
+  const WithoutExact only_estimates;
   for (const char* name : {"stiff-row", "stiff-floor", "fast-break"}) {
     const Judged found = judged(sample(name), {.tolerance = default_tolerance(), .seconds = 0.05});
     EXPECT_EQ(found.verdict(), Verdict::fail) << name;
@@ -109,7 +133,7 @@ TEST(Verdict, MotionIsSeenBetweenFrames) {
   scene = with_substeps(with_method(scene, Method::xpbd), 1);
   EXPECT_EQ(judged(scene, kOnePercent).verdict(), Verdict::fail);
 
-  // The same for a spring row, which has no exact solution, at half a period a frame.
+  // The same for a spring row, at half a period a frame.
   scene.springs.clear();
   scene.rows.push_back({.body_b = 1,
                         .axis = {1, 0, 0},
@@ -151,9 +175,11 @@ TEST(Verdict, AnErrorThatNoSubstepRemovesIsNoPass) {
                                        {"point-on-a-motor", 8},
                                        {"contradictory-rows", 8},
                                        {"two-kicks", 8}}) {
-    const Judged found = judged(with_substeps(sample(name), substeps), kOnePercent);
-    EXPECT_EQ(found.check("discretisation").status, reports::Status::fail)
-        << name << found.answer();
+    const Scene scene = with_substeps(sample(name), substeps);
+    const auto status = [&] { return judged(scene, kOnePercent).check("discretisation").status; };
+    EXPECT_EQ(status(), reports::Status::fail) << name;
+    const WithoutExact only_estimates;
+    EXPECT_EQ(status(), reports::Status::fail) << name;
   }
   Scene door = with_substeps(sample("door-stop"), 16);
   EXPECT_THAT(judged(door, {.seconds = 4}).answer(), HasSubstr("raise iterations"));
@@ -166,6 +192,8 @@ TEST(Verdict, AStruckSpringThatDiesAtOnceIsNotTakenForOneAtRest) {
   Scene scene = sample("stiff-row");
   scene.bodies[1].position = {};
   scene.bodies[1].velocity.x = "0.001";
+  EXPECT_THAT(judged(scene).answer(), HasSubstr("100% of its motion of 3.16e-08 m"));
+  const WithoutExact only_estimates;
   EXPECT_THAT(judged(scene).answer(), HasSubstr("could not be measured"));
 }
 
@@ -206,11 +234,12 @@ TEST(Verdict, ASceneThatStartsByBreakingAConstraintIsNotSaidToKeepItsEnergy) {
   Scene scene = sample("pendulum");
   scene.solver.duration = "0.2";
   scene.bodies[1].velocity.x = 1;  // along its rod
-  EXPECT_THAT(judged(scene).check("energy-drift").detail, Not(HasSubstr("should end at")));
+  EXPECT_THAT(judged(scene).check("energy-drift").detail, Not(HasSubstr("should end at 0.75")));
 }
 
 /// Hooke's scheme in double, as an engine whose frames are changed on their way out.
-Solver engine_that(const std::function<void(Frame&)>& change) {
+Solver engine_that(const std::function<void(Frame&)>& change,
+                   Method method = Method::explicit_forces) {
   struct Changing : FrameSink {
     FrameSink* next = nullptr;
     std::function<void(Frame&)> change;
@@ -229,7 +258,7 @@ Solver engine_that(const std::function<void(Frame&)>& change) {
     Changing changing;
     changing.next = &sink;
     changing.change = change;
-    kDoubleSolver.run(with_method(scene, Method::explicit_forces), changing);
+    kDoubleSolver.run(with_method(scene, method), changing);
   };
   return engine;
 }
@@ -277,6 +306,30 @@ TEST(EngineVerdict, BitsThatDoNotRepeatAreAWarning) {
       with_engine([=](Frame& frame) { frame.bodies[1].position.y += 1e-15 * (++*calls % 7); });
   EXPECT_EQ(found.verdict(), Verdict::warn);
   EXPECT_THAT(found.answer(), HasSubstr("bits do not repeat"));
+}
+
+TEST(RoundingVerdict, AFaultUnderRadauIsCaughtAndAnotherHalvingIsSaidToBeLeftOut) {
+  const auto with = [](const std::function<void(Frame&)>& change) {
+    Solver solver = engine_that(change, Method::radau);
+    solver.follows_scheme = true;
+    solver.is_engine = false;
+    solver.arithmetic = kDoubleSolver.arithmetic;
+    Scene scene = with_substeps(with_method(sample("pendulum"), Method::radau), 1);
+    scene.solver.duration = "0.5";
+    return judged(scene, {.seconds = 1}, solver);
+  };
+  const auto slip = [](Frame& frame) {
+    frame.bodies[1].position.z += frame.index == 20 ? 1e-9 : 0;
+  };
+  EXPECT_EQ(with([](Frame&) {}).check("rounding").status, reports::Status::pass);
+  EXPECT_EQ(with(slip).check("rounding").status, reports::Status::fail);
+  const Judged halved = with([](Frame& frame) {
+    if (frame.index < 30) return;
+    frame.events.halving_hash = 1;
+    frame.bodies[1].position.z += 1e-9;
+  });
+  EXPECT_EQ(halved.check("rounding").status, reports::Status::pass);
+  EXPECT_THAT(halved.answer(), HasSubstr("Rounding was not compared in 1 of 30 frames"));
 }
 
 // The runs part at the first frame, and the fault comes later.

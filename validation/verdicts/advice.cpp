@@ -98,6 +98,9 @@ void advise(const Inquiry& inquiry, const ConvergenceStudy& study, const Deviati
                                          is_same ? std::optional(found.share) : std::nullopt)
                : has_velocity_based_drive(scene) ? Found{HUGE_VAL}
                                                  : extrapolated_need(study);
+  // An error as large as the motion grows no further, and so says little of how far there is to go.
+  if (!best.was_run && found.error > found.scale / 2)
+    best.substeps = std::max(best.substeps, roughly(study.substeps_to_resolve()));
   add_substeps_needed(inquiry, best, study.method(), findings);
 
   const auto cost_of_one = [&](const Scene& scheme) {

@@ -71,7 +71,9 @@ void report_order(const ConvergenceStudy& study, Findings& findings) {
   while (order_of(study.own().scene->solver) > 1 && levels.size() > 2 &&
          levels.back().error <= study.noise())
     levels.pop_back();
-  if (levels.size() < 2 || levels.back().error <= study.noise()) {
+  if (levels.size() < 2)
+    return findings.unsupported(claim, "too few runs could be made that halve no substep");
+  if (levels.back().error <= study.noise()) {
     findings.unsupported(claim, "the error is too small to have an order");
     return;
   }

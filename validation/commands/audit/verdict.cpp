@@ -298,7 +298,8 @@ std::string_view regime_of(const Oscillation& found) {
 std::vector<std::string> verdict_of(const Audit& audit) {
   Sentences sentences;
   if (audit.has_scene) sentences.push_back(scene_sentence(audit.comparisons));
-  sentences.push_back(fit_sentence(audit));
+  // A mechanism is not expected to be an oscillator.
+  if (audit.fit.found || !audit.has_scene || audit.spring) sentences.push_back(fit_sentence(audit));
   if (const std::optional<ActingSpring> acting = acting_spring(audit))
     tell_spring(audit, *acting, sentences);
   if (audit.match() != nullptr) {

@@ -54,6 +54,31 @@ TEST(RadauLimits, BouncesAKickOffAStopThatTouches) {
   EXPECT_TRUE(near(world.body(1).position, {2, 1, 0}));
 }
 
+// A spin of 3 about the centre is one of 3 I/(I + m r²) about the hinge.
+TEST(RadauLimits, BouncesAtTheSpeedThatTheJointLeaves) {
+  World world = wheel_on(
+      {.local_anchor_b = {-1}, .max = 0, .restitution = 1},
+      {.mass = 2, .inertia = Vec3{1, 1, 1}, .position = {1}, .angular_velocity = {0, 0, 3}});
+  world.step({1, 1000});
+  EXPECT_TRUE(near(world.body(1).angular_velocity, {0, 0, -1}));
+}
+
+// The first stop's rebound would drive the point into the second, nearly opposed, and wedge it out
+// at 10 m/s.
+TEST(RadauLimits, MakesNoEnergyInAWedge) {
+  World world = radau_world();
+  world.add_body({.velocity = {-1}});
+  const auto stop = [](const Vec3& normal, Fix128 restitution) {
+    return Coordinate{.axis = normal,
+                      .drive = {.row = {.min_force = 0, .restitution = restitution}}};
+  };
+  world.add_joint(
+      1, 0,
+      std::make_shared<CoordinateJoint>(std::vector{stop({1, 0, 0}, 1), stop({-10, 1, 0}, 0)}));
+  world.step({1, 60});
+  EXPECT_LE(length(world.body(1).velocity), 1);
+}
+
 TEST(RadauLimits, DoesNotBounceWhereThereIsNoRoom) {
   World world = wheel_on({.min = 0, .max = 0, .restitution = 1},
                          {.inertia = Vec3{1, 1, 1}, .angular_velocity = {0, 0, 2}});
@@ -73,6 +98,33 @@ TEST(RadauLimits, SwingsATautRopeAsARod) {
     return world.body(1).position;
   };
   EXPECT_TRUE(near(after(0), after(Fix128::max())));
+}
+
+// As a heavy end snaps these ropes taut, the stages of seeds 6 and 234 have roots that gain
+// thousands of joules.
+TEST(RadauLimits, MakesNoEnergyInWhippingRopes) {
+  for (const std::uint64_t seed : {2U, 6U, 10U, 234U}) {
+    Random random(seed);
+    const int stages = 1 + random.below(3);
+    World world = radau_world({0, -9.81_fx, 0}, 1 + random.below(3), stages);
+    const Drive rope{.target = 0.2_fx,
+                     .row = {.max_force = 0, .restitution = random.below(3) / Fix128(4)}};
+    const int count = 3 + random.below(8);
+    for (int link = 1; link <= count; ++link) {
+      const std::size_t bob =
+          world.add_body({.mass = link == count ? random.between(1, 1000) : 1,
+                          .position = world.bodies().back().position + random.vector(0.1_fx),
+                          .velocity = random.vector(1)});
+      world.add_joint(bob, bob - 1,
+                      std::make_shared<CoordinateJoint>(std::vector<Coordinate>{
+                          {.kind = Coordinate::Kind::distance, .drive = rope}}));
+    }
+    const double start = energy_of(world);
+    for (int frame = 0; frame < 45; ++frame) {
+      world.step({1, 60});
+      ASSERT_LT(energy_of(world), start + 1e-6) << "seed " << seed;
+    }
+  }
 }
 
 TEST(RadauLimits, SlidesUnderFrictionAndThenSticks) {

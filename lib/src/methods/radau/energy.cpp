@@ -41,11 +41,10 @@ struct Account {
 
   // A row whose force has no potential here counts as a drive, whose work is its own affair.
   void add_row(const Row& row) {
-    const bool is_elastic = row.law == Row::Law::spring && !row.curve && row.target &&
-                            row.target_velocity.is_zero() && row.gauge.kind != Gauge::Kind::about;
-    if (row.regime != Regime::holding || row.has_limit() ||
-        !(is_elastic || row.law == Row::Law::hard))
-      return;
+    const bool is_elastic = row.law == Row::Law::spring && !row.has_limit() && !row.curve &&
+                            row.target && row.target_velocity.is_zero() &&
+                            row.gauge.kind != Gauge::Kind::about;
+    if (row.regime != Regime::holding || !(is_elastic || row.law == Row::Law::hard)) return;
     const RowStage& last = row.at[tableau.last()];
     add_change(row.stiffness * row.start_error * row.start_error,
                row.stiffness * last.error * last.error,

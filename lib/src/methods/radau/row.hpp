@@ -71,6 +71,7 @@ struct Row {
   Scaled reaction;     ///< the last force found, which is also the next first guess
   Scaled start_error;
   Scaled start_slip;
+  Scaled impulse;  ///< since the start, before the projection
 
   // In the problem that is being solved. A row whose two limits are equal just exerts that force.
   Scaled floor;

@@ -148,18 +148,27 @@ Scale Stepper::speed_scale() const {
 void Stepper::project_start() {
   const Scale scale = speed_scale();
   bool is_needed = false;
+  bool may_bounce = false;
   island_.for_each_row([&](const Link&, const Row& row) {
-    is_needed |=
-        row.is_hard() && touches(row) && needs_impulse(row, row.at[0].slip, settled(scale, row));
+    if (!row.is_hard() || !touches(row)) return;
+    is_needed |= needs_impulse(row, row.at[0].slip, settled(scale, row));
+    may_bounce |= row.is_one_sided() && !row.restitution.is_zero();
   });
   if (!is_needed) return;
-  island_.for_each_row([&](const Link&, Row& row) {
-    if (!row.is_hard() || !touches(row)) return row.exert({});
-    allow_impulse(row);
-    row.start_slip = row.at[0].slip;
-  });
-  project();
-  equations_.stand({}, Side::after);
+  const auto project_with = [&](bool takes_limits) {
+    island_.for_each_row([&](const Link&, Row& row) {
+      if (!row.is_hard() || !touches(row) || (row.has_limit() && !takes_limits))
+        return row.exert({});
+      allow_impulse(row);
+      row.start_slip = row.at[0].slip;
+      row.impulse = {};
+    });
+    project();
+    equations_.stand({}, Side::after);
+  };
+  // A stop meets the speed that a kick leaves once the joints have taken their part of it.
+  if (may_bounce) project_with(false);
+  project_with(true);
 }
 
 void Stepper::project_end(Solved solved, Scaled length) {
@@ -174,11 +183,26 @@ void Stepper::project_end(Solved solved, Scaled length) {
       row.ceiling = kUnlimited;
       row.start_slip = {};
     } else {
+      row.impulse = length * force;
       row.floor = length * (row.least - force);
       row.ceiling = length * (row.most - force);
     }
   });
   project();
+}
+
+// Newton's law can make energy where a stop that was being left is struck back, or restitutions
+// differ.
+bool Stepper::bounces_do_work() {
+  Scaled work;
+  Scaled turnover;
+  island_.for_each_row([&](const Link&, const Row& row) {
+    if (row.floor == row.ceiling || !row.is_one_sided()) return;
+    const Scaled impulse = row.impulse + row.at[0].force;
+    work += impulse * (row.start_slip + rebound(row, row.start_slip) + row.at[0].error);
+    turnover += abs(impulse * row.start_slip);
+  });
+  return work > turnover.times_two_to(-30);
 }
 
 bool Stepper::find_impulses(bool may_bounce) {
@@ -201,6 +225,7 @@ bool Stepper::find_impulses(bool may_bounce) {
     blame(corrector);
     return false;
   }
+  if (bounces > 0 && bounces_do_work()) return false;
   island_.bounces += bounces;
   return true;
 }

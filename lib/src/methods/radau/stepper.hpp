@@ -33,6 +33,7 @@ class Stepper {
   void project_end(Solved solved, Scaled length);
   /// With each row's limits and regime set.
   void project();
+  [[nodiscard]] bool bounces_do_work();
   [[nodiscard]] bool find_impulses(bool may_bounce);
   void find_reactions();
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "solvers/statics.hpp"
@@ -17,26 +18,70 @@ constexpr std::size_t kMostModesSought = 50;
 constexpr double kOperationsASecond = 2e9;
 constexpr double kTetrahedraASecond = 2000;
 
+bool is_pinned_to(const Deformable& body, std::size_t other) {
+  return std::ranges::any_of(body.pins, [&](const Pin& pin) { return pin.body == other; });
+}
+
+// One deformable, with its own loads and the bodies that it is pinned to.
+Scene on_its_own(const Scene& scene, std::size_t deformable) {
+  Scene alone{.solver = scene.solver,
+              .bodies = scene.bodies,
+              .deformables = {scene.deformables[deformable]},
+              .curves = scene.curves};
+  for (std::size_t i = 0; i < alone.bodies.size(); ++i) {
+    Body& body = alone.bodies[i];
+    body.force = body.torque = {};
+    if (!is_pinned_to(alone.deformables[0], i)) body = {.kind = BodyKind::fixed};
+  }
+  for (SoftLoad load : scene.soft_loads) {
+    if (std::exchange(load.deformable, 0) == deformable)
+      alone.soft_loads.push_back(std::move(load));
+  }
+  return alone;
+}
+
+std::vector<double> lowest_eigenvalues(SceneAtRest& rest, bool is_free) {
+  std::vector<double> found;
+  for (std::size_t count = kModesCompared + (is_free ? kRigidModes : 0); count <= kMostModesSought;
+       count += kRigidModes) {
+    const std::vector<reference::Mode> modes = rest.modes(count);
+    found.clear();
+    for (const reference::Mode& mode : modes) {
+      if (mode.eigenvalue > 0 && found.size() < kModesCompared) found.push_back(mode.eigenvalue);
+    }
+    if (found.size() == kModesCompared || modes.size() < count) break;
+  }
+  return found;
+}
+
 struct Stiffnesses {
-  double strain_energy = 0;
+  std::optional<double> strain_energy;
   std::vector<double> eigenvalues;  ///< the lowest that are above 0
 };
 
-Stiffnesses stiffnesses_of(const Scene& scene, ElementKind element, double seconds) {
-  SceneAtRest rest(
-      scene,
-      {.element = element, .allows_free_fall = true, .operations = seconds * kOperationsASecond});
-  Stiffnesses found{.strain_energy = rest.solids().front().strain_energy};
-  std::size_t count = kModesCompared + (scene.deformables.front().pins.empty() ? kRigidModes : 0);
-  for (; count <= kMostModesSought; count += kRigidModes) {
-    const std::vector<reference::Mode> modes = rest.modes(count);
-    found.eigenvalues.clear();
-    for (const reference::Mode& mode : modes) {
-      if (mode.eigenvalue > 0 && found.eigenvalues.size() < kModesCompared)
-        found.eigenvalues.push_back(mode.eigenvalue);
-    }
-    if (found.eigenvalues.size() == kModesCompared || modes.size() < count) break;
+// A mechanism that it is pinned to loads it, but has modes of its own, which say nothing of the
+// mesh. So there, and where its loads leave it no equilibrium, its modes are those without loads.
+Stiffnesses stiffnesses_of(const Scene& scene, std::size_t deformable, ElementKind element,
+                           double seconds) {
+  const StaticsRequest request{
+      .element = element, .allows_free_fall = true, .operations = seconds * kOperationsASecond};
+  Scene alone = on_its_own(scene, deformable);
+  const bool is_coupled = std::ranges::any_of(alone.bodies, &Body::is_dynamic);
+  const bool is_free = is_coupled || alone.deformables[0].pins.empty();
+  Stiffnesses found;
+  try {
+    SceneAtRest loaded(is_coupled ? scene : alone, request);
+    found.strain_energy = loaded.solids()[is_coupled ? deformable : 0].strain_energy;
+    if (!is_coupled) return {found.strain_energy, lowest_eigenvalues(loaded, is_free)};
+  } catch (const TooLarge&) {
+    throw;
+  } catch (const InputError&) {
+    found.strain_energy.reset();
   }
+  alone.solver.gravity = {};
+  alone.soft_loads.clear();
+  SceneAtRest unloaded(alone, request);
+  found.eigenvalues = lowest_eigenvalues(unloaded, is_free);
   return found;
 }
 
@@ -52,8 +97,8 @@ std::optional<double> larger(std::optional<double> a, std::optional<double> b) {
 // does not show which is stiffer. It is `linear`, whose shapes `quadratic` can all take.
 MeshError compared(const Stiffnesses& linear, const Stiffnesses& quadratic) {
   MeshError error;
-  if (linear.strain_energy >= 0 && quadratic.strain_energy > 0)
-    error.under_load = std::abs(excess_of(linear.strain_energy, quadratic.strain_energy));
+  if (linear.strain_energy >= 0.0 && quadratic.strain_energy > 0.0)
+    error.under_load = std::abs(excess_of(*linear.strain_energy, *quadratic.strain_energy));
   for (std::size_t i = 0; i < std::min(linear.eigenvalues.size(), quadratic.eigenvalues.size());
        ++i)
     error.in_modes =
@@ -71,10 +116,10 @@ MeshError mesh_error_of(const Scene& scene, std::size_t deformable, double secon
   const Deformable& body = scene.deformables[deformable];
   if (static_cast<double>(body.mesh.tetrahedra.size()) > seconds * kTetrahedraASecond)
     return too_large;
-  const Scene alone{.solver = scene.solver, .deformables = {body}};
   try {
-    const Stiffnesses quadratic = stiffnesses_of(alone, ElementKind::quadratic, seconds);
-    return compared(stiffnesses_of(alone, ElementKind::linear, seconds), quadratic);
+    const Stiffnesses quadratic =
+        stiffnesses_of(scene, deformable, ElementKind::quadratic, seconds);
+    return compared(stiffnesses_of(scene, deformable, ElementKind::linear, seconds), quadratic);
   } catch (const TooLarge&) {
     return too_large;
   } catch (const InputError&) {

@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -190,16 +192,142 @@ TEST(Statics, SaysWhatHasNoEquilibrium) {
 TEST(Statics, AHangingBarKeepsItsDigitsAndLoadsItsPins) {
   const std::string bar = block(
       "box = [1, 4, 1]\ncells = [1, 4, 1]\nposition = [1e6, -2, 0]\nyoungs_modulus = 1e16\n"
-      "poisson_ratio = 0\npin = [{ min = [0, 0, -1], max = [2e6, 1, 1] }]");
+      "poisson_ratio = 0\npin = [{ name = 'p', min = [0, 0, -1], max = [2e6, 1, 1] }]");
   Rested hung(bar, {.element = ElementKind::quadratic});
   EXPECT_THAT((hung.rest.frame().particles[0][0].position.y + 4).to_double(), is_about(-8e-12));
   EXPECT_THAT(hung.rest.solids()[0].strain_energy, is_about(1e8 * 64 / 6e16));
   for (const ElementKind element : {ElementKind::linear, ElementKind::quadratic}) {
     const Rested again(bar, {.element = element});
-    double support = 0;
-    for (const auto& force : again.rest.solids()[0].pin_forces) support += force.y;
-    EXPECT_THAT(support, is_about(40000));
+    EXPECT_THAT(again.rest.frame().pins.at(0).force.y.to_double(), is_about(40000));
   }
+}
+
+/// A bar from x = 0 to 2, of section 0.5 × 0.5 and too light to sag, with its root held.
+std::string light_bar(const std::string& modulus, const std::string& more_pins = "") {
+  return "[[deformable]]\nname = 'b'\ndensity = 1e-12\nbox = [2, 0.5, 0.5]\ncells = [3, 2, 1]\n"
+         "position = [1, 0, 0]\npoisson_ratio = 0\nyoungs_modulus = " +
+         modulus + "\npin = [{ name = 'root', min = [-1, -1, -1], max = [0, 1, 1] }" + more_pins +
+         "]\n";
+}
+
+const std::string kFarEnd = "min = [2, -1, -1], max = [3, 1, 1]";
+constexpr std::array kElements{ElementKind::linear, ElementKind::quadratic};
+
+double x_of_far_end(const Rested& rested) {
+  return rested.rest.frame().particles[0].back().position.x.to_double();
+}
+
+// With ν = 0, a bar that is pulled stays as wide, and has P = E (s − 1) at the stretch s.
+TEST(Statics, APullOnAFaceStretchesABarEvenly) {
+  for (const ElementKind element : kElements) {
+    for (const char* load : {"force = [250, 0, 0]", "pressure = -1000"}) {
+      const Rested pulled(
+          light_bar("1e9") +
+              fmt::format("[[load]]\nbody = 'b'\n{}\nregion = {{ {} }}", load, kFarEnd),
+          {.element = element});
+      EXPECT_NEAR(x_of_far_end(pulled) - 2, 2e-6, 2e-11) << load;
+      EXPECT_NEAR(pulled.rest.frame().pins[0].force.x.to_double(), -250, 1e-3) << load;
+    }
+  }
+}
+
+TEST(Statics, AForceOnAWholeBodyActsAsGravityDoes) {
+  const std::string held =
+      block("box = [2, 1, 1]\ncells = [2, 1, 1]\npin = [{ min = [-2, -1, -1], max = [-1, 1, 1] }]");
+  for (const ElementKind element : kElements) {
+    const Rested lifted(held + "[[load]]\nbody = 'b'\nforce = [0, 20000, 0]", {.element = element});
+    EXPECT_LT(abs(lifted.rest.frame().particles[0].back().position.y - 0.5), 1e-14);
+  }
+}
+
+// Shrunk to s of its size, the material has the stress μ/s + λ' (s³ − 1) − μ.
+TEST(Statics, APressureFollowsTheFacesOfABlockThatItShrinks) {
+  const double mu = 1e5 / 2.6;
+  const double s = 0.9;
+  const double pressure = -(mu / s + mu / 0.4 * (s * s * s - 1) - mu);
+  for (const ElementKind element : kElements) {
+    const Rested pressed(block("box = [1, 1, 1]\ncells = [2, 2, 2]") +
+                             fmt::format("[[load]]\nbody = 'b'\npressure = {}", pressure),
+                         {.element = element, .allows_free_fall = true});
+    EXPECT_THAT(pressed.rest.solids()[0].volume, is_about(s * s * s));
+  }
+}
+
+TEST(Statics, APinsReactionBalancesTheLoadAndItsMoment) {
+  for (const ElementKind element : kElements) {
+    const Rested bent(
+        light_bar("1e15") + "[[load]]\nbody = 'b'\nforce = [0, 0, 3]\nregion = { " + kFarEnd + " }",
+        {.element = element});
+    EXPECT_THAT(bent.rest.frame().pins[0].force.z.to_double(), is_about(-3));
+    EXPECT_THAT(bent.rest.frame().pins[0].torque.y.to_double(), is_about(6));
+  }
+}
+
+TEST(Statics, APinTakesItsParticlesWhereItsCurveOrItsBodyEnds) {
+  const std::string ramp = "[[curve]]\nname = 'c'\npoints = [[0, 1], [1, 2]]\n";
+  const std::string shift = "shift = [0.002, 0, 0]\ncurve = 'c'\n";
+  for (const std::string& scene :
+       {light_bar("1e9", ", { " + kFarEnd + ", shift = [0.002, 0, 0], curve = 'c' }") + ramp,
+        light_bar("1e9", ", { " + kFarEnd + ", body = 'k' }") + ramp +
+            "[[body]]\nname = 'k'\nkind = 'kinematic'\n" + shift}) {
+    const Rested pulled(scene, {.element = ElementKind::quadratic});
+    EXPECT_NEAR(x_of_far_end(pulled), 2.002, 1e-15);
+    EXPECT_NEAR(pulled.rest.frame().pins[0].force.x.to_double() / -250000, 1, 1e-3);
+  }
+}
+
+TEST(Statics, ADriveTwistsABarByDegrees) {
+  const std::string wheel =
+      "[[body]]\nname = 'bob'\nmass = 1\ninertia = [1, 1, 1]\nposition = [2, 0, 0]\n";
+  Rested twisted(light_bar("1e6", ", { " + kFarEnd + ", body = 'bob' }") + wheel +
+                     jointed("hinge", "point = [2, 0, 0]\naxis = [1, 0, 0]\ntarget = 2"),
+                 {.element = ElementKind::quadratic});
+  EXPECT_NEAR(twisted.angle(), 2, 1e-12);
+  const Frame& frame = twisted.rest.frame();
+  EXPECT_GT(frame.joints[0].torque, 0);
+  EXPECT_THAT(frame.pins[0].torque.x.to_double(), is_about(-frame.joints[0].torque.to_double()));
+  EXPECT_NEAR(twisted.rest.solids()[0].volume, 0.5, 0.05);
+}
+
+// A mass M on a rod of mass m rings along it at x c/L, where x tan x = m/M.
+TEST(Modes, AMassOnARodRingsAtTheRootOfTheFrequencyEquation) {
+  const std::string rod = block(
+      "box = [1, 0.1, 0.1]\ncells = [8, 1, 1]\nyoungs_modulus = 1e13\npoisson_ratio = 0\n"
+      "pin = [{ min = [-1, -1, -1], max = [-0.5, 1, 1] }, "
+      "{ min = [0.5, -1, -1], max = [1, 1, 1], body = 'bob' }]");
+  const double x = 0.8603335890193798;
+  for (const auto& [element, within] :
+       {std::pair{ElementKind::linear, 1e-2}, {ElementKind::quadratic, 1e-5}}) {
+    Rested hung(rod + "[[body]]\nname = 'bob'\nmass = 10\nposition = [0.5, 0, 0]\n",
+                {.element = element});
+    EXPECT_THAT(hung.rates(8), testing::Contains(DoubleNear(x * x * 1e10, within * 1e10)));
+  }
+}
+
+// A uniform bar on a hinge at its end has ω² = (g L/2)/(L²/3 + b²/12), however stiff it is.
+TEST(Modes, ASteelBarOnAHingeSwingsAsAPendulum) {
+  const std::string hub = "[[body]]\nname = 'bob'\nmass = 1e-9\ninertia = [1e-12, 1e-12, 1e-12]\n";
+  Rested hung(
+      block(
+          "box = [1, 0.1, 0.1]\ncells = [4, 1, 1]\nposition = [0.5, 0, 0]\n"
+          "youngs_modulus = 2e11\npin = [{ min = [-1, -1, -1], max = [0, 1, 1], body = 'bob' }]") +
+          hub + jointed("hinge", "point = [0, 0, 0]\naxis = [0, 0, 1]"),
+      {.element = ElementKind::quadratic});
+  EXPECT_NEAR(hung.angle(), -std::numbers::pi / 2, 1e-6);
+  EXPECT_NEAR(hung.rates(1).at(0), 5 / (1.0 / 3 + 0.01 / 12), 1e-3);
+}
+
+TEST(Statics, AStiffBeamThatStartsTurnedStillSags) {
+  const auto sag = [](const std::string& keys) {
+    const Rested beam(
+        block("box = [1, 0.1, 0.1]\ncells = [4, 1, 1]\nyoungs_modulus = 1e15\n" + keys));
+    return (beam.rest.frame().particles[0].back().position.y - Number("0.05")).to_double();
+  };
+  const double straight = sag("pin = [{ min = [-1, -1, -1], max = [-0.5, 1, 1] }]");
+  EXPECT_NEAR(sag("deformation = [[0, 0, -1], [0, 1, 0], [1, 0, 0]]\n"
+                  "pin = [{ min = [-1, -1, -1], max = [1, 1, -0.5] }]") /
+                  straight,
+              1, 1e-3);
 }
 
 // The force law of the schemes, in positions and at 50 digits, shares no code with the solve.

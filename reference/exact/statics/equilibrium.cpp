@@ -11,14 +11,17 @@
 namespace reference::statics {
 namespace {
 
-// Some tens of roundings. One more step is taken from there.
+// Some tens of roundings.
 constexpr double kBalanced = 1e-14;
 // The first σ, as a share of the largest rate: so slack that a firm structure needs no second
 // step, yet firm enough that rounding cannot push a neutral motion far.
 constexpr double kSlackTether = 1e-10;
-constexpr double kLargestStep = 0.5;
 // A step that turns and strains nothing by more than this is as good as linear.
 constexpr double kLinearStep = 1e-4;
+// As shares of the whole motion: a step after which none is needed, and one that may be rounding.
+constexpr double kFinalStep = 1e-12;
+constexpr double kDrift = 1e-6;
+constexpr int kMostBalancedSteps = 50;
 constexpr int kIterationsInAStep = 10;
 constexpr int kMostIterations = 1000;
 
@@ -29,7 +32,10 @@ class LoadStepper {
       : structure_(structure), solver_(solver), progress_(progress) {}
 
   Equilibrium run() && {
-    is_done_ = now_.at.imbalance <= kBalanced;
+    const Linearisation& at = now_.at;
+    is_done_ = at.force.size() == 0 ||
+               (at.imbalance <= kBalanced &&
+                at.force.lpNorm<Eigen::Infinity>() <= kBalanced * at.force_size.maxCoeff());
     if (!is_done_) tether_ = kSlackTether * now_.at.rates.maxCoeff();
     while (!is_done_) {
       const Structure::Pose start = structure_.pose();
@@ -51,6 +57,10 @@ class LoadStepper {
 
   [[nodiscard]] double length_of(const Values& step) const {
     return std::sqrt(step.dot(now_.at.mass * step));
+  }
+
+  [[nodiscard]] double whole_motion() const {
+    return length_of(structure_.travel()) + length_of(structure_.starting_reach());
   }
 
   void count_iteration() {
@@ -108,21 +118,34 @@ class LoadStepper {
     has_moved_ = true;
     structure_.move(step);
     if (structure_.close_joints()) return false;
-    const bool was_balanced = now_.at.imbalance <= kBalanced;
     const Values reactions = now_.at.reactions;
     now_.at = {};  // so that two sets of matrices are never in memory
     now_.at = structure_.linearise();
+    is_done_ = is_last(step);
     now_.last_step = step;
     now_.reaction_change = (now_.at.reactions - reactions).lpNorm<Eigen::Infinity>();
-    is_done_ = was_balanced && now_.at.imbalance <= kBalanced;
     return std::isfinite(now_.at.imbalance);
+  }
+
+  // A stiff body that has swung far rounds its elastic forces by more than its weight, and so looks
+  // balanced early. Those roundings cancel in the swing, so the steps tell the rest.
+  bool is_last(const Values& step) {
+    if (now_.at.imbalance > kBalanced) return false;
+    const double length = length_of(step);
+    const bool has_stalled = is_negligible(length) && length >= length_of(now_.last_step) / 2;
+    return has_stalled || length <= kFinalStep * whole_motion() ||
+           ++balanced_steps_ == kMostBalancedSteps;
+  }
+
+  [[nodiscard]] bool is_negligible(double length) const {
+    return now_.at.imbalance <= kBalanced && length <= kDrift * whole_motion();
   }
 
   // The tether stays as it is while each load step leaves next to nothing for the next.
   void slacken(const Values& moved) {
     ++steps_;
     const double length = length_of(moved);
-    if (length > 1e-2 * last_length_ && now_.at.imbalance > kBalanced) {
+    if (length > 1e-2 * last_length_ && !is_negligible(length)) {
       tether_ /= structure_.size_of(moved) < kLargestStep / 10 ? 30 : 3;
       keeps_factor_ = false;
     }
@@ -136,6 +159,7 @@ class LoadStepper {
   double tether_ = 0;  // σ
   double last_length_ = kUnlimited;
   int steps_ = 0;
+  int balanced_steps_ = 0;
   int iterations_ = 0;
   bool is_done_ = false;
   bool has_moved_ = false;

@@ -7,8 +7,6 @@
 namespace reference::statics {
 namespace {
 
-constexpr double kNudge = 0x1p-80;
-
 Model<Precise> without_deformables(const Model<Precise>& model) {
   return {.settings = model.settings,
           .bodies = model.bodies,
@@ -43,20 +41,6 @@ double extent_of(const Model<Precise>& model) {
   return extent;
 }
 
-void displace(RigidBody<Precise>& body, bool is_turn, const Vector<double>& step) {
-  if (is_turn) {
-    body.orientation = turned(body.orientation, in_precise(step));
-  } else {
-    body.position += in_precise(step);
-  }
-}
-
-double limit_or(const std::optional<Precise>& limit, double none) {
-  return limit ? limit->to_double() : none;
-}
-
-constexpr auto kEveryRow = [](std::size_t) { return true; };
-
 }  // namespace
 
 Mechanism::Mechanism(const Model<Precise>& model, Layout& layout)
@@ -70,11 +54,36 @@ Mechanism::Mechanism(const Model<Precise>& model, Layout& layout)
     blocks_.push_back({moves, body.turnable ? layout.add(owner, true) : kHeld});
     layout.couple({moves, blocks_.back()[1]}, false);
   }
+  for (const Curve<Precise>& curve : model.curves)
+    starting_values_.push_back(curve_at(curve, Precise(), Side::after).value);
   world_.curves = steady_curves(model.curves);
   add_rows(model);
-  world_.shift_bodies(0);
   for (RigidBody<Precise>& body : world_.bodies) body.velocity = body.angular_velocity = {};
   add_actions(layout);
+}
+
+Precise Mechanism::steady_value(const std::optional<std::size_t>& curve) const {
+  return curve_at(world_.curves, curve, Precise()).value;
+}
+
+Precise Mechanism::change_of(std::size_t curve) const {
+  return progress_ * (steady_value(curve) - starting_values_[curve]);
+}
+
+bool Mechanism::is_driven() const {
+  for (std::size_t curve = 0; curve < starting_values_.size(); ++curve) {
+    if (steady_value(curve) != starting_values_[curve]) return true;
+  }
+  return std::ranges::any_of(rows_, [](const SteadyRow& row) { return row.gap != 0; });
+}
+
+void Mechanism::set_progress(double progress) {
+  progress_ = progress;
+  for (RigidBody<Precise>& body : world_.bodies) {
+    if (const auto& curve = body.given.curve)
+      body.position =
+          shifted_place(body.given, {starting_values_[*curve] + change_of(*curve)}).position;
+  }
 }
 
 const RowLaw<Precise>& Mechanism::row_or_gauge(std::size_t i) const {
@@ -98,6 +107,11 @@ void Mechanism::add_rows(const Model<Precise>& model) {
             starting_angle(model.row_joints[l].rows, law.axis, twist_of(law.relative(), law.axis));
       }
       if (law.acts()) make_steady(i);
+      const bool is_drive =
+          is_of_rows ||
+          i >= linkage_.links[l].first + layout_of(joints_[rows_[i].owner.index].kind).equalities();
+      if (is_drive && rows_[i].place && !law.is_limited())
+        rows_[i].gap = coordinate(i, law.read(law.span())) - rows_[i].target;
     }
   }
   reactions_ = Values::Zero(hard);
@@ -133,8 +147,7 @@ void Mechanism::add_actions(Layout& layout) {
   for (const Load<Precise>& load : world_.loads) {
     add(load.body, load.body, false, [this, &load] {
       RigidBody<Precise>& body = world_.bodies[load.body];
-      const Wrench<Precise> wrench =
-          wrench_of(load, curve_at(world_.curves, load.curve, Precise()).value, body.orientation);
+      const Wrench<Precise> wrench = wrench_of(load, steady_value(load.curve), body.orientation);
       body.force += wrench.force;
       body.torque += wrench.torque;
     });
@@ -188,13 +201,14 @@ double Mechanism::stiffest_spring() const {
 }
 
 Mechanism::Pose Mechanism::pose() const {
-  return {{world_.bodies.begin(), world_.bodies.end()}, coordinates_};
+  return {{world_.bodies.begin(), world_.bodies.end()}, coordinates_, progress_};
 }
 
 void Mechanism::restore(const Pose& pose) {
   for (std::size_t i = 0; i < pose.bodies.size(); ++i)
     static_cast<BodyState<Precise>&>(world_.bodies[i]) = pose.bodies[i];
   coordinates_ = pose.coordinates;
+  progress_ = pose.progress;
 }
 
 double Mechanism::size_of(const Values& step) const {
@@ -217,18 +231,6 @@ double Mechanism::size_of(const Values& step) const {
   return size;
 }
 
-void Mechanism::move(const Values& step) {
-  for (std::size_t i = 0; i < blocks_.size(); ++i) {
-    for (const bool is_turn : {false, true}) {
-      const Index block = blocks_[i][is_turn];
-      if (block != kHeld) displace(world_.bodies[i], is_turn, block_of(step, block));
-    }
-  }
-  for (std::size_t i = 0; i < coordinates_.size(); ++i) {
-    if (row_or_gauge(i).counts_turns()) coordinates_[i] = coordinate(i, row_or_gauge(i).read({}));
-  }
-}
-
 bool Mechanism::break_a_spring() {
   SpringLink<Precise>* weakest = nullptr;
   for (SpringLink<Precise>& spring : world_.springs) {
@@ -237,147 +239,6 @@ bool Mechanism::break_a_spring() {
   }
   if (weakest != nullptr) weakest->snap(0);
   return weakest != nullptr;
-}
-
-Sparse Mechanism::mass(Index size) const {
-  Entries entries;
-  for (std::size_t i = 0; i < blocks_.size(); ++i) {
-    const RigidBody<Precise>& body = world_.bodies[i];
-    const auto [moves, turns] = blocks_[i];
-    for (Index column = 0; column < 3 && body.movable; ++column) {
-      entries.emplace_back(3 * moves + column, 3 * moves + column, body.given.mass.to_double());
-      if (!body.turnable) continue;
-      const Vector<Precise> own = rotate_back(body.orientation, Vector<Precise>::unit(column));
-      const Vector<double> moment =
-          in_double(rotate(body.orientation, scale(*body.given.inertia, own)));
-      for (Index row = 0; row < 3; ++row)
-        entries.emplace_back(3 * turns + row, 3 * turns + column, moment[row]);
-    }
-  }
-  Sparse matrix(size, size);
-  matrix.setFromTriplets(entries.begin(), entries.end());
-  return matrix;
-}
-
-HardRows Mechanism::hard_rows(Index size) const {
-  HardRows hard;
-  Entries entries;
-  const auto is_hard = [&](std::size_t i) { return rows_[i].place.has_value(); };
-  for (const Link& link : linkage_.links) {
-    const Blocks blocks = blocks_of(link.bodies[0], link.bodies[1]);
-    linkage_.read(link, is_hard, [&](std::size_t i, const Reading<Precise>& j) {
-      const RowLaw<Precise>& law = linkage_.rows[i];
-      const Wrenches parts{-j.linear, -j.angular_a, j.linear, j.angular_b};
-      for (std::size_t part = 0; part < parts.size(); ++part) {
-        for (Index axis = 0; axis < 3 && blocks[part] != kHeld; ++axis)
-          entries.emplace_back(std::ssize(hard.rows), 3 * blocks[part] + axis,
-                               parts[part][axis].to_double());
-      }
-      const double w = law.inverse_mass(j).to_double();
-      hard.rows.push_back(w > 0 ? HardRow{rows_[i].owner,
-                                          (coordinate(i, j) - rows_[i].target).to_double(),
-                                          limit_or(law.drive.min_force, -kUnlimited),
-                                          limit_or(law.drive.max_force, kUnlimited), w}
-                                : HardRow{rows_[i].owner, 0, 0, 0, 1});
-    });
-  }
-  hard.jacobian.resize(std::ssize(hard.rows), size);
-  hard.jacobian.setFromTriplets(entries.begin(), entries.end());
-  return hard;
-}
-
-Mechanism::Wrenches Mechanism::wrenches_of(const Action& action) {
-  RigidBody<Precise>& a = world_.bodies[action.a];
-  RigidBody<Precise>& b = world_.bodies[action.b];
-  a.force = a.torque = b.force = b.torque = {};
-  action.exert();
-  return {a.force, a.torque, b.force, b.torque};
-}
-
-void Mechanism::add_forces(System& system) {
-  reactions_.setZero();
-  for (std::size_t i = 0; i < blocks_.size(); ++i) {
-    const Body<Precise>& body = world_.bodies[i].given;
-    system.add_force(blocks_[i][0], in_double(body.mass * world_.settings.gravity));
-    system.add_force(blocks_[i][0], in_double(body.force));
-    system.add_force(blocks_[i][1], in_double(body.torque));
-  }
-  for (const Action& action : actions_) {
-    const Blocks blocks = blocks_of(action.a, action.b);
-    const Wrenches wrenches = wrenches_of(action);
-    for (std::size_t i = 0; i < blocks.size(); ++i)
-      system.add_force(blocks[i], in_double(wrenches[i]));
-  }
-}
-
-void Mechanism::add_stiffness(const Values& reactions, System& system) {
-  reactions_ = reactions;
-  for (const Action& action : actions_) {
-    const Blocks blocks = blocks_of(action.a, action.b);
-    const Wrenches before = wrenches_of(action);
-    for (std::size_t moved = 0; moved < blocks.size(); ++moved) {
-      if (blocks[moved] == kHeld) continue;
-      RigidBody<Precise>& body = world_.bodies[moved < 2 ? action.a : action.b];
-      const BodyState<Precise> unmoved = body;
-      for (std::size_t axis = 0; axis < 3; ++axis) {
-        const Vector<double> unit = Vector<double>::unit(axis);
-        displace(body, moved % 2 == 1, kNudge * unit);
-        const Wrenches after = wrenches_of(action);
-        static_cast<BodyState<Precise>&>(body) = unmoved;
-        for (std::size_t i = 0; i < blocks.size(); ++i) {
-          system.add_stiffness(
-              blocks[i], blocks[moved],
-              Matrix<double>::outer(in_double(before[i] - after[i]) / kNudge, unit));
-        }
-      }
-    }
-  }
-}
-
-JointState<Precise> Mechanism::joint_state(const Joint<Precise>& joint, std::size_t index) const {
-  const JointLayout layout = layout_of(joint.kind);
-  const Link& link = linkage_.links[linkage_.links.size() - joints_.size() + index];
-  const RowLaw<Precise>& offset = linkage_.gauges[2 * index + 1];
-  const Span<Precise> span = offset.span();
-  JointState<Precise> result;
-  linkage_.read(link, kEveryRow, [&](std::size_t i, const Reading<Precise>& j) {
-    const Precise force = force_of(i, j);
-    result.reaction_force += force * j.linear;
-    result.reaction_torque += force * (j.angular_b - cross(span.to.arm, j.linear));
-    if (i >= link.first + layout.equalities()) result.torque += force;
-  });
-  result.force = norm(result.reaction_force);
-  if (layout.has_angle()) {
-    result.angle = linkage_.gauges[2 * index].read(span).value;
-    result.counted_angle = coordinates_[rows_.size() + 2 * index];
-  }
-  if (layout.has_offset()) result.offset = offset.read(span).value;
-  return result;
-}
-
-State<Precise> Mechanism::state(const Values& reactions) {
-  reactions_ = reactions;
-  State<Precise> result = world_.state(0);
-  for (std::size_t i = 0; i < result.springs.size(); ++i)
-    result.springs[i].force = add_spring_forces(world_.springs[i]).tension();
-  for (std::size_t l = 0; l + joints_.size() < linkage_.links.size(); ++l) {
-    std::vector<Precise>& forces = result.row_forces.emplace_back();
-    std::vector<Precise>& angles = result.row_angles.emplace_back();
-    linkage_.read(linkage_.links[l], kEveryRow, [&](std::size_t i, const Reading<Precise>& j) {
-      forces.push_back(force_of(i, j));
-      angles.push_back(linkage_.rows[i].counts_turns() ? coordinate(i, j) : Precise());
-    });
-  }
-  for (std::size_t i = 0; i < joints_.size(); ++i)
-    result.joints.push_back(joint_state(joints_[i], i));
-  return result;
-}
-
-void Mechanism::describe(const Eigen::Ref<const Values>& shape, Mode& mode) const {
-  for (const auto& [moves, turns] : blocks_) {
-    mode.translations.push_back(block_of(shape, moves));
-    mode.rotations.push_back(block_of(shape, turns));
-  }
 }
 
 }  // namespace reference::statics

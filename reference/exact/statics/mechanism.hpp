@@ -19,6 +19,7 @@ class Mechanism {
   struct Pose {
     std::vector<BodyState<Precise>> bodies;
     std::vector<Precise> coordinates;
+    double progress;
   };
 
   Mechanism(const Model<Precise>& model, Layout& layout);
@@ -26,6 +27,19 @@ class Mechanism {
   /// The model's size, and at least 1 m.
   [[nodiscard]] double extent() const { return extent_; }
   [[nodiscard]] double stiffest_spring() const;
+
+  [[nodiscard]] const RigidBody<Precise>& body(std::size_t i) const { return world_.bodies[i]; }
+  /// How it moves, and how it turns.
+  [[nodiscard]] const std::array<Index, 2>& blocks_of(std::size_t i) const { return blocks_[i]; }
+  [[nodiscard]] Precise steady_value(const std::optional<std::size_t>& curve) const;
+
+  /// Shifts, and hard drives that start off their targets, go from their start at 0 to their steady
+  /// state at 1. A deformable that they lead must be taken along by degrees.
+  [[nodiscard]] double progress() const { return progress_; }
+  [[nodiscard]] bool is_driven() const;
+  void set_progress(double progress);
+  /// How far the curve of a shift has come.
+  [[nodiscard]] Precise change_of(std::size_t curve) const;
 
   [[nodiscard]] Pose pose() const;
   void restore(const Pose& pose);
@@ -35,7 +49,9 @@ class Mechanism {
   /// Breaks the spring that is most overloaded, if any is.
   bool break_a_spring();
 
-  [[nodiscard]] Sparse mass(Index size) const;
+  void add_mass(Entries& entries) const;
+  /// The diagonal of the mass matrix, were every body of unit mass.
+  [[nodiscard]] Values even_metric(Index size) const;
   [[nodiscard]] HardRows hard_rows(Index size) const;
   /// All but those of the hard rows.
   void add_forces(System& system);
@@ -61,6 +77,7 @@ class Mechanism {
     ModelPart owner;
     std::size_t link = 0;
     Precise target;
+    Precise gap;                 // that a hard drive starts with
     Precise speed;               // at which it aims
     std::optional<Index> place;  // among the hard rows
   };
@@ -84,7 +101,9 @@ class Mechanism {
   std::vector<Precise> coordinates_;  // of the rows and then the gauges, with their whole turns
   std::vector<Action> actions_;
   Values reactions_;
+  std::vector<Precise> starting_values_;  // of the curves
   double extent_ = 1;
+  double progress_ = 0;
 };
 
 }  // namespace reference::statics

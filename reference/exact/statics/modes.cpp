@@ -27,11 +27,8 @@ class ModeSearch {
         stiffness_(0.5 * (at.stiffness + Sparse(at.stiffness.transpose()))),
         projector_(structure.ledger()) {
     if (!at.hard.rows.empty())
-      Structure::prepare_projection(projector_, at.masses, holding_rows(at));
-    for (double shift = 0; !factorise(shift);) {
-      shift = std::max(10 * shift, 1e-12 * at.rates.minCoeff());
-      if (!std::isfinite(shift)) give_up();
-    }
+      Structure::prepare_projection(projector_, at.masses, at.holding_rows());
+    structure.factorise_definite(solver, at, 0);
   }
 
   Eigenpairs run(Index count, const std::function<void(const std::string&)>& progress) {
@@ -64,11 +61,6 @@ class ModeSearch {
     at_.rates.maxCoeff(&stiffest);
     throw NoEquilibrium(structure_.layout().blocks[stiffest / 3].owner,
                         "is so much stiffer than the lowest modes that they could not be found");
-  }
-
-  bool factorise(double shift) {
-    structure_.prepare(solver_, at_, holding_rows(at_), shift);
-    return solver_.factorise();
   }
 
   [[nodiscard]] double rate_of(const Values& mode) const {
@@ -154,19 +146,6 @@ class ModeSearch {
 };
 
 }  // namespace
-
-HardRows holding_rows(const Linearisation& at) {
-  HardRows hard = at.hard;
-  for (Index i = 0; i < at.reactions.size(); ++i) {
-    HardRow& row = hard.rows[i];
-    const double margin = 0x1p-40 * at.reactions.lpNorm<Eigen::Infinity>();
-    const bool holds = at.reactions[i] > row.lo + margin && at.reactions[i] < row.hi - margin;
-    row.hi = holds ? kUnlimited : 0;
-    row.lo = -row.hi;
-    row.error = 0;
-  }
-  return hard;
-}
 
 Eigenpairs lowest_modes(Structure& structure, const Linearisation& at, ConstrainedSolver& solver,
                         Index count, const std::function<void(const std::string&)>& progress) {

@@ -12,10 +12,6 @@ struct Eigenpairs {
   Columns vectors;
 };
 
-/// The hard rows that a small motion leaves at their targets, as equalities. The rest exert
-/// nothing.
-HardRows holding_rows(const Linearisation& at);
-
 /// The lowest of K x = λ M x, among the motions that the holding rows allow.
 Eigenpairs lowest_modes(Structure& structure, const Linearisation& at, ConstrainedSolver& solver,
                         Index count, const std::function<void(const std::string&)>& progress);

@@ -1,7 +1,8 @@
 #include "exact/statics/solid.hpp"
 
 #include <algorithm>
-#include <map>
+#include <span>
+#include <stdexcept>
 
 namespace reference::statics {
 
@@ -28,39 +29,58 @@ void Solid::for_each_point(const auto& visit) const {
   }
 }
 
+// Calls `visit(a, b, −∂f_a/∂u_b)`, for each part of the stiffness.
+void Solid::for_each_stiffness(const auto& visit) const {
+  for_each_point([&](const Point& point) {
+    const Tangent tangent = tangent_at(point);
+    for (std::size_t b = 0; b < interpolation_.nodes(); ++b) {
+      for (std::size_t a = 0; a < interpolation_.nodes(); ++a) {
+        visit(point.cell.nodes[a], point.cell.nodes[b],
+              tangent(point.volume * point.gradients[a], point.gradients[b]));
+      }
+    }
+  });
+  for (const PressedFace& face : faces_) face.for_each_stiffness(nodes_.displacements, visit);
+}
+
 Solid::Solid(const Model<Precise>& model, std::size_t index, const StaticsOptions& options,
-             Layout& layout)
-    : interpolation_{options.element} {
+             const Mechanism& mechanism, Layout& layout)
+    : interpolation_{options.element}, nodes_(model, index, mechanism, layout) {
   const Deformable<Precise>& body = model.deformables[index];
   const auto exact = Material<Precise>::of(body.youngs_modulus, body.poisson_ratio);
   material_ = {exact.mu.to_double(), exact.lambda.to_double()};
-  for (const Particle<Precise>& particle : body.particles) {
-    const Particle<Precise>& first = body.particles.front();
-    rest_.push_back(first.position + (particle.rest_position - first.rest_position));
-    shape.displacements.push_back(in_double(particle.position - rest_.back()));
-    blocks_.push_back(particle.pinned ? kHeld : layout.add({ModelPart::Kind::deformable, index}));
-  }
-  add_cells(body);
-  if (!interpolation_.is_linear()) add_edge_nodes(body, options, index, layout);
-
-  for (const Cell& cell : cells_) {
-    std::vector<Index> clique;
-    for (std::size_t a = 0; a < interpolation_.nodes(); ++a)
-      clique.push_back(blocks_[cell.nodes[a]]);
-    layout.couple(clique, std::ranges::count(clique, kHeld) > 0);
-  }
-  const Vector<double> gravity = in_double(model.settings.gravity);
-  loads_.resize(blocks_.size());
-  for_each_mass(
-      [&](std::size_t node, std::size_t, double mass) { loads_[node] += mass * gravity; });
+  const std::vector<double> masses = add_cells(body);
+  const Middles middles = add_middles(options, index, layout);
+  for (const Cell& cell : cells_)
+    nodes_.couple(std::span(cell.nodes).first(interpolation_.nodes()), layout);
   for_each_point([&](const Point& point) {
-    shape.swells.push_back(Strain{gradient(point, shape.displacements)}.swell);
+    stresses_.push_back({material_.lambda * Strain{gradient(point, nodes_.displacements)}.swell});
   });
+
+  loads_.resize(nodes_.size());
+  Field accelerations(masses.size(), in_double(model.settings.gravity));
+  for (const SoftLoad<Precise>& load : model.soft_loads) {
+    if (load.deformable != index) continue;
+    const Precise scale = mechanism.steady_value(load.curve);
+    for (const Triangle& corners : load.faces) {
+      faces_.push_back(face_of(corners, middles));
+      faces_.back().pressure = (scale * load.pressure).to_double();
+      nodes_.couple(faces_.back().nodes, layout);
+    }
+    const Vector<double> force = in_double(scale * load.force);
+    std::vector<double> shares(masses.size());
+    for (const auto& [particle, share] : load.shares) shares[particle] += share.to_double();
+    if (add_traction(force, shares, body.surface_triangles, middles)) continue;
+    for (std::size_t i = 0; i < masses.size(); ++i) {
+      if (shares[i] != 0) accelerations[i] += shares[i] / masses[i] * force;
+    }
+  }
+  add_weight(std::move(accelerations), middles);
 }
 
 // A consistent mass needs a density. Where the particles' masses are given instead, each is shared
 // among its tetrahedra by volume.
-void Solid::add_cells(const Deformable<Precise>& body) {
+std::vector<double> Solid::add_cells(const Deformable<Precise>& body) {
   std::vector<double> volumes(body.particles.size());
   for (const Tetrahedron& corners : body.tetrahedra) {
     const Element<Precise> element(body, corners);
@@ -75,7 +95,8 @@ void Solid::add_cells(const Deformable<Precise>& body) {
     point_masses_.push_back(body.density ? body.density->to_double() * volume / 4
                                          : body.mass_per_particle->to_double());
   }
-  if (interpolation_.is_linear()) return;
+  std::vector<double> lumped = point_masses_;
+  if (interpolation_.is_linear()) return lumped;
   for (Cell& cell : cells_) {
     for (std::size_t a = 0; a < 4; ++a)
       cell.mass += point_masses_[cell.nodes[a]] * cell.volume / volumes[cell.nodes[a]];
@@ -83,30 +104,78 @@ void Solid::add_cells(const Deformable<Precise>& body) {
   for (std::size_t node = 0; node < volumes.size(); ++node) {
     if (volumes[node] > 0) point_masses_[node] = 0;
   }
+  return lumped;
 }
 
-void Solid::add_edge_nodes(const Deformable<Precise>& body, const StaticsOptions& options,
-                           std::size_t index, Layout& layout) {
-  std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> middles;
+Solid::Middles Solid::add_middles(const StaticsOptions& options, std::size_t index,
+                                  Layout& layout) {
+  Middles middles;
   for (Cell& cell : cells_) {
-    for (std::size_t edge = 0; edge < kEdges.size(); ++edge) {
+    for (std::size_t edge = 0; 4 + edge < interpolation_.nodes(); ++edge) {
       const auto [a, b] = std::minmax(cell.nodes[kEdges[edge][0]], cell.nodes[kEdges[edge][1]]);
       const auto [middle, is_new] =
-          middles.try_emplace({a, b}, static_cast<std::uint32_t>(blocks_.size()));
+          middles.try_emplace({a, b}, static_cast<std::uint32_t>(nodes_.size()));
       cell.nodes[4 + edge] = middle->second;
       if (!is_new) continue;
-      const bool is_pinned = options.pins_edge
-                                 ? options.pins_edge(index, a, b)
-                                 : body.particles[a].pinned && body.particles[b].pinned;
-      blocks_.push_back(is_pinned ? kHeld : layout.add({ModelPart::Kind::deformable, index}));
-      edges_.push_back({a, b});
-      shape.displacements.push_back(0.5 * (shape.displacements[a] + shape.displacements[b]));
+      const bool has_a_pin = nodes_.is_pinned(a) || nodes_.is_pinned(b);
+      const bool is_pinned = options.pins_edge ? has_a_pin && options.pins_edge(index, a, b)
+                                               : nodes_.is_pinned(a) && nodes_.is_pinned(b);
+      nodes_.add_middle(a, b, is_pinned, layout);
     }
   }
+  return middles;
+}
+
+PressedFace Solid::face_of(const Triangle& corners, const Middles& middles) const {
+  const auto edge = [&](std::size_t a) {
+    return in_double(nodes_.rest(corners[a]) - nodes_.rest(corners[0]));
+  };
+  PressedFace face{{corners.begin(), corners.end()}, {edge(1), edge(2)}};
+  for (std::size_t a = 0; a < 3 && !interpolation_.is_linear(); ++a) {
+    const auto middle = middles.find(std::minmax(corners[a], corners[(a + 1) % 3]));
+    if (middle == middles.end()) throw std::invalid_argument("a loaded face is no tetrahedron's");
+    face.nodes.push_back(middle->second);
+  }
+  return face;
+}
+
+// Shares that go by area are an even traction, which a six-node face takes at its middles alone. On
+// its corners it would dent the face. Returns whether the shares are such.
+bool Solid::add_traction(const Vector<double>& force, const std::vector<double>& shares,
+                         const std::vector<Triangle>& surface, const Middles& middles) {
+  if (interpolation_.is_linear()) return false;
+  std::vector<double> areas(nodes_.size());
+  double total = 0;
+  for (const Triangle& corners : surface) {
+    if (std::ranges::any_of(corners, [&](std::uint32_t i) { return shares[i] == 0; })) continue;
+    const PressedFace face = face_of(corners, middles);
+    const double area = norm(cross(face.rest_edges[0], face.rest_edges[1]));
+    for (const std::uint32_t node : face.nodes) areas[node] += area / 3;
+    total += area;
+  }
+  for (std::size_t i = 0; i < shares.size(); ++i) {
+    if (total == 0 || std::abs(areas[i] / total - shares[i]) > 1e-9 * shares[i]) return false;
+  }
+  for (std::size_t i = shares.size(); i < areas.size(); ++i) loads_[i] += areas[i] / total * force;
+  return true;
+}
+
+// Gravity, and any force that goes by mass, is an acceleration that is linear in each tetrahedron.
+void Solid::add_weight(Field accelerations, const Middles& middles) {
+  accelerations.resize(nodes_.size());
+  for (const auto& [ends, middle] : middles)
+    accelerations[middle] = 0.5 * (accelerations[ends.first] + accelerations[ends.second]);
+  for_each_mass(
+      [&](std::size_t a, std::size_t b, double mass) { loads_[a] += mass * accelerations[b]; });
+}
+
+void Solid::restore(const Shape& shape) {
+  nodes_.displacements = shape.displacements;
+  stresses_ = shape.stresses;
 }
 
 // The gradients sum to zero, so the first node's value may be taken from all, which rounds less.
-Matrix<double> Solid::gradient(const Point& point, const std::vector<Vector<double>>& field) const {
+Matrix<double> Solid::gradient(const Point& point, const Field& field) const {
   const auto& nodes = point.cell.nodes;
   Matrix<double> sum;
   for (std::size_t a = 1; a < interpolation_.nodes(); ++a)
@@ -114,116 +183,108 @@ Matrix<double> Solid::gradient(const Point& point, const std::vector<Vector<doub
   return sum;
 }
 
-std::vector<Vector<double>> Solid::at_nodes(const Eigen::Ref<const Values>& v) const {
-  std::vector<Vector<double>> field;
-  field.reserve(blocks_.size());
-  for (const Index block : blocks_) field.push_back(block_of(v, block));
-  return field;
+Tangent Solid::tangent_at(const Point& point) const {
+  return {Strain{gradient(point, nodes_.displacements)}, material_, stresses_[point.index]};
 }
 
-std::vector<Vector<double>> Solid::at_particles(const Eigen::Ref<const Values>& v) const {
-  std::vector<Vector<double>> field = at_nodes(v);
-  field.resize(rest_.size());
-  return field;
-}
-
-void Solid::add_mass(Entries& entries) const {
+void Solid::add_mass(bool of_free_nodes, Entries& entries) const {
+  if (!of_free_nodes && !nodes_.are_led()) return;
   for_each_mass([&](std::size_t a, std::size_t b, double mass) {
-    if (blocks_[a] == kHeld || blocks_[b] == kHeld) return;
-    for (Index axis = 0; axis < 3; ++axis)
-      entries.emplace_back(3 * blocks_[a] + axis, 3 * blocks_[b] + axis, mass);
+    if ((nodes_.is_free(a) && nodes_.is_free(b)) != of_free_nodes) return;
+    nodes_.spread(a, b, mass * Matrix<double>::identity(),
+                  [&](Index row, Index column, const Matrix<double>& value) {
+                    for (Index i = 0; i < 3; ++i) {
+                      const Vector<double>& line = i == 0 ? value.x : i == 1 ? value.y : value.z;
+                      for (Index j = 0; j < 3; ++j) {
+                        if (line[j] != 0)
+                          entries.emplace_back(3 * row + i, 3 * column + j, line[j]);
+                      }
+                    }
+                  });
   });
 }
 
-std::vector<Vector<double>> Solid::elastic_forces() const {
-  std::vector<Vector<double>> forces(blocks_.size());
+Field Solid::forces(bool as_foreseen) const {
+  Field sum = loads_;
+  for (const PressedFace& face : faces_) face.add_forces(nodes_.displacements, sum);
   for_each_point([&](const Point& point) {
+    const Matrix<double> h = gradient(point, nodes_.displacements);
+    const std::optional<Matrix<double>>& second = stresses_[point.index].second;
     const Matrix<double> stress =
-        point.volume * Strain{gradient(point, shape.displacements)}.stress(material_);
+        point.volume *
+        (as_foreseen && second ? *second + h * *second : Strain{h}.stress(material_));
     for (std::size_t a = 0; a < interpolation_.nodes(); ++a)
-      forces[point.cell.nodes[a]] -= stress * point.gradients[a];
+      sum[point.cell.nodes[a]] -= stress * point.gradients[a];
   });
-  return forces;
+  return sum;
 }
 
 void Solid::add_to(System& system) const {
-  const std::vector<Vector<double>> forces = elastic_forces();
-  for (std::size_t node = 0; node < blocks_.size(); ++node) {
-    system.add_force(blocks_[node], loads_[node]);
-    system.add_force(blocks_[node], forces[node]);
+  const Field sum = forces();
+  for (std::size_t node = 0; node < sum.size(); ++node) {
+    // Apart, so that the sizes of both count.
+    nodes_.add_force(node, loads_[node], system);
+    nodes_.add_force(node, sum[node] - loads_[node], system);
   }
-  for_each_point([&](const Point& point) {
-    const Strain strain{gradient(point, shape.displacements)};
-    const double pressure = material_.lambda * shape.swells[point.index];
-    for (std::size_t b = 0; b < interpolation_.nodes(); ++b) {
-      for (std::size_t a = 0; a < interpolation_.nodes(); ++a) {
-        system.add_stiffness(blocks_[point.cell.nodes[a]], blocks_[point.cell.nodes[b]],
-                             strain.tangent(material_, pressure, point.volume * point.gradients[a],
-                                            point.gradients[b]));
-      }
-    }
+  const Field foreseen = nodes_.are_led() ? forces(/*as_foreseen=*/true) : Field();
+  for (std::size_t node = 0; node < foreseen.size(); ++node)
+    nodes_.add_leverage(node, foreseen[node], system);
+  for_each_stiffness([&](std::size_t a, std::size_t b, const Matrix<double>& part) {
+    nodes_.spread(a, b, part, [&](Index row, Index column, const Matrix<double>& value) {
+      system.add_stiffness(row, column, value);
+    });
   });
 }
 
-// A pinned neighbour's displacement is rounded too, so every node gets the largest.
-void Solid::add_reach(Values& reach) const {
-  double largest = 0;
-  for (const Vector<double>& moved : shape.displacements) largest = std::max(largest, norm(moved));
-  for (const Index block : blocks_) {
-    if (block != kHeld) reach.segment<3>(3 * block) = reach.segment<3>(3 * block).cwiseMax(largest);
-  }
+void Solid::add_foreseen_excess(System& system) const {
+  const Field actual = forces();
+  const Field foreseen = forces(/*as_foreseen=*/true);
+  for (std::size_t node = 0; node < actual.size(); ++node)
+    nodes_.add_force(node, foreseen[node] - actual[node], system);
 }
 
-double Solid::size_of(const Values& step) const {
-  const std::vector<Vector<double>> field = at_nodes(step);
+void Solid::add_response(const Field& motion, System& system) const {
+  Field sum(nodes_.size());
+  for_each_stiffness([&](std::size_t a, std::size_t b, const Matrix<double>& part) {
+    sum[a] -= part * motion[b];
+  });
+  for (std::size_t node = 0; node < sum.size(); ++node) nodes_.add_force(node, sum[node], system);
+}
+
+double Solid::size_of(const Field& motion) const {
   double largest = 0;
   for_each_point([&](const Point& point) {
-    const Matrix<double> change = gradient(point, field);
+    const Matrix<double> change = gradient(point, motion);
     largest = std::max(largest, contracted(change, change) / 2);
   });
   return std::sqrt(largest);
 }
 
-void Solid::move(const Values& step) {
-  const std::vector<Vector<double>> field = at_nodes(step);
+void Solid::move(const Field& motion) {
   for_each_point([&](const Point& point) {
-    const Strain strain{gradient(point, shape.displacements)};
-    shape.swells[point.index] = strain.swell + contracted(strain.cofactor, gradient(point, field));
+    stresses_[point.index] = tangent_at(point).after(gradient(point, motion));
   });
-  for (std::size_t node = 0; node < field.size(); ++node) shape.displacements[node] += field[node];
+  for (std::size_t node = 0; node < motion.size(); ++node)
+    nodes_.displacements[node] += motion[node];
 }
 
-std::vector<ParticleState<Precise>> Solid::particles() const {
-  std::vector<ParticleState<Precise>> result;
-  result.reserve(rest_.size());
-  for (std::size_t i = 0; i < rest_.size(); ++i)
-    result.push_back({.position = rest_[i] + in_precise(shape.displacements[i])});
-  return result;
+void Solid::follow_pins() {
+  const Field lags = nodes_.lags();
+  for (std::size_t node = 0; node < lags.size(); ++node) nodes_.displacements[node] += lags[node];
 }
 
-SolidAtRest Solid::report() const {
-  SolidAtRest result{.pin_forces = std::vector<Vector<double>>(rest_.size())};
+SolidAtRest Solid::report(std::vector<PinState<Precise>>& pins) const {
+  SolidAtRest result;
   double rounding = 0;
   for_each_point([&](const Point& point) {
-    const Strain strain{gradient(point, shape.displacements)};
+    const Strain strain{gradient(point, nodes_.displacements)};
     result.strain_energy += point.volume * strain.energy(material_);
     result.volume += point.volume * (1 + strain.swell);
     result.gradients.push_back(strain.h);
     rounding += point.volume * material_.mu * (0x1p-50 * contracted(strain.h, strain.h) + 0x1p-90);
   });
   if (std::abs(result.strain_energy) <= rounding) result.strain_energy = 0;
-
-  const std::vector<Vector<double>> forces = elastic_forces();
-  for (std::size_t node = 0; node < blocks_.size(); ++node) {
-    if (blocks_[node] != kHeld) continue;
-    const Vector<double> support = -(forces[node] + loads_[node]);
-    if (node < rest_.size()) {
-      result.pin_forces[node] += support;
-    } else {
-      for (const std::uint32_t end : edges_[node - rest_.size()])
-        result.pin_forces[end] += 0.5 * support;
-    }
-  }
+  nodes_.report(forces(), pins);
   return result;
 }
 

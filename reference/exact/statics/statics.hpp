@@ -32,7 +32,8 @@ struct SolveCost {
 
 struct StaticsOptions {
   ElementKind element = ElementKind::linear;
-  /// Whether the middle of the edge between two particles is pinned. By default, if both are.
+  /// Whether the middle of the edge between two particles is pinned, given that one of them is. By
+  /// default, if both are.
   std::function<bool(std::size_t deformable, std::uint32_t a, std::uint32_t b)> pins_edge;
   /// Whether what nothing holds may fall freely, and find its shape as it falls.
   bool allows_free_fall = false;
@@ -76,8 +77,6 @@ struct SolidAtRest {
   double volume = 0;
   /// F − I at each tetrahedron's integration points in turn, which weigh the same.
   std::vector<Matrix<double>> gradients;
-  /// What the pins exert at each particle, with half of what they exert on its edges' middles.
-  std::vector<Vector<double>> pin_forces;
 };
 
 struct Rest {

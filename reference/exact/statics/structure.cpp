@@ -11,9 +11,6 @@ constexpr double kRowStiffening = 1e4;
 constexpr double kProjectionStiffening = 1e10;
 // Of a diagonal entry: enough that rounding cannot make a neutral motion look unstable.
 constexpr double kGuard = 1e-14;
-// What assembling the stiffness and solving with it are worth, beside the factor.
-constexpr double kOperationsAnEntry = 200;
-
 // The stiffness, the mass and the sums that are made of them are in memory together.
 double bytes_of_matrices(const Layout& layout) {
   constexpr double kCopies = 6;
@@ -48,17 +45,32 @@ double opening(const HardRow& row) {
 
 }  // namespace
 
+HardRows Linearisation::holding_rows() const {
+  HardRows held = hard;
+  for (Index i = 0; i < reactions.size(); ++i) {
+    HardRow& row = held.rows[i];
+    const double margin = 0x1p-40 * reactions.lpNorm<Eigen::Infinity>();
+    const bool holds = reactions[i] > row.lo + margin && reactions[i] < row.hi - margin;
+    row.hi = holds ? kUnlimited : 0;
+    row.lo = -row.hi;
+    row.error = 0;
+  }
+  return held;
+}
+
 Structure::Structure(const Model<Precise>& model, const StaticsOptions& options)
     : mechanism_(model, layout_), ledger_{options.budget} {
   for (std::size_t i = 0; i < model.deformables.size(); ++i)
-    solids_.emplace_back(model, i, options, layout_);
+    solids_.emplace_back(model, i, options, mechanism_, layout_);
+  if (!mechanism_.is_driven() || std::ranges::none_of(solids_, &Solid::is_led))
+    mechanism_.set_progress(1);
   islands_ = layout_.islands();
   is_supported_.resize(islands_.size());
-  has_body_.resize(islands_.size());
+  of_bodies_ = Values::Zero(layout_.size());
   for (std::size_t block = 0; block < islands_.size(); ++block) {
     if (layout_.blocks[block].is_supported) is_supported_[islands_[block]] = true;
     if (layout_.blocks[block].owner.kind == ModelPart::Kind::body)
-      has_body_[islands_[block]] = true;
+      of_bodies_.segment<3>(3 * static_cast<Index>(block)).setOnes();
   }
   for (const Index island : islands_) {
     if (!is_supported_[island] && !options.allows_free_fall)
@@ -67,21 +79,23 @@ Structure::Structure(const Model<Precise>& model, const StaticsOptions& options)
 
   ledger_.charge({bytes_of_matrices(layout_), 0});
   travel_ = reach_ = Values::Zero(layout_.size());
+  for (const Solid& solid : solids_) solid.nodes().add_reach(reach_);
+  starting_reach_ = reach_;
   Entries entries;
-  for (const Solid& solid : solids_) solid.add_mass(entries);
-  solid_mass_.resize(layout_.size(), layout_.size());
-  solid_mass_.setFromTriplets(entries.begin(), entries.end());
+  for (const Solid& solid : solids_) solid.add_mass(true, entries);
+  free_mass_.resize(layout_.size(), layout_.size());
+  free_mass_.setFromTriplets(entries.begin(), entries.end());
 }
 
 Structure::Pose Structure::pose() const {
   Pose result{.mechanism = mechanism_.pose(), .travel = travel_};
-  for (const Solid& solid : solids_) result.solids.push_back(solid.shape);
+  for (const Solid& solid : solids_) result.solids.push_back(solid.shape());
   return result;
 }
 
 void Structure::restore(const Pose& pose) {
   mechanism_.restore(pose.mechanism);
-  for (std::size_t i = 0; i < solids_.size(); ++i) solids_[i].shape = pose.solids[i];
+  for (std::size_t i = 0; i < solids_.size(); ++i) solids_[i].restore(pose.solids[i]);
   travel_ = pose.travel;
 }
 
@@ -95,36 +109,90 @@ Index Structure::runaway() const {
 double Structure::size_of(const Values& step) const {
   const double span = 4 * (mechanism_.extent() + travel_.lpNorm<Eigen::Infinity>());
   double size = std::max(mechanism_.size_of(step), step.lpNorm<Eigen::Infinity>() / span);
-  for (const Solid& solid : solids_) size = std::max(size, solid.size_of(step));
+  for (const Solid& solid : solids_)
+    size = std::max(size, solid.size_of(solid.nodes().motion(step)));
   return size;
 }
 
 void Structure::move(const Values& step) {
+  for (Solid& solid : solids_) solid.move(solid.nodes().motion(step));
   mechanism_.move(step);
-  for (Solid& solid : solids_) solid.move(step);
   travel_ += step;
 }
 
-Sparse Structure::mass() const { return solid_mass_ + mechanism_.mass(layout_.size()); }
+Sparse Structure::mass() const {
+  Entries entries;
+  mechanism_.add_mass(entries);
+  for (const Solid& solid : solids_) solid.add_mass(false, entries);
+  Sparse turning(layout_.size(), layout_.size());
+  turning.setFromTriplets(entries.begin(), entries.end());
+  return free_mass_ + turning;
+}
 
-std::optional<ModelPart> Structure::close_joints() {
+// Every body counts alike here. By their masses, the light links of a taut chain would thrash about
+// before its heavy end gave way.
+std::optional<ModelPart> Structure::close_mechanism() {
   constexpr int kMostSteps = 400;
-  constexpr double kLargestTurn = 0.5;
   for (int steps = 0;; ++steps) {
-    const HardRows gaps = as_gaps(mechanism_.hard_rows(layout_.size()));
+    HardRows gaps = as_gaps(mechanism_.hard_rows(layout_.size()));
     const auto widest = std::ranges::max_element(gaps.rows, {}, opening);
     if (widest == gaps.rows.end() || opening(*widest) <= kTouching / 16) return std::nullopt;
-    prepare_projection(projector_, mass().diagonal(), gaps);
+    const Values metric = mechanism_.even_metric(layout_.size());
+    gaps.weigh(metric);
+    prepare_projection(projector_, metric, gaps);
     const auto closing = projector_.solve(Values::Zero(layout_.size()));
     const bool is_stuck =
         !closing || steps == kMostSteps ||
         (gaps.jacobian * closing->x).lpNorm<Eigen::Infinity>() < 1e-6 * opening(*widest);
     if (is_stuck)
       return opening(*widest) <= kTouching ? std::nullopt : std::optional(widest->owner);
-    const Values step = closing->x * std::min(1.0, kLargestTurn / mechanism_.size_of(closing->x));
+    const Values step = closing->x * std::min(1.0, kLargestStep / mechanism_.size_of(closing->x));
     mechanism_.move(step);
     travel_ += step;
   }
+}
+
+std::optional<ModelPart> Structure::close_joints() {
+  const std::optional<ModelPart> open = close_mechanism();
+  for (Solid& solid : solids_) solid.follow_pins();
+  return open;
+}
+
+bool Structure::try_driving(double progress, const Linearisation& at, ConstrainedSolver& solver) {
+  mechanism_.set_progress(progress);
+  if (close_mechanism()) return false;
+  System response{.force = Values::Zero(layout_.size()), .force_size = at.force_size};
+  std::vector<Field> motions;
+  for (const Solid& solid : solids_)
+    solid.add_response(motions.emplace_back(solid.nodes().lags()), response);
+  const Values step = layout_.size() == 0 ? Values() : Values(solver.approximate(response.force));
+  for (std::size_t i = 0; i < solids_.size(); ++i) {
+    const Field motion = solids_[i].nodes().motion(step);
+    for (std::size_t node = 0; node < motion.size(); ++node) motions[i][node] += motion[node];
+    const bool can_follow =
+        layout_.size() == 0 || solids_[i].size_of(motions[i]) <= kLargestStep / 2;
+    if (!can_follow) return false;
+  }
+  if (mechanism_.size_of(step) > kLargestStep / 2) return false;
+  for (std::size_t i = 0; i < solids_.size(); ++i) solids_[i].move(motions[i]);
+  mechanism_.move(step);
+  travel_ += step;
+  return !close_joints();
+}
+
+void Structure::drive_on(const Linearisation& at, ConstrainedSolver& solver) {
+  constexpr double kLeastProgress = 1e-4;
+  if (layout_.size() > 0) factorise_definite(solver, at, 1e-10 * at.rates.minCoeff());
+  const Pose start = pose();
+  const double done = mechanism_.progress();
+  for (double more = 1 - done; more >= std::min(kLeastProgress, 1 - done); more /= 2) {
+    if (try_driving(more == 1 - done ? 1 : done + more, at, solver)) return;
+    restore(start);
+  }
+  const auto led = std::ranges::find_if(solids_, &Solid::is_led);
+  throw NoEquilibrium(
+      {ModelPart::Kind::deformable, static_cast<std::size_t>(led - solids_.begin())},
+      "cannot be taken to where its pins end up");
 }
 
 Values Structure::largest_of_island(const Values& values) const {
@@ -136,95 +204,25 @@ Values Structure::largest_of_island(const Values& values) const {
   return result;
 }
 
-// An island that nothing holds is seen from its centre of mass.
-void Structure::fall_freely(Linearisation& at) const {
-  const auto falls = [&](Index i) {
-    return !is_supported_[islands_[i / 3]] && !layout_.blocks[i / 3].is_turn;
-  };
-  const auto total_of = [&](Index i) { return 3 * islands_[i / 3] + i % 3; };
-  const Values shares = at.mass * Values::Ones(layout_.size());
-  Values forces = Values::Zero(layout_.size());
-  Values masses = Values::Zero(layout_.size());
-  for (Index i = 0; i < layout_.size(); ++i) {
-    if (!falls(i)) continue;
-    forces[total_of(i)] += at.force[i];
-    masses[total_of(i)] += shares[i];
-  }
-  for (Index i = 0; i < layout_.size(); ++i) {
-    if (falls(i)) at.force[i] -= shares[i] * forces[total_of(i)] / masses[total_of(i)];
-  }
-}
-
-// The reactions are those with which the structure would start to move from rest.
-void Structure::add_reactions(Linearisation& at) {
-  at.reactions = Values::Zero(std::ssize(at.hard.rows));
-  if (at.hard.rows.empty()) return;
-  HardRows at_rest = at.hard;
-  for (HardRow& row : at_rest.rows) {
-    if (row.error > kTouching && std::isfinite(row.lo)) row.hi = row.lo;
-    if (row.error < -kTouching && std::isfinite(row.hi)) row.lo = row.hi;
-    row.error = 0;
-  }
-  prepare_projection(projector_, at.masses, std::move(at_rest));
-  if (const auto start = projector_.solve(at.force)) at.reactions = start->lambda;
-  at.force += at.hard.jacobian.transpose() * at.reactions;
-  at.force_size += at.hard.jacobian.transpose().cwiseAbs() * at.reactions.cwiseAbs();
-}
-
-// Joints pass stiffness from body to body, so a mechanism has one rate throughout. Before anything
-// resists its loads, that is the rate of a pendulum of the model's size.
-void Structure::measure(Linearisation& at) {
-  const Values weights = at.masses.cwiseSqrt().cwiseInverse();
-  at.rates = weights.cwiseProduct(at.stiffness.cwiseAbs() * weights);
-  const Values loads = largest_of_island(weights.cwiseProduct(at.force_size));
-  Values swings = Values::Zero(layout_.size());
-  for (Index i = 0; i < layout_.size(); ++i) {
-    const bool is_turn = layout_.blocks[i / 3].is_turn;
-    swings[i] = loads[i] * weights[i] / (is_turn ? 1 : mechanism_.extent());
-    reach_[i] = std::max(reach_[i], is_turn ? 1 : std::abs(travel_[i]));
-  }
-  const Values shared = largest_of_island(at.rates.cwiseMax(swings));
-  for (Index i = 0; i < layout_.size(); ++i) {
-    if (has_body_[islands_[i / 3]] || at.rates[i] == 0) at.rates[i] = shared[i] > 0 ? shared[i] : 1;
-  }
-
-  for (const Solid& solid : solids_) solid.add_reach(reach_);
-  const Values terms =
-      largest_of_island(weights.cwiseProduct(at.force_size + at.stiffness.cwiseAbs() * reach_));
-  for (Index i = 0; i < layout_.size(); ++i) {
-    const double share = at.force[i] == 0 ? 0 : weights[i] * std::abs(at.force[i]) / terms[i];
-    if (share <= at.imbalance) continue;
-    at.imbalance = std::isfinite(share) ? share : kUnlimited;
-    at.worst_block = i / 3;
-  }
-}
-
-Linearisation Structure::linearise() {
-  Linearisation at;
-  at.force = at.force_size = Values::Zero(layout_.size());
-  layout_.pattern().swap(at.stiffness);
-  ledger_.charge({0, kOperationsAnEntry * static_cast<double>(at.stiffness.nonZeros())});
-  at.mass = mass();
-  at.masses = at.mass.diagonal();
-  at.hard = mechanism_.hard_rows(layout_.size());
-  for (const Solid& solid : solids_) solid.add_to(at);
-  mechanism_.add_forces(at);
-  fall_freely(at);
-  add_reactions(at);
-  mechanism_.add_stiffness(at.reactions, at);
-  measure(at);
-  return at;
-}
-
 void Structure::prepare(ConstrainedSolver& solver, const Linearisation& at, HardRows rows,
                         double shift, bool keeps_factor) const {
   const Values row_rates = kRowStiffening * (at.rates.array() + shift);
   const Values is_jointed =
       largest_of_island(rows.jacobian.transpose().cwiseAbs() * Values::Ones(std::ssize(rows.rows)));
-  const Values stiffest = (is_jointed.array() > 0).select(row_rates, at.rates);
+  const Values stiffest =
+      (is_jointed.cwiseProduct(of_bodies_).array() > 0).select(row_rates, at.rates);
   Values penalties = penalties_of(rows, row_rates);
   solver.set(at.stiffness + shift * at.mass, kGuard * stiffest.cwiseProduct(at.masses),
              std::move(rows), std::move(penalties), keeps_factor);
+}
+
+void Structure::factorise_definite(ConstrainedSolver& solver, const Linearisation& at,
+                                   double shift) const {
+  for (; std::isfinite(shift); shift = std::max(10 * shift, 1e-12 * at.rates.minCoeff())) {
+    prepare(solver, at, at.holding_rows(), shift);
+    if (solver.factorise()) return;
+  }
+  throw NoEquilibrium(layout_.blocks[at.worst_block].owner, "has a stiffness that is out of range");
 }
 
 void Structure::prepare_projection(ConstrainedSolver& solver, const Values& masses, HardRows rows) {

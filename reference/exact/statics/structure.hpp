@@ -20,6 +20,10 @@ struct Linearisation : System {
   /// The force that is out of balance, as a share of the terms that it is the sum of.
   double imbalance = 0;
   Index worst_block = 0;  ///< where that is largest
+
+  /// The hard rows that a small motion leaves at their targets, as equalities. The rest exert
+  /// nothing.
+  [[nodiscard]] HardRows holding_rows() const;
 };
 
 /// A model's bodies and deformables, under one numbering of the unknowns.
@@ -32,6 +36,8 @@ class Structure {
   };
 
   Structure(const Model<Precise>& model, const StaticsOptions& options);
+  Structure(const Structure&) = delete;
+  Structure& operator=(const Structure&) = delete;
 
   [[nodiscard]] const Layout& layout() const { return layout_; }
   [[nodiscard]] Ledger& ledger() { return ledger_; }
@@ -39,6 +45,8 @@ class Structure {
   [[nodiscard]] const Mechanism& mechanism() const { return mechanism_; }
   [[nodiscard]] const std::vector<Solid>& solids() const { return solids_; }
   [[nodiscard]] const Values& travel() const { return travel_; }
+  /// How far from its rest shape each deformable starts.
+  [[nodiscard]] const Values& starting_reach() const { return starting_reach_; }
   /// A block that has gone so far that nothing can be holding it, or kHeld.
   [[nodiscard]] Index runaway() const;
 
@@ -50,20 +58,30 @@ class Structure {
   /// Moves the bodies as little as closes the joints. Returns a row that stays open, if any does.
   std::optional<ModelPart> close_joints();
 
+  /// Takes the shifts and the drives further from an equilibrium, and moves the rest as it
+  /// foresees.
+  void drive_on(const Linearisation& at, ConstrainedSolver& solver);
+
   [[nodiscard]] Linearisation linearise();
 
   /// Readies `solver` for K + shift · M, with those of the hard rows.
   void prepare(ConstrainedSolver& solver, const Linearisation& at, HardRows rows, double shift,
                bool keeps_factor = false) const;
-  /// The same for the diagonal of M alone, which projects onto the motions that the rows allow.
+  /// Factorises that with the holding rows, and about the least shift from `shift` up that makes it
+  /// positive definite.
+  void factorise_definite(ConstrainedSolver& solver, const Linearisation& at, double shift) const;
+  /// Readies it for the diagonal of M alone, which projects onto the motions that the rows allow.
   static void prepare_projection(ConstrainedSolver& solver, const Values& masses, HardRows rows);
 
  private:
   [[nodiscard]] Sparse mass() const;
+  std::optional<ModelPart> close_mechanism();
+  bool try_driving(double progress, const Linearisation& at, ConstrainedSolver& solver);
   /// Each unknown's value becomes the largest of its island.
   [[nodiscard]] Values largest_of_island(const Values& values) const;
   void fall_freely(Linearisation& at) const;
-  void add_reactions(Linearisation& at);
+  [[nodiscard]] Values reactions_to(const Values& force, const Linearisation& at);
+  [[nodiscard]] Values foreseen_reactions(const Linearisation& at);
   void measure(Linearisation& at);
 
   Layout layout_;
@@ -71,10 +89,11 @@ class Structure {
   std::vector<Solid> solids_;
   std::vector<Index> islands_;
   std::vector<bool> is_supported_;  // by island
-  std::vector<bool> has_body_;      // by island
+  Values of_bodies_;                // 1 for a body's unknowns, and 0 for a node's
   Ledger ledger_;
-  Sparse solid_mass_;
+  Sparse free_mass_;  // between nodes that are not pinned
   Values travel_;
+  Values starting_reach_;
   Values reach_;  // the most that each unknown has been, against which it is rounded
   ConstrainedSolver projector_{ledger_};
 };

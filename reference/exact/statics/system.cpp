@@ -51,6 +51,13 @@ std::vector<Index> Layout::islands() const {
   return island;
 }
 
+void HardRows::weigh(const Values& masses) {
+  const Values inverse_masses = jacobian.cwiseAbs2() * masses.cwiseInverse();
+  for (Index i = 0; i < inverse_masses.size(); ++i) {
+    if (inverse_masses[i] > 0) rows[i].inverse_mass = inverse_masses[i];
+  }
+}
+
 void System::add_force(Index block, const Vector<double>& value) {
   if (block == kHeld) return;
   force.segment<3>(3 * block) += Eigen::Vector3d(value.x, value.y, value.z);

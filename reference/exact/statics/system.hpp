@@ -22,6 +22,9 @@ using Columns = Eigen::MatrixXd;
 inline constexpr Index kHeld = -1;
 inline constexpr double kUnlimited = std::numeric_limits<double>::infinity();
 
+/// The most that one step may turn or strain anything.
+inline constexpr double kLargestStep = 0.5;
+
 inline constexpr const char* kUnheld = "has no equilibrium, because nothing holds it";
 
 inline Vector<double> block_of(const Eigen::Ref<const Values>& values, Index block) {
@@ -82,6 +85,9 @@ struct HardRow {
 struct HardRows {
   std::vector<HardRow> rows;
   Sparse jacobian;
+
+  /// Takes the rows' inverse masses from a diagonal mass matrix.
+  void weigh(const Values& masses);
 };
 
 struct System {

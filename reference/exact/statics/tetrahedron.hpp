@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cmath>
+#include <optional>
 
 #include "exact/statics/statics.hpp"
 #include "laws/element.hpp"
@@ -62,10 +63,9 @@ inline double contracted(const Matrix<double>& a, const Matrix<double>& b) {
 /// cof F = (1 + tr H) I − Hᵀ + cof H.
 struct Strain {
   Matrix<double> h;
-  Matrix<double> transposed{{h.x.x, h.y.x, h.z.x}, {h.x.y, h.y.y, h.z.y}, {h.x.z, h.y.z, h.z.z}};
   /// cof F − I + Hᵀ
   Matrix<double> shared = trace(h) * Matrix<double>::identity() + cofactors(h);
-  Matrix<double> cofactor = Matrix<double>::identity() + (shared + -1.0 * transposed);
+  Matrix<double> cofactor = Matrix<double>::identity() + (shared + -1.0 * transposed(h));
   double higher_swell = trace(cofactors(h)) + determinant(h);
   double swell = trace(h) + higher_swell;  ///< J − 1
 
@@ -77,17 +77,64 @@ struct Strain {
 
   /// P = μ (F − cof F) + λ' (J − 1) cof F
   [[nodiscard]] Matrix<double> stress(const Material<double>& material) const {
-    return material.mu * (h + transposed + -1.0 * shared) + material.lambda * swell * cofactor;
+    return material.mu * (h + transposed(h) + -1.0 * shared) + material.lambda * swell * cofactor;
+  }
+};
+
+/// A step that turns an element also stretches it, to second order. A stiff material answers with a
+/// false stress, far above the true one, which would spoil the next tangent. So the tangent takes
+/// the stress that the step foresaw (Magisano, Leonetti and Garcea 2017).
+struct ForeseenStress {
+  double pressure = 0;                   ///< λ' (J − 1)
+  std::optional<Matrix<double>> second;  ///< S = F⁻¹ P
+};
+
+/// ∂P/∂F at a point.
+class Tangent {
+ public:
+  Tangent(const Strain& strain, const Material<double>& material, const ForeseenStress& foreseen)
+      : strain_(strain), material_(material), pressure_(foreseen.pressure) {
+    if (!is_invertible()) return;
+    own_ = inverse() * (strain.stress(material) +
+                        (pressure_ - material.lambda * strain.swell) * strain.cofactor);
+    if (foreseen.second) excess_ = *foreseen.second + -1.0 * own_;
   }
 
-  /// ∂(P g_a)/∂u_b, with `pressure` for λ' (J − 1).
-  [[nodiscard]] Matrix<double> tangent(const Material<double>& material, double pressure,
-                                       const Vector<double>& a, const Vector<double>& b) const {
+  /// ∂(P g_a)/∂u_b
+  [[nodiscard]] Matrix<double> operator()(const Vector<double>& a, const Vector<double>& b) const {
     const Vector<double> normal = cross(a, b);
-    return material.mu * dot(a, b) * Matrix<double>::identity() +
-           Matrix<double>::outer(material.lambda * (cofactor * a), cofactor * b) +
-           Matrix<double>::skew((material.mu - pressure) * (normal + h * normal));
+    const double along = material_.mu * dot(a, b) + dot(a, excess_ * b);
+    return along * Matrix<double>::identity() +
+           Matrix<double>::outer(material_.lambda * (strain_.cofactor * a), strain_.cofactor * b) +
+           Matrix<double>::skew((material_.mu - pressure_) * (normal + strain_.h * normal));
   }
+
+  /// To first order in a change of F.
+  [[nodiscard]] ForeseenStress after(const Matrix<double>& change) const {
+    const double swelling = material_.lambda * contracted(strain_.cofactor, change);
+    ForeseenStress next{material_.lambda * strain_.swell + swelling};
+    if (!is_invertible()) return next;
+    const Matrix<double> f = Matrix<double>::identity() + strain_.h;
+    const Matrix<double> cofactor_change{cross(change.y, f.z) + cross(f.y, change.z),
+                                         cross(change.z, f.x) + cross(f.z, change.x),
+                                         cross(change.x, f.y) + cross(f.x, change.y)};
+    next.second = inverse() *
+                  (strain_.stress(material_) + material_.mu * change + swelling * strain_.cofactor +
+                   (pressure_ - material_.mu) * cofactor_change + -1.0 * (change * own_));
+    return next;
+  }
+
+ private:
+  [[nodiscard]] bool is_invertible() const { return strain_.swell > -0.75; }
+  [[nodiscard]] Matrix<double> inverse() const {
+    return 1 / (1 + strain_.swell) * transposed(strain_.cofactor);
+  }
+
+  Strain strain_;
+  Material<double> material_;
+  double pressure_;
+  Matrix<double> own_;     // S, at this strain and that pressure
+  Matrix<double> excess_;  // of the foreseen S over that
 };
 
 }  // namespace reference::statics

@@ -19,6 +19,9 @@ void summarise_methods(const Recorder& recorder);
 void register_mechanisms();
 bool summarise_mechanisms(const Recorder& recorder);
 
+void register_solids();
+bool summarise_solids(const Recorder& recorder);
+
 void register_scaling();
 bool summarise_scaling(const Recorder& recorder);
 

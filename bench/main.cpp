@@ -30,16 +30,17 @@ std::string describe_machine() {
 Status run(std::vector<char*> arguments) {
   // First in the list, so that the user's own flags win.
   std::vector<std::string> defaults{"--benchmark_repetitions=21", "--benchmark_min_time=0.02",
-                                    "--benchmark_enable_random_interleaving=true"};
+                                    "--benchmark_enable_random_interleaving=true",
+                                    "--benchmark_filter=-^solids/"};
   for (std::string& flag : defaults) arguments.insert(arguments.begin() + 1, flag.data());
   auto count = static_cast<int>(arguments.size());
   benchmark::Initialize(&count, arguments.data());
   if (benchmark::ReportUnrecognizedArguments(count, arguments.data())) return kBadUsage;
 
   using namespace bench;
-  for (const auto add :
-       {register_versus_engines, register_threads, register_methods, register_mechanisms,
-        register_scaling, register_contacts, register_versus_double, register_arithmetic})
+  for (const auto add : {register_versus_engines, register_threads, register_methods,
+                         register_mechanisms, register_solids, register_scaling, register_contacts,
+                         register_versus_double, register_arithmetic})
     add();
   const std::string machine = describe_machine();  // before this program adds to the load
   Recorder recorder;
@@ -51,6 +52,7 @@ Status run(std::vector<char*> arguments) {
   met = summarise_threads(recorder) && met;
   summarise_methods(recorder);
   met = summarise_mechanisms(recorder) && met;
+  met = summarise_solids(recorder) && met;
   met = summarise_scaling(recorder) && met;
   summarise_contacts(recorder);
   met = summarise_versus_double(recorder) && met;

@@ -57,11 +57,6 @@ const std::vector<Series>& all_series() {
   return all;
 }
 
-double heap_in_use() {
-  const struct mallinfo2 heap = mallinfo2();
-  return static_cast<double>(heap.uordblks + heap.hblkhd);
-}
-
 // What a world gives back when it goes, with the allocator's overhead.
 void measure_heap(benchmark::State& state, const Series& series, std::size_t size) {
   std::optional<hooke::World> world = series.builder(size)();

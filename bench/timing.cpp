@@ -1,5 +1,7 @@
 #include "timing.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
@@ -36,6 +38,11 @@ void register_frames(const Timing& timing, const std::function<std::unique_ptr<S
   registered->Iterations(timing.frames)->Unit(benchmark::kMillisecond);
   if (timing.wall_time) registered->UseRealTime();
   if (timing.constraints >= kHuge) registered->Repetitions(5);
+}
+
+double heap_in_use() {
+  const struct mallinfo2 heap = mallinfo2();
+  return static_cast<double>(heap.uordblks + heap.hblkhd);
 }
 
 int frames_for(std::size_t constraints) {

@@ -38,6 +38,9 @@ struct Timing {
 /// The benchmark throws std::runtime_error if the scene blows up.
 void register_frames(const Timing& timing, const std::function<std::unique_ptr<Stepper>()>& make);
 
+/// In bytes, with the allocator's overhead.
+double heap_in_use();
+
 /// Frames enough for a repetition to take some milliseconds.
 int frames_for(std::size_t constraints);
 

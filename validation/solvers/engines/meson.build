@@ -34,3 +34,8 @@ engines_lib = static_library('engines', engine_sources,
   cpp_args: '-DHOOKE_BOX2D_VERSION="@0@"'.format(engines['box2d'].version()),
   override_options: ['optimization=1'],
   dependencies: [formats_dep, json_dep, threads_dep, engine_deps])
+
+# For the tests and the benchmarks. It links no engine.
+calculix_lib = static_library('calculix', 'calculix.cpp',
+  override_options: quick_build,
+  dependencies: formats_dep)

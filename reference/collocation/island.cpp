@@ -113,9 +113,9 @@ void Island<Real>::close_to(const Plan<Real>& plan, int depth) {
   close_to(plan, depth + 1);
 }
 
-/// Returns false, and changes nothing, if the aims contradict each other.
+/// Guesses them for a projection. Returns whether no impulse is needed.
 template <class Real>
-bool Island<Real>::reach(const std::vector<Real>& gaps, Plan<Real> plan) {
+bool Island<Real>::choose_regimes(const std::vector<Real>& gaps, Plan<Real>& plan) {
   mechanism.take_sizes();
   bool is_reached = true;
   for (std::size_t i = 0; i < plan.size(); ++i) {
@@ -128,32 +128,68 @@ bool Island<Real>::reach(const std::vector<Real>& gaps, Plan<Real> plan) {
     row.regime = is_past ? Regime::low : is_short ? Regime::high : Regime::holding;
     is_reached = is_reached && (is_past || is_short || abs(gaps[i]) <= 4 * rounding);
   }
-  if (is_reached) return true;
-  if (!solver_.solve(gaps, plan, RowSolver<Real>::Sharing::any)) {
-    // What is left may be only the rounding of gaps that were small already.
-    for (std::size_t i = 0; i < plan.size(); ++i) {
-      if (plan[i].holds() && !(abs(solver_.remainders()[i]) <= Real(rate_tolerance(i))))
-        return false;
-    }
-  }
-  solver_.apply_as_impulses();
+  return is_reached;
+}
+
+/// Returns false if the aims contradict each other.
+template <class Real>
+bool Island<Real>::find_impulses(const std::vector<Real>& gaps, Plan<Real>& plan) {
+  if (solver_.solve(gaps, plan, RowSolver<Real>::Sharing::any)) return true;
+  // What is left may be only the rounding of gaps that were small already.
   for (std::size_t i = 0; i < plan.size(); ++i) {
-    const RowLaw<Real>& law = mechanism.law(i);
-    mechanism.rows[i].slip =
-        law.rate(mechanism.rows[i].reading) - law.aim(mechanism.curve_of(law.curve));
+    if (plan[i].holds() && !(abs(solver_.remainders()[i]) <= Real(rate_tolerance(i)))) return false;
   }
   return true;
 }
 
 template <class Real>
-int Island<Real>::strike() {
-  Plan<Real> limits;
-  for (std::size_t i = 0; i < forces.size(); ++i) limits.push_back(impulsive_plan(i));
-  return project(std::move(limits), slips());
+void Island<Real>::apply_impulses() {
+  solver_.apply_as_impulses();
+  for (std::size_t i = 0; i < forces.size(); ++i) {
+    const RowLaw<Real>& law = mechanism.law(i);
+    mechanism.rows[i].slip =
+        law.rate(mechanism.rows[i].reading) - law.aim(mechanism.curve_of(law.curve));
+  }
+}
+
+/// With no bounce. Aims that contradict each other are left for the stages to fail on.
+template <class Real>
+void Island<Real>::reach(Plan<Real> plan) {
+  const std::vector<Real> gaps = slips();
+  if (!choose_regimes(gaps, plan) && find_impulses(gaps, plan)) apply_impulses();
 }
 
 template <class Real>
-int Island<Real>::project(Plan<Real> limits, const std::vector<Real>& before) {
+int Island<Real>::strike() {
+  Plan<Real> limits;
+  Plan<Real> unlimited(forces.size());
+  bool may_bounce = false;
+  for (std::size_t i = 0; i < forces.size(); ++i) {
+    if (limits.emplace_back(impulsive_plan(i)).holds()) unlimited[i] = limits.back();
+    may_bounce = may_bounce || (mechanism.law(i).restitution > 0 && touches(i));
+  }
+  if (may_bounce) project(unlimited);
+  return project(std::move(limits), slips(), Real(0));
+}
+
+/// Whether the impulses that have been found, with `h` times the forces, would make energy.
+template <class Real>
+bool Island<Real>::makes_energy(const std::vector<Real>& before, const std::vector<Real>& gaps,
+                                const Real& h) const {
+  Real twice_gain = 0;
+  Real size = 0;
+  for (std::size_t i = 0; i < forces.size(); ++i) {
+    if (!mechanism.law(i).is_one_sided() || !touches(i)) continue;
+    const Real impulse = h * forces[i] + solver_.result()[i];
+    twice_gain +=
+        impulse * (before[i] + mechanism.rows[i].slip + (solver_.remainders()[i] - gaps[i]));
+    size += abs(impulse * before[i]);
+  }
+  return twice_gain > Real(std::max(0x1p-30, 256 * mechanism.epsilon)) * size;
+}
+
+template <class Real>
+int Island<Real>::project(Plan<Real> limits, const std::vector<Real>& before, const Real& h) {
   std::vector<Real> gaps = slips();
   int bounces = 0;
   for (std::size_t i = 0; i < limits.size(); ++i) {
@@ -167,18 +203,36 @@ int Island<Real>::project(Plan<Real> limits, const std::vector<Real>& before) {
       ++bounces;
     }
   }
-  // A body between two stops that both touch it has no room to bounce.
-  if (!reach(gaps, limits) && bounces > 0) reach(slips(), limits);
-  return bounces;
+  if (bounces > 0) {
+    Plan<Real> plan = limits;
+    choose_regimes(gaps, plan);
+    if (find_impulses(gaps, plan) && !makes_energy(before, gaps, h)) {
+      apply_impulses();
+      return bounces;
+    }
+  }
+  reach(std::move(limits));
+  return 0;
 }
 
 template <class Real>
-void Island<Real>::project(const Plan<Real>& plan) {
+Plan<Real> Island<Real>::as_equalities(const Plan<Real>& plan) const {
   Plan<Real> held(plan.size());
   for (std::size_t i = 0; i < plan.size(); ++i) {
     if (plan[i].holds() && mechanism.law(i).is_hard()) held[i] = RowPlan<Real>::equality();
   }
-  reach(slips(), std::move(held));
+  return held;
+}
+
+template <class Real>
+void Island<Real>::project(const Plan<Real>& plan) {
+  reach(as_equalities(plan));
+}
+
+template <class Real>
+void Island<Real>::find_redundant(const Plan<Real>& plan) {
+  Plan<Real> held = as_equalities(plan);
+  solver_.solve(std::vector<Real>(plan.size()), held, RowSolver<Real>::Sharing::any);
 }
 
 template <class Real>
@@ -237,6 +291,7 @@ State<Real> Island<Real>::state() {
   State<Real> result = mechanism.state(forces);
   for (std::size_t i = 0; i < result.springs.size(); ++i)
     result.springs[i].force = add_spring_forces(mechanism.world.springs[i]).tension();
+  mechanism.meshes.report_pins(result, mechanism.moment().curves, mechanism.moment().time);
   return result;
 }
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "collocation/partition.hpp"
+#include "collocation/membership.hpp"
 #include "collocation/row_solver.hpp"
 #include "collocation/stages.hpp"
 
@@ -48,8 +48,9 @@ class Island {
   /// The impulses of an instant, which no finite force can supply. Returns how many rows bounced.
   int strike();
   /// The rows that touch reach their aims, or pass them with an impulse at a limit of `limits`.
-  /// They bounce if they were approaching at the slips `before`. Returns how many did.
-  int project(Plan<Real> limits, const std::vector<Real>& before);
+  /// They bounce if they were approaching at the slips `before`, since which `forces` have acted
+  /// for `h`. Returns how many did.
+  int project(Plan<Real> limits, const std::vector<Real>& before, const Real& h);
   /// The hard rows that hold in a plan reach their aims.
   void project(const Plan<Real>& plan);
 
@@ -57,8 +58,11 @@ class Island {
   /// against their targets or change to a limit, and the others stay at theirs. Returns each hard
   /// row's acceleration away from its aim.
   std::vector<Real> react(Plan<Real>& plan);
-  /// With the forces of react(), and those of the springs.
+  /// With the forces of react(), and those of the springs and the pins.
   [[nodiscard]] State<Real> state();
+
+  /// Renews Mechanism::redundant, for the hard rows that hold in a plan.
+  void find_redundant(const Plan<Real>& plan);
 
   /// A step of one stage.
   Stages<Real>& single_stage();
@@ -68,8 +72,14 @@ class Island {
 
  private:
   [[nodiscard]] RowPlan<Real> impulsive_plan(std::size_t row) const;
+  [[nodiscard]] Plan<Real> as_equalities(const Plan<Real>& plan) const;
   void close_to(const Plan<Real>& plan, int depth);
-  bool reach(const std::vector<Real>& gaps, Plan<Real> plan);
+  bool choose_regimes(const std::vector<Real>& gaps, Plan<Real>& plan);
+  bool find_impulses(const std::vector<Real>& gaps, Plan<Real>& plan);
+  [[nodiscard]] bool makes_energy(const std::vector<Real>& before, const std::vector<Real>& gaps,
+                                  const Real& h) const;
+  void apply_impulses();
+  void reach(Plan<Real> plan);
 
   RowSolver<Real> solver_;
   std::optional<Stages<Real>> single_stage_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "laws/spring_law.hpp"
 #include "math/precise.hpp"
@@ -15,7 +16,8 @@ double magnitude(const Vector<Real>& v) {
   return norm(Conversion<double, Real>::of(v));
 }
 
-Skeleton skeleton_of(const Model<double>& model, const std::vector<Link>& links) {
+Skeleton skeleton_of(const Model<double>& model, const std::vector<Link>& links,
+                     const auto& meshes) {
   Skeleton skeleton{.links = links, .rows = links.empty() ? 0 : links.back().end};
   for (const Body<double>& body : model.bodies) {
     if (body.kind != BodyKind::dynamic) break;
@@ -26,6 +28,7 @@ Skeleton skeleton_of(const Model<double>& model, const std::vector<Link>& links)
     if (std::max(spring.body_a, spring.body_b) < skeleton.masses.size())
       skeleton.pairs.push_back({spring.body_a, spring.body_b});
   }
+  meshes.add_pairs(skeleton.pairs);
   return skeleton;
 }
 
@@ -56,7 +59,8 @@ template <class Real>
 Mechanism<Real>::Mechanism(const Model<Real>& model, double precision)
     : world(model),
       linkage(model, world.bodies),
-      skeleton(skeleton_of(Conversion<double, Real>::of(model), linkage.links)),
+      meshes(world),
+      skeleton(skeleton_of(Conversion<double, Real>::of(model), linkage.links, meshes)),
       epsilon(precision),
       rows(skeleton.rows),
       redundant(skeleton.rows),
@@ -87,7 +91,7 @@ template <class Real>
 Moment<Real> Mechanism<Real>::moment_at(const Real& time, Side side) const {
   using std::cos;
   using std::sin;
-  Moment<Real> moment{.bodies = origins_};
+  Moment<Real> moment{.time = time, .bodies = origins_};
   for (std::size_t i = 0; i < world.curves.size(); ++i) {
     moment.curves.push_back(pieces.empty() ? curve_at(world.curves[i], time, side)
                                            : on_piece(world.curves[i], pieces[i], time));
@@ -117,6 +121,7 @@ void Mechanism<Real>::enter(const Moment<Real>& moment) {
   moment_ = moment;
   for (std::size_t i = 0; i < origins_.size(); ++i)
     static_cast<BodyState<Real>&>(world.bodies[dynamic() + i]) = moment.bodies[i];
+  meshes.prescribe(moment.time - origin_time_, moment.curves);
 }
 
 template <class Real>
@@ -180,6 +185,7 @@ void Mechanism<Real>::apply_forces() {
     body.torque += wrench.torque;
   }
   for (const SpringLink<Real>& spring : world.springs) add_spring_forces(spring);
+  meshes.add_forces(moment_.curves);
 }
 
 template <class Real>
@@ -204,6 +210,12 @@ void Mechanism<Real>::differentiate(const Plan<Real>& plan, const std::vector<Re
   fill(instant_.broken, world.springs, [](const auto& spring) { return spring.broken; });
   fill(instant_.load_scales, world.loads,
        [&](const auto& load) { return To::of(curve_of(load.curve).value); });
+  for (const SoftLoad<Real>& load : world.soft_loads)
+    instant_.load_scales.push_back(To::of(curve_of(load.curve).value));
+  instant_.particles.clear();
+  for (const SoftBody<Real>& mesh : world.soft_bodies)
+    fill(instant_.particles.emplace_back(), mesh.nodes,
+         [](const ParticleState<Real>& node) { return To::of(node); });
   instant_.rows_alone = rows_alone;
   differentiator_.differentiate(instant_, tangent);
 }
@@ -249,7 +261,17 @@ JointState<Real> Mechanism<Real>::joint_state(std::size_t joint,
 }
 
 template <class Real>
-State<Real> Mechanism<Real>::state(const std::vector<Real>& forces) const {
+void Mechanism<Real>::damp(State<Real>& state) {
+  world.damp();
+  meshes.follow();
+  State<Real> damped = world.state(0);
+  state.bodies = std::move(damped.bodies);
+  state.particles = std::move(damped.particles);
+}
+
+template <class Real>
+State<Real> Mechanism<Real>::state(const std::vector<Real>& forces) {
+  meshes.follow();
   State<Real> state = world.state(0);
   for (std::size_t joint = 0; joint < linkage.links.size() - layouts_.size(); ++joint) {
     std::vector<Real>& own_forces = state.row_forces.emplace_back();
@@ -266,6 +288,7 @@ State<Real> Mechanism<Real>::state(const std::vector<Real>& forces) const {
 template <class Real>
 void Mechanism<Real>::take(const State<Real>& state, const Real& time) {
   world.take(state);
+  meshes.lead();
   origins_.assign(state.bodies.begin() + std::ssize(skeleton.masses), state.bodies.end());
   origin_time_ = time;
   enter(moment_at(time));
@@ -300,6 +323,7 @@ Culprit Mechanism<Real>::culprit(const Plan<Real>& plan, double h) const {
     }
   }
   if (largest > 0) return worst;
+  if (meshes.elements > 0) return {Culprit::Kind::deformable, 0};
   for (std::size_t i = 0; i < world.springs.size(); ++i) {
     const SpringLink<Real>& spring = world.springs[i];
     if (spring.acts())

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "collocation/meshes.hpp"
 #include "collocation/plan.hpp"
 #include "collocation/stage_matrix.hpp"
 #include "laws/linkage.hpp"
@@ -14,6 +15,7 @@ namespace reference {
 /// What depends on time alone.
 template <class Real>
 struct Moment {
+  Real time{};
   std::vector<CurveValue<Real>> curves;
   std::vector<BodyState<Real>> bodies;  ///< those that are not dynamic
 };
@@ -35,8 +37,9 @@ class Mechanism {
 
   World<Real> world;
   const Linkage<Real> linkage;
+  Meshes<Real> meshes;
   const Skeleton skeleton;
-  const double epsilon;
+  double epsilon;
   std::vector<RowState<Real>> rows;  ///< as they were last read
   std::vector<bool> redundant;       ///< the rows that were last found to repeat others
   /// If this is not empty, each curve is carried on along this piece of it, whatever the time.
@@ -71,7 +74,9 @@ class Mechanism {
   /// Takes the present angles as those to count on from, `elapsed` after it last did.
   void count_turns(const Real& elapsed);
   /// With the rows' forces, which must have been read.
-  [[nodiscard]] State<Real> state(const std::vector<Real>& forces) const;
+  [[nodiscard]] State<Real> state(const std::vector<Real>& forces);
+  /// Applies the damping of a frame's end, to a state of this instant too.
+  void damp(State<Real>& state);
   void take(const State<Real>& state, const Real& time);
   /// The hard row that holds and is furthest from doing so; else the most loaded part.
   [[nodiscard]] Culprit culprit(const Plan<Real>& plan, double h) const;

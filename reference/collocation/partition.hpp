@@ -1,78 +1,17 @@
 #pragma once
 
-// Cuts a model's rigid bodies into islands, each a model of its own.
+// Cuts a model into islands, each a model of its own.
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <numeric>
 #include <vector>
 
-#include "model/failure.hpp"
-#include "model/model.hpp"
-#include "model/state.hpp"
+#include "collocation/membership.hpp"
+#include "laws/world.hpp"
 
 namespace reference {
-
-/// Where an island's parts are in the whole model.
-struct Membership {
-  std::vector<std::size_t> bodies;  ///< its dynamic ones first, then those that they are joined to
-  std::size_t dynamic = 0;
-  std::vector<std::size_t> springs;
-  std::vector<std::size_t> row_joints;
-  std::vector<std::size_t> joints;
-
-  [[nodiscard]] Culprit in_whole(Culprit own) const {
-    using Kind = Culprit::Kind;
-    own.index = (own.kind == Kind::body     ? bodies
-                 : own.kind == Kind::spring ? springs
-                 : own.kind == Kind::row    ? row_joints
-                                            : joints)[own.index];
-    return own;
-  }
-
-  /// Copies an island's state into the whole one, whose lists have their full lengths.
-  template <class Real>
-  void put(const State<Real>& own, State<Real>& whole) const {
-    const auto spread = [](const auto& from, const std::vector<std::size_t>& places, auto& to) {
-      for (std::size_t i = 0; i < places.size(); ++i) to[places[i]] = from[i];
-    };
-    for (std::size_t i = 0; i < (dynamic > 0 ? dynamic : bodies.size()); ++i)
-      whole.bodies[bodies[i]] = own.bodies[i];
-    spread(own.springs, springs, whole.springs);
-    spread(own.row_forces, row_joints, whole.row_forces);
-    spread(own.row_angles, row_joints, whole.row_angles);
-    spread(own.joints, joints, whole.joints);
-  }
-
-  /// The island's share of a whole state, without the rows' forces.
-  template <class Real>
-  [[nodiscard]] State<Real> share_of(const State<Real>& whole) const {
-    State<Real> own{.frame = whole.frame};
-    for (const std::size_t i : bodies) own.bodies.push_back(whole.bodies[i]);
-    for (const std::size_t i : springs) own.springs.push_back(whole.springs[i]);
-    for (const std::size_t i : row_joints) own.row_angles.push_back(whole.row_angles[i]);
-    for (const std::size_t i : joints) own.joints.push_back(whole.joints[i]);
-    return own;
-  }
-};
-
-template <class Real>
-struct IslandModel {
-  Model<Real> model;
-  Membership members;
-};
-
-/// A state with an entry for each rigid part of a model, for Membership::put to fill.
-template <class Real, class Other>
-State<Real> blank_state(const Model<Other>& model) {
-  State<Real> state;
-  state.bodies.resize(model.bodies.size());
-  state.springs.resize(model.springs.size());
-  state.row_forces.resize(model.row_joints.size());
-  state.row_angles.resize(model.row_joints.size());
-  state.joints.resize(model.joints.size());
-  return state;
-}
 
 template <class Real>
 class Partition {
@@ -88,16 +27,81 @@ class Partition {
 
   explicit Partition(const Model<Real>& model) : model_(model), leaders_(model.bodies.size()) {
     std::iota(leaders_.begin(), leaders_.end(), 0);
+    if (!model.deformables.empty()) add_stand_ins(model);
     for (const auto& spring : model.springs) join(spring.body_a, spring.body_b);
     for (const auto& joint : model.row_joints) join(joint.body_a, joint.body_b);
-    for (const auto& joint : model.joints) join(joint.body_a, joint.body_b);
+    for (const auto& joint : model_.joints) join(joint.body_a, joint.body_b);
     deal_bodies();
     deal(&Model<Real>::springs, &Membership::springs);
     deal(&Model<Real>::row_joints, &Membership::row_joints);
     deal(&Model<Real>::joints, &Membership::joints);
     deal(&Model<Real>::kicks);
     deal(&Model<Real>::loads);
-    for (IslandModel<Real>& island : islands_) take_curves(island.model);
+    deal_deformables();
+    for (IslandModel<Real>& island : islands_) {
+      take_curves(island.model);
+      for (std::size_t& i : island.members.bodies)
+        i = i < model.bodies.size() ? i : Membership::kStandIn;
+      for (std::size_t& i : island.members.joints)
+        i = i < model.joints.size() ? i : Membership::kStandIn;
+    }
+  }
+
+  /// The bodies and joints that Meshes expects, and the kicks on those bodies.
+  void add_stand_ins(const Model<Real>& model) {
+    const World<Real> world(model);
+    std::vector<std::vector<std::size_t>> bodies;
+    for (const SoftBody<Real>& mesh : world.soft_bodies) {
+      const std::size_t first = leaders_.size();
+      bodies.emplace_back();
+      for (const Node<Real>& node : mesh.nodes) {
+        bodies.back().push_back(leaders_.size());
+        if (node.pinned) continue;
+        leaders_.push_back(first);
+        model_.bodies.push_back({.mass = node.mass,
+                                 .position = node.position,
+                                 .velocity = node.velocity,
+                                 .damping_factor = mesh.damping_factor});
+      }
+      first_particles_.push_back(leaders_.size() > first ? first : Membership::kStandIn);
+    }
+    for (const PinLink<Real>& pin : world.pins) {
+      for (std::size_t k = 0; pin.is_on_dynamic_body() && k < pin.size(); ++k) {
+        model_.joints.push_back({.body_a = *pin.given.body,
+                                 .body_b = bodies[pin.given.deformable][pin.given.particles[k]],
+                                 .anchor_a = pin.anchor(k),
+                                 .kind = JointKind::ball});
+      }
+    }
+    for (const SoftKick<Real>& kick : model.soft_kicks) {
+      for (const auto& [particle, share] : kick.shares) {
+        if (!world.soft_bodies[kick.deformable].nodes[particle].pinned)
+          model_.kicks.push_back(
+              {bodies[kick.deformable][particle], kick.substep, kick.time, share * kick.impulse});
+      }
+    }
+  }
+
+  void deal_deformables() {
+    std::vector<std::array<std::size_t, 2>> places;  // each one's island, and its index there
+    for (std::size_t i = 0; i < model_.deformables.size(); ++i) {
+      const std::size_t home =
+          first_particles_[i] == Membership::kStandIn ? 0 : homes_[first_particles_[i]];
+      places.push_back({home, islands_[home].model.deformables.size()});
+      islands_[home].model.deformables.push_back(std::move(model_.deformables[i]));
+      islands_[home].members.deformables.push_back(i);
+    }
+    for (std::size_t i = 0; i < model_.pins.size(); ++i) {
+      const auto [home, place] = places[model_.pins[i].deformable];
+      Pin<Real>& pin = islands_[home].model.pins.emplace_back(model_.pins[i]);
+      pin.deformable = place;
+      if (pin.body) pin.body = place_in(home, *pin.body);
+      islands_[home].members.pins.push_back(i);
+    }
+    for (const SoftLoad<Real>& load : model_.soft_loads) {
+      const auto [home, place] = places[load.deformable];
+      islands_[home].model.soft_loads.emplace_back(load).deformable = place;
+    }
   }
 
   [[nodiscard]] bool is_dynamic(std::size_t body) const {
@@ -174,11 +178,14 @@ class Partition {
     take(own.bodies);
     take(own.joints);
     take(own.loads);
+    take(own.soft_loads);
+    take(own.pins);
   }
 
-  const Model<Real>& model_;
-  std::vector<std::size_t> leaders_;  ///< each body's parent, in a forest of the islands
-  std::vector<std::size_t> homes_;    ///< each body's island
+  Model<Real> model_;                         ///< with the stand-ins
+  std::vector<std::size_t> first_particles_;  ///< each deformable's first stand-in, if it has one
+  std::vector<std::size_t> leaders_;          ///< each body's parent, in a forest of the islands
+  std::vector<std::size_t> homes_;            ///< each body's island
   std::vector<IslandModel<Real>> islands_;
   std::vector<Renumbering> places_;  ///< of each island's bodies
 };

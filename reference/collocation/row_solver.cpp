@@ -11,7 +11,10 @@ namespace reference {
 
 template <class Real>
 RowSolver<Real>::RowSolver(Mechanism<Real>& mechanism)
-    : mechanism_(mechanism), matrix_(mechanism.skeleton, 1), roots_(mechanism.rows.size()) {}
+    : mechanism_(mechanism),
+      skeleton_{mechanism.skeleton.masses, mechanism.skeleton.links, {}, mechanism.skeleton.rows},
+      matrix_(skeleton_, 1),
+      roots_(mechanism.rows.size()) {}
 
 template <class Real>
 double RowSolver<Real>::size_of_gaps(const std::vector<Real>& gaps) const {
@@ -63,7 +66,7 @@ bool RowSolver<Real>::factorise() {
     const Vector<double> own = rotate_back(To::of(body.orientation), To::of(about));
     return Six{To::of(along.x), To::of(along.y), To::of(along.z), own.x, own.y, own.z};
   };
-  std::vector<RowTangent>& tangents = matrix_.tangents[0].rows;
+  std::vector<RowTangent>& tangents = matrix_.at[0].tangent.rows;
   tangents.assign(roots_.size(), {});
   for (const std::size_t i : held_) {
     const Reading<Real>& j = mechanism_.rows[i].reading;
@@ -133,15 +136,16 @@ void RowSolver<Real>::remove_self_stress() {
   const double negligible = mechanism_.epsilon * size_of_forces(result_);
   for (int pass = 0; pass < 4; ++pass) {
     std::vector<Real> idle = result_;
-    double size = HUGE_VAL;
-    for (double last = HUGE_VAL; size > negligible && size <= last / 2;) {
+    double change = HUGE_VAL;
+    for (double last = HUGE_VAL; change > negligible && change <= last / 2;) {
       std::vector<Real> gaps(idle.size());
       for (const std::size_t i : held_) gaps[i] = -compliances_[i] * idle[i];
-      idle.assign(idle.size(), Real(0));
+      std::vector<Real> before = std::exchange(idle, std::vector<Real>(idle.size()));
       refine(gaps, true, idle);
-      last = std::exchange(size, size_of_forces(idle));
+      for (std::size_t i = 0; i < idle.size(); ++i) before[i] -= idle[i];
+      last = std::exchange(change, size_of_forces(before));
     }
-    if (size <= negligible) break;
+    if (size_of_forces(idle) <= negligible) break;
     for (const std::size_t i : held_) result_[i] -= idle[i];
   }
   remainders_ = kept;
@@ -188,6 +192,7 @@ bool RowSolver<Real>::solve(const std::vector<Real>& gaps, Plan<Real>& plan, Sha
         result_[i] = plan[i].limit();
     }
     remainders_ = gaps;
+    if (held_.empty()) mechanism_.redundant.assign(plan.size(), false);
     if (!held_.empty() && !factorise()) return false;
     const bool is_met = refine(gaps, false, result_) < std::max(1e-6, 1024 * mechanism_.epsilon) ||
                         softness_ == StageMatrix::kFirm;

@@ -40,6 +40,7 @@ class RowSolver {
   [[nodiscard]] double size_of_forces(const std::vector<Real>& p) const;
 
   Mechanism<Real>& mechanism_;
+  Skeleton skeleton_;  ///< with no forces
   StageMatrix matrix_;
   const Plan<Real>* plan_ = nullptr;
   std::vector<std::size_t> held_;

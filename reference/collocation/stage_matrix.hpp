@@ -1,35 +1,13 @@
 #pragma once
 
-#include <array>
 #include <vector>
 
-#include "collocation/block_lu.hpp"
-#include "collocation/tableau.hpp"
-#include "collocation/tangents.hpp"
-#include "laws/linkage.hpp"
+#include "collocation/stage_system.hpp"
 
 namespace reference {
 
-/// What an island's matrices are built on.
-struct Skeleton {
-  std::vector<Six> masses;  ///< of the dynamic bodies; the moments are 0 if one cannot turn
-  std::vector<Link> links;
-  std::vector<BlockLu::Edge> pairs;  ///< of dynamic bodies that a force couples
-  std::size_t rows = 0;
-
-  /// A body's unknowns at a stage: its shift, and if it turns, its turn and its quaternion's
-  /// growth.
-  [[nodiscard]] std::size_t width(std::size_t body) const { return masses[body][3] > 0 ? 7 : 3; }
-};
-
-/// A body's quaternion Q at a stage, and 2 Q⁻¹ Q′, which is (0, Ω) once the stages are solved.
-struct Turning {
-  Quaternion<double> orientation;
-  Quaternion<double> spin{0, {}};
-};
-
-/// The derivative of the stage equations, with each stage's own tangent. With one stage, h = 1 and
-/// no forces, it is the matrix of a projection.
+/// Newton's matrix for the stage equations. With one stage, h = 1 and no forces, it is the matrix
+/// of a projection.
 ///
 /// A hard row is given the compliance δ w, so that redundant rows leave the matrix regular. That
 /// only slows Newton's method, by the factor δ/σ² a round for a singular value σ of the rows.
@@ -41,19 +19,37 @@ class StageMatrix {
   /// `skeleton` must outlive it.
   StageMatrix(const Skeleton& skeleton, std::size_t stages);
 
-  std::vector<Tangent> tangents;  ///< [stage]
-  Table<Turning> turnings;        ///< [body][stage]
+  std::vector<Linearised> at;  ///< [stage]
 
-  /// From those, with each row's δ. Returns false if the matrix is singular.
+  /// A coupled matrix has each stage's own derivatives. A decoupled one has the middle stage's for
+  /// all, and falls apart into a system for each real eigenvalue of A or each complex pair. It is
+  /// far cheaper, but converges slowly, and not at all with redundant rows. It starts coupled.
+  void set_decoupled(bool is_decoupled);
+  [[nodiscard]] bool is_decoupled() const { return is_decoupled_; }
+  /// Whether it reads that stage's tangent.
+  [[nodiscard]] bool needs(std::size_t stage) const {
+    return !is_decoupled_ || stage == at.size() / 2;
+  }
+
+  /// With each row's δ. Returns false if the matrix is singular.
   bool factorise(double h, const std::vector<double>& softness);
-  void solve(std::vector<double>& b) { lu_.solve(b); }
+  /// Whether its factors are for that step, and for the rows that `holds(row)`.
+  [[nodiscard]] bool fits(double h, const auto& holds) const {
+    bool is_same = h > 0.999 * h_ && h < 1.001 * h_;
+    for (std::size_t row = 0; is_same && row < skeleton_.rows; ++row)
+      is_same = middle().rows[row].holds == holds(row);
+    return is_same;
+  }
+  void solve(std::vector<double>& b);
 
-  [[nodiscard]] std::size_t size() const { return lu_.size(); }
+  [[nodiscard]] std::size_t size() const { return row_index(skeleton_.rows); }
   [[nodiscard]] std::size_t body_index(std::size_t body, std::size_t stage) const {
-    return lu_.offset(body) + stage * skeleton_.width(body);
+    return firsts_[body] + stage * skeleton_.width(body);
   }
   /// Of its first stage; the others follow.
-  [[nodiscard]] std::size_t row_index(std::size_t row) const { return row_indices_[row]; }
+  [[nodiscard]] std::size_t row_index(std::size_t row) const {
+    return firsts_.back() + row * at.size();
+  }
 
   /// A holding row's w.
   [[nodiscard]] double inverse_mass(std::size_t row) const { return inverse_masses_[row]; }
@@ -64,29 +60,31 @@ class StageMatrix {
   /// About the fastest at which any one law's negative stiffness, as of a strut under load, could
   /// make a body topple; or 0 if that is under `least`.
   [[nodiscard]] double toppling_rate(double least) const;
-  [[nodiscard]] std::int64_t work() const { return lu_.work(); }
+
+  /// In multiplications: what a factorisation takes, what a solve does, and all that was done.
+  [[nodiscard]] double factor_work();
+  [[nodiscard]] double solve_work();
+  [[nodiscard]] std::int64_t work() const;
 
  private:
-  /// How (Ω, σ) at one stage changes with the turn and the growth at another.
-  using SpinMap = std::array<std::array<double, 4>, 4>;
-
-  void map_spins(std::size_t body);
-  void add_rate(double* row, std::size_t body, std::size_t stage, std::size_t index, double factor);
-  void add_inertia(std::size_t body);
-  void add_forces(std::size_t stage);
-  void add_rows(std::size_t link, const std::vector<double>& softness);
-  void add_row_at(std::size_t link, std::size_t row, std::size_t stage);
+  [[nodiscard]] const Tangent& middle() const { return at[at.size() / 2].tangent; }
+  std::vector<StageSystem>& systems();
+  void exchange(std::vector<double>& whole, const StageSystem& system, std::size_t stage,
+                std::size_t own_stage, double factor, bool takes);
 
   const Skeleton& skeleton_;
   const Tableau<double>& tableau_;
-  std::size_t stages_;
-  Table<double> squared_;  ///< A²
-  BlockLu lu_;
-  std::vector<std::size_t> row_indices_;
-  double h_ = 1;
-  Table<SpinMap> spin_maps_;  ///< [body][stage · stages + other stage]
+  Table<double> squared_;            ///< A²
+  std::vector<std::size_t> firsts_;  ///< each body's first unknown, and then the rows'
+  bool is_decoupled_ = false;
+  std::vector<StageSystem> systems_;
+  Table<double> modes_;  ///< T, whose columns are the real and imaginary parts of A's eigenvectors
+  Table<double> to_modes_;  ///< T⁻¹
+  double h_ = 0;
   std::vector<double> inverse_masses_;
-  std::vector<double> compliances_;  ///< δ w h²
+  std::vector<double> compliances_;  ///< δ w
+  std::vector<double> own_;          ///< one system's unknowns
+  std::int64_t past_work_ = 0;
 };
 
 }  // namespace reference

@@ -36,8 +36,9 @@ class Stages {
 
   /// A step from the mechanism's state at `time`, guessed to keep its velocities and `forces`.
   void begin(const Real& time, const Real& h, const std::vector<Real>& forces);
-  /// The same, guessed by carrying on the polynomials of the step that was last solved.
-  void carry_on(const Real& time, const Real& h);
+  /// The same, guessed by carrying on the polynomials of the step that was last solved. Redundant
+  /// rows keep their `present` forces.
+  void carry_on(const Real& time, const Real& h, const std::vector<Real>& present);
   /// The one stage of length 1, from rest and under the rows alone, that closes joints.
   void begin_closing();
 
@@ -60,9 +61,12 @@ class Stages {
   [[nodiscard]] const Changes& moves() const { return moves_; }
   [[nodiscard]] const Changes& gains() const { return gains_; }
   [[nodiscard]] const Table<Real>& forces() const { return forces_; }  ///< [stage][row]
+  /// How far the step goes, as a share of the island's size.
+  [[nodiscard]] double motion() const;
   /// The fastest that a dynamic body spins at a stage.
   [[nodiscard]] Real largest_spin() const;
   [[nodiscard]] const StageMatrix& matrix() const { return matrix_; }
+  [[nodiscard]] StageMatrix& matrix() { return matrix_; }
   [[nodiscard]] std::int64_t linearisations() const { return linearisations_; }
 
  private:
@@ -90,10 +94,12 @@ class Stages {
   void find_body_residual(std::size_t stage, std::size_t body);
   Correction find_correction();
   void correct(double share);
-  [[nodiscard]] double motion() const;
   [[nodiscard]] bool has_stalled(const Correction& step) const;
   bool switch_regimes(Plan<Real>& plan, bool one_at_a_time);
   bool factorise(const Plan<Real>& plan, Regimes regimes, double softness);
+  double rounds_per_matrix();
+  bool keeps_matrix(const Plan<Real>& plan, Regimes regimes);
+  bool iterate(Plan<Real>& plan, Regimes regimes, int rounds, bool renews);
 
   Mechanism<Real>& mechanism_;
   const Tableau<Real>& tableau_;
@@ -111,6 +117,9 @@ class Stages {
   Table<Real> forces_;
   std::vector<double> unknowns_;  ///< the residuals, and then the correction
   Correction last_;
+  int rounds_ = 0;           ///< of the last solve
+  int fresh_rounds_ = 0;     ///< the fewest of any with the present matrix
+  double extra_rounds_ = 0;  ///< over that, in all of them
   std::int64_t linearisations_ = 0;
 };
 

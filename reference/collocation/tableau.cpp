@@ -91,7 +91,53 @@ Tableau<Precise> work_out(std::size_t s) {
   return t;
 }
 
+using Complex = std::complex<double>;
+
+/// Σ M⁽ᵏ⁾(θ)/μᵏ, for the polynomial M of those coefficients.
+Complex sum_of_derivatives(std::vector<double> m, double theta, const Complex& mu) {
+  Complex sum;
+  for (Complex weight = 1; !m.empty(); weight /= mu, m.pop_back()) {
+    for (std::size_t k = 0; k < m.size(); ++k) sum += weight * m[k] * std::pow(theta, k);
+    for (std::size_t k = 1; k < m.size(); ++k) m[k - 1] = static_cast<double>(k) * m[k];
+  }
+  return sum;
+}
+
 }  // namespace
+
+// An eigenvector holds the stages of a polynomial u with u(0) = 0 and u′ = μ u at each stage. With
+// M = Π (θ − c_i), that is u = Σ M⁽ᵏ⁾/μᵏ. The μ that make u(0) zero are found as Weierstrass did.
+Spectrum spectrum_of(std::size_t stages) {
+  const std::vector<double>& c = Tableau<double>::of(stages).c;
+  std::vector<double> m{1};
+  std::vector<Complex> roots;
+  for (const double point : c) {
+    m.insert(m.begin(), 0);
+    for (std::size_t k = 0; k + 1 < m.size(); ++k) m[k] -= point * m[k + 1];
+    roots.push_back(std::polar(2.0 * static_cast<double>(stages), 0.4 + 6 * point));
+  }
+  for (std::size_t round = 0; round < 64 * stages; ++round) {
+    Complex& root = roots[round % stages];
+    Complex step = sum_of_derivatives(m, 0, root) / m[0] * root;
+    for (const Complex& other : roots) step *= &other == &root ? 1 : root / (root - other);
+    root -= step;
+  }
+
+  Spectrum spectrum{.modes = Table<double>(stages)};
+  for (const Complex& root : roots) {
+    if (root.imag() < -1e-3) continue;
+    const bool is_real = root.imag() < 1e-3;
+    spectrum.values.push_back(is_real ? root.real() : root);
+    for (std::size_t i = 0; i < stages; ++i) {
+      const Complex entry = sum_of_derivatives(m, c[i], root) / sum_of_derivatives(m, 1, root);
+      spectrum.modes[i].push_back(entry.real());
+      if (!is_real) spectrum.modes[i].push_back(entry.imag());
+    }
+  }
+  spectrum.to_modes =
+      Conversion<double, Precise>::of(inverse_of(Conversion<Precise, double>::of(spectrum.modes)));
+  return spectrum;
+}
 
 template <class Real>
 const Tableau<Real>& Tableau<Real>::of(std::size_t stages) {

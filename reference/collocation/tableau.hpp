@@ -1,5 +1,6 @@
 #pragma once
 
+#include <complex>
 #include <cstddef>
 #include <vector>
 
@@ -36,5 +37,14 @@ struct Tableau {
     return weights;
   }
 };
+
+/// A⁻¹ = T Λ T⁻¹, where Λ has a block for each real eigenvalue, and [α β; −β α] for each α ± iβ.
+struct Spectrum {
+  std::vector<std::complex<double>> values;  ///< one of each pair
+  Table<double> modes;                       ///< T
+  Table<double> to_modes;                    ///< T⁻¹
+};
+
+Spectrum spectrum_of(std::size_t stages);
 
 }  // namespace reference

@@ -1,5 +1,9 @@
 #include "collocation/tangents.hpp"
 
+#include <map>
+#include <utility>
+
+#include "collocation/meshes.hpp"
 #include "laws/linkage.hpp"
 #include "laws/spring_law.hpp"
 #include "laws/world.hpp"
@@ -26,7 +30,8 @@ void set_column(std::array<Six, 6>& matrix, std::size_t column, const Six& entri
 
 class Differentiator::Shadow {
  public:
-  explicit Shadow(const Model<Dual>& model) : world_(model), linkage_(model, world_.bodies) {}
+  explicit Shadow(const Model<Dual>& model)
+      : world_(model), linkage_(model, world_.bodies), meshes_(world_) {}
 
   void differentiate(const Instant& instant, Tangent& tangent) {
     instant_ = &instant;
@@ -44,6 +49,7 @@ class Differentiator::Shadow {
     }
     for (std::size_t i = 0; i < world_.loads.size(); ++i)
       add(world_.loads[i], instant.load_scales[i]);
+    for (std::size_t mesh = 0; mesh < world_.soft_bodies.size(); ++mesh) add_mesh(mesh);
   }
 
  private:
@@ -168,8 +174,65 @@ class Differentiator::Shadow {
     tangent.force = row.is_hard() ? 0 : row.force_scale(j).value;
   }
 
+  void add_mesh(std::size_t mesh) {
+    std::vector<Node<Dual>>& nodes = world_.soft_bodies[mesh].nodes;
+    for (std::size_t i = 0; i < nodes.size(); ++i)
+      static_cast<ParticleState<Dual>&>(nodes[i]) = ToDual::of(instant_->particles[mesh][i]);
+    pushes_.assign(nodes.size(), {});
+    blocks_.clear();
+    for (const Element<Dual>& element : world_.soft_bodies[mesh].elements) {
+      add_cell(mesh, element.corners, element.damping > 0, [&](bool is_velocity) {
+        if (!is_velocity) element.add_forces(nodes, pushes_);
+        element.add_damping_forces(nodes, pushes_);
+      });
+    }
+    for (std::size_t i = 0; i < world_.soft_loads.size(); ++i) {
+      const SoftLoad<Dual>& load = world_.soft_loads[i];
+      if (load.deformable != mesh || load.pressure == 0) continue;
+      for (const Triangle& face : load.faces) {
+        const SoftLoad<Dual> one{.pressure = load.pressure, .faces = {face}};
+        add_cell(mesh, face, false, [&](bool /*is_velocity*/) {
+          add_soft_load<Dual>(one, instant_->load_scales[world_.loads.size() + i], nodes, pushes_);
+        });
+      }
+    }
+  }
+
+  /// A law among some particles. So many act on each pair that they share its block.
+  template <std::size_t Count>
+  [[gnu::flatten]] void add_cell(std::size_t mesh, const std::array<std::uint32_t, Count>& corners,
+                                 bool feels_speed, const auto& exert) {
+    const std::vector<std::size_t>& bodies = meshes_.bodies[mesh];
+    std::vector<ForceTangent>& forces = tangent_->forces;
+    for (const std::size_t moved : corners) {
+      if (bodies[moved] == Meshes<Dual>::kPrescribed) continue;
+      std::vector<std::pair<std::size_t, std::size_t>> targets;  // a particle, and its block
+      for (const std::size_t on : corners) {
+        if (bodies[on] == Meshes<Dual>::kPrescribed) continue;
+        const auto [entry, is_new] = blocks_.try_emplace({on, moved}, forces.size());
+        if (is_new) forces.push_back({bodies[on], bodies[moved]});
+        targets.emplace_back(on, entry->second);
+      }
+      Node<Dual>& node = world_.soft_bodies[mesh].nodes[moved];
+      for (std::size_t i = 0; i < (feels_speed ? 6 : 3); ++i) {
+        for (const std::size_t on : corners) pushes_[on] = {};
+        Dual& unknown = (i < 3 ? node.position : node.velocity)[i % 3];
+        unknown.slope = 1;
+        exert(i >= 3);
+        unknown.slope = 0;
+        for (const auto& [on, block] : targets) {
+          std::array<Six, 6>& matrix = i < 3 ? forces[block].pose : forces[block].velocity;
+          for (std::size_t r = 0; r < 3; ++r) matrix[r][i % 3] += pushes_[on][r].slope;
+        }
+      }
+    }
+  }
+
   World<Dual> world_;
   Linkage<Dual> linkage_;
+  Meshes<Dual> meshes_;
+  std::vector<Vector<Dual>> pushes_;  ///< on one deformable's particles
+  std::map<std::pair<std::size_t, std::size_t>, std::size_t> blocks_;  ///< of pairs of them
   const Instant* instant_ = nullptr;
   Tangent* tangent_ = nullptr;
 };

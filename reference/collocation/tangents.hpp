@@ -43,7 +43,8 @@ struct Instant {
   std::vector<double> row_forces;
   std::vector<bool> holds;
   std::vector<bool> broken;
-  std::vector<double> load_scales;
+  std::vector<double> load_scales;  ///< of the loads on bodies, and then of those on deformables
+  std::vector<std::vector<ParticleState<double>>> particles;
   bool rows_alone = false;  ///< as in closing, where nothing else acts
 };
 

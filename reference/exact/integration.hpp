@@ -7,6 +7,9 @@
 
 namespace reference {
 
+/// The finest tolerance at which by_islands takes a deformable.
+inline constexpr double kFinestForMeshes = 1e-13;
+
 /// One numerical solution of a model's equations of motion.
 class Integration {
  public:
@@ -15,13 +18,13 @@ class Integration {
 
   // Each works in the cheapest arithmetic that can reach the tolerance. `meter` must outlive it.
 
-  /// Explicit, for a model with no rows or joints. A fine run's steps are half as long.
+  /// Explicit, for springs and plain deformables. A fine run's steps are half as long.
   static std::unique_ptr<Integration> by_extrapolation(const Model<Precise>& model,
                                                        double tolerance, Grade grade,
                                                        WorkMeter& meter);
-  /// Implicit, for any model with no contacts.
-  static std::unique_ptr<Integration> by_collocation(const Model<Precise>& model, double tolerance,
-                                                     Grade grade, WorkMeter& meter);
+  /// For any model with no contacts: each island by collocation, or a mesh by what suits it.
+  static std::unique_ptr<Integration> by_islands(const Model<Precise>& model, double tolerance,
+                                                 Grade grade, WorkMeter& meter);
   virtual ~Integration() = default;
 
   /// Advances one frame. Throws NoExactSolution.
@@ -29,6 +32,10 @@ class Integration {
 
   /// The error that two runs may have in common, and that comparing them would not show.
   [[nodiscard]] virtual ErrorEstimate shared_error() const = 0;
+
+  /// Says that positions are by now uncertain by `error`, so that steps need only keep far below
+  /// that.
+  virtual void loosen(double /*error*/) {}
 };
 
 /// A model as it is given, with no forces.

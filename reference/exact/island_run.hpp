@@ -2,32 +2,34 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <optional>
 #include <random>
 #include <type_traits>
 
+#include "exact/island_solver.hpp"
+#include "exact/ration.hpp"
 #include "exact/regimes.hpp"
 #include "exact/schedule.hpp"
 #include "exact/shared_error.hpp"
 #include "exact/step_control.hpp"
-#include "exact/work_meter.hpp"
 
 namespace reference {
 
 /// One island's motion by adaptive collocation, from event to event: see docs/reference/exact.md.
 template <class Real>
-class IslandRun {
+class IslandRun final : public IslandSolver {
  public:
-  IslandRun(const IslandModel<Precise>& model, const Aims& aims, WorkMeter& meter)
-      : aims_(aims),
-        meter_(meter),
-        island_({Conversion<Real, Precise>::of(model.model), model.members}, aims.epsilon),
+  IslandRun(const IslandModel<Precise>& model, const Commission& asked)
+      : asked_(asked),
+        aims_(first_aims(model.model, asked)),
+        island_({Conversion<Real, Precise>::of(model.model), model.members}, aims_.epsilon),
         mechanism_(island_.mechanism),
-        stages_(mechanism_, aims.stages),
+        stages_(mechanism_, aims_.stages),
         regimes_(island_),
         dt_(mechanism_.world.settings.dt),
-        control_(aims, static_cast<double>(dt_)),
-        error_(model.model, aims),
+        control_(aims_, static_cast<double>(dt_)),
+        error_(model.model, aims_),
         stops_(stops_of<Real>(model.model)),
         fastest_curve_(fastest_curve_of(model.model)),
         last_step_(static_cast<double>(dt_)) {
@@ -36,10 +38,15 @@ class IslandRun {
       damps_ = damps_ || (body.movable && (factor * body.given.damping_factor != 1 ||
                                            factor * body.given.angular_damping_factor != 1));
     }
+    if (mechanism_.meshes.elements == 0 || mechanism_.dynamic() == 0) return;
+    StageMatrix& matrix = stages_.matrix();
+    matrix.set_decoupled(true);
+    ration_.emplace(asked, static_cast<double>(dt_), matrix.factor_work() / kProductsPerUnit,
+                    matrix.solve_work() / kProductsPerUnit +
+                        evaluation_cost() * static_cast<double>(aims_.stages));
   }
 
-  /// Advances to the end of that frame, and puts its state there into `whole`.
-  void advance(std::int64_t frame, State<Real>& whole) {
+  State<Precise> advance(std::int64_t frame) override {
     const Real end = Real(frame) * dt_;
     if (mechanism_.dynamic() == 0 &&
         std::ranges::none_of(mechanism_.world.springs, &SpringLink<Real>::can_break)) {
@@ -59,11 +66,16 @@ class IslandRun {
     error_.note_frame(island_, own, static_cast<double>(end));
     island_.forces = std::move(guess);
     if (damps_) damp(own);
-    island_.members.put(own, whole);
     charge();
+    return Conversion<Precise, Real>::of(own);
   }
 
-  [[nodiscard]] const ErrorEstimate& shared_error() const { return error_.estimate(); }
+  [[nodiscard]] ErrorEstimate shared_error() const override { return error_.estimate(); }
+
+  void loosen(double error) override {
+    const double tolerance = std::min(1e-5 * error / std::max(1.0, mechanism_.length()), 1e-5);
+    if (!ration_ && tolerance > asked_.tolerance) aim_at(tolerance);
+  }
 
  private:
   using Finding = typename EventSearch<Real>::Finding;
@@ -75,6 +87,26 @@ class IslandRun {
     bool is_whole = true;
     std::optional<Guard> fired;
   };
+
+  static constexpr double kProductsPerUnit = 256;
+
+  static double rounding() { return static_cast<double>(std::numeric_limits<Real>::epsilon()); }
+
+  /// The fine run has two stages more, so that it is the better even where frames set both runs'
+  /// steps.
+  static Aims first_aims(const Model<Precise>& model, const Commission& asked) {
+    const std::size_t stages = model.deformables.empty()   ? (asked.tolerance < 1e-16 ? 10 : 6)
+                               : model.bodies.size() < 500 ? 5
+                                                           : 3;
+    Aims aims{.stages = stages + (asked.is_fine() ? 2 : 0), .instant = asked.tolerance};
+    aims.aim_at(asked.tolerance, asked.is_fine(), rounding());
+    return aims;
+  }
+
+  void aim_at(double tolerance) {
+    aims_.aim_at(tolerance, asked_.is_fine(), rounding());
+    mechanism_.epsilon = aims_.epsilon;
+  }
 
   void follow_prescribed(const Real& end) {
     mechanism_.pieces.clear();
@@ -94,8 +126,7 @@ class IslandRun {
 
   void damp(State<Real>& own) {
     if (step_) commit();
-    mechanism_.world.damp();
-    own.bodies.assign(mechanism_.world.bodies.begin(), mechanism_.world.bodies.end());
+    mechanism_.damp(own);
     is_settled_ = false;
   }
 
@@ -103,9 +134,14 @@ class IslandRun {
   void commit() {
     stages_.load_at(step_->is_whole ? Real(1) : (step_->end - time_) / step_->h);
     mechanism_.count_turns(step_->end - std::exchange(time_, step_->end));
-    if (aims_.is_nudged) nudge();
+    if (!asked_.is_fine()) nudge();
     step_->is_whole ? mechanism_.read_rows() : island_.close(&regimes_.plan());
     island_.project(regimes_.plan());
+    if (is_redundant()) {
+      Plan<Real> plan = regimes_.plan();
+      island_.react(plan);  // to start the next step from, with no self-stress
+    }
+    if (ration_) ration_->note_step();
     error_.note_step(step_->is_whole, island_.nearness);
     fired_ = step_->fired;
     is_settled_ = !fired_;
@@ -126,6 +162,10 @@ class IslandRun {
         if (spin != 0) spin += jitter() * (abs(spin) + Real(1 / step));
       }
     }
+  }
+
+  [[nodiscard]] bool is_redundant() const {
+    return std::ranges::count(mechanism_.redundant, true) > 0;
   }
 
   [[nodiscard]] std::optional<Real> next_stop() const {
@@ -169,9 +209,12 @@ class IslandRun {
     const auto remaining = static_cast<double>(target - time_);
     const double dense = std::min(control_.dense(), most);
     const bool lands = is_stop && remaining > std::min(dense, static_cast<double>(dt_)) / 1024;
-    if (dense >= remaining && !lands) return {Real(dense), time_ + Real(dense)};
-    const double count =
-        std::ceil(remaining / (must_be_dense ? dense : std::min(control_.longest(), most)));
+    if (dense >= remaining && !lands && (!ration_ || remaining < dense / 1024))
+      return {Real(dense), time_ + Real(dense)};
+    double longest = must_be_dense ? dense : std::min(control_.longest(), most);
+    if (ration_)
+      longest = std::min(most, ration_->step_for(longest, remaining, static_cast<double>(time_)));
+    const double count = std::ceil(remaining / longest * (1 - 1e-7));
     const Real end = count > 1 ? time_ + (target - time_) / Real(count) : target;
     return {end - time_, end};
   }
@@ -192,7 +235,7 @@ class IslandRun {
       const Finding found =
           EventSearch<Real>(island_, stages_, regimes_.plan(), h).first(verdict->is_dense);
       if (found.kind == Finding::Kind::unresolved) {
-        control_.shorten(h / 2);
+        shorten(h);
       } else if (found.kind == Finding::Kind::suspect) {
         const double wait = static_cast<double>(found.theta) * h - control_.dense() / 2;
         must_be_dense = pause || wait < control_.dense();
@@ -214,23 +257,27 @@ class IslandRun {
     const auto h = static_cast<double>(length);
     require_progress(h);
     if (has_guide_ && h < 4 * last_step_) {
-      stages_.carry_on(time_, length);
+      stages_.carry_on(time_, length, island_.forces);
     } else {
       stages_.begin(time_, length, island_.forces);
     }
     last_step_ = h;
-    has_guide_ = stages_.solve(regimes_.plan(), Stages<Real>::Regimes::kept, 16) &&
+    stages_.matrix().set_decoupled(ration_ && !is_redundant());
+    has_guide_ = stages_.solve(regimes_.plan(), Stages<Real>::Regimes::kept, ration_ ? 32 : 16) &&
                  length * stages_.largest_spin() < 1.5;
     charge();
     if (!has_guide_) {
       if (h < 0x1p-24 * static_cast<double>(dt_))
         throw island_.failure("its equations cannot be solved", regimes_.plan(), h);
-      control_.shorten(h / 2);
+      shorten(h);
       return std::nullopt;
     }
 
     const Tail poses(stages_, stages_.moves(), mechanism_);
     const Tail rates(stages_, stages_.gains(), mechanism_);
+    // A mesh may move by a millionth of its size, and its error is judged against that.
+    const double travel = std::min(1.0, travel_ + stages_.motion());
+    if (ration_) aim_at(asked_.tolerance * travel);
     StepControl judged = control_;
     StepControl::Verdict verdict =
         judged.judge(poses, rates, h, mechanism_.pace(), stages_.matrix(), aims_.epsilon);
@@ -241,9 +288,30 @@ class IslandRun {
                              std::max(aims_.epsilon, stages_.noise(regimes_.plan())));
     }
     control_ = judged;
-    if (!verdict.is_dense && (must_be_dense || !verdict.is_accepted)) return std::nullopt;
+    if (!verdict.is_dense && (must_be_dense || !verdict.is_accepted)) {
+      if (!ration_ || !ration_->must_accept(h, static_cast<double>(time_))) return std::nullopt;
+      verdict.is_dense = true;
+    }
+    if (ration_) note_ringing(poses, h);
+    travel_ = travel;
+
     island_.forces = stages_.forces().back();
     return verdict;
+  }
+
+  /// After a step of that length has failed.
+  void shorten(double h) {
+    control_.shorten(h / 2);
+    if (ration_) ration_->note_failure(h);
+  }
+
+  /// What a mesh's step has left out. Its equations need be solved no closer than that, and its
+  /// polynomials, which hold the ringing, are no guide to the next step unless they are smooth.
+  void note_ringing(const Tail& poses, double h) {
+    mechanism_.epsilon = std::max(aims_.epsilon, 1e-4 * poses.within);
+    has_guide_ = poses.within * std::pow(6.0, aims_.stages) < stages_.motion();
+    if (h * stages_.matrix().pace() > StepControl::kResolved)
+      error_.note_ringing(island_, stages_, poses, h);
   }
 
   void require_progress(double h) const {
@@ -251,30 +319,37 @@ class IslandRun {
         h > 16 * aims_.epsilon * static_cast<double>(time_))
       return;
     throw NoExactSolution(NoExactSolution::Reason::not_smooth,
-                          "in frame " + std::to_string(meter_.frame()) +
+                          "in frame " + std::to_string(asked_.meter.frame()) +
                               " a force jumps or grows without bound, as it does where the ends of "
                               "a spring with a rest length meet");
   }
 
-  /// In the units of Accuracy::work_budget, by what each kind of work was measured to take.
-  void charge() {
+  /// These two are in the units of Accuracy::work_budget, by what each kind of work was measured to
+  /// take.
+  [[nodiscard]] double evaluation_cost() const {
     constexpr double kArithmetic = std::is_same_v<Real, double>     ? 0.25
                                    : std::is_floating_point_v<Real> ? 1
                                                                     : 16;
-    const auto size =
-        static_cast<double>(2 + 2 * mechanism_.dynamic() + mechanism_.rows.size() / 2 +
-                            mechanism_.world.springs.size());
-    const auto passes =
-        static_cast<double>(stages_.linearisations()) * static_cast<double>(stages_.count());
-    const auto total =
-        static_cast<std::int64_t>(
-            size * (kArithmetic * static_cast<double>(mechanism_.evaluations) + 4 * passes)) +
-        (stages_.matrix().work() + island_.matrix_work()) / 256;
-    meter_.charge(total - std::exchange(charged_, total));
+    return kArithmetic * size();
   }
 
+  void charge() {
+    const double laws = evaluation_cost() * static_cast<double>(mechanism_.evaluations) +
+                        (ration_ ? 10 : 4) * size() * static_cast<double>(stages_.linearisations());
+    const auto total = static_cast<std::int64_t>(
+        laws +
+        static_cast<double>(stages_.matrix().work() + island_.matrix_work()) / kProductsPerUnit);
+    const std::int64_t more = total - std::exchange(charged_, total);
+    ration_ ? ration_->charge(more) : asked_.meter.charge(more);
+  }
+
+  [[nodiscard]] double size() const {
+    return static_cast<double>(2 + 2 * mechanism_.dynamic() + mechanism_.rows.size() / 2 +
+                               mechanism_.world.springs.size() + 3 * mechanism_.meshes.elements);
+  }
+
+  Commission asked_;
   Aims aims_;
-  WorkMeter& meter_;
   Island<Real> island_;
   Mechanism<Real>& mechanism_;
   Stages<Real> stages_;
@@ -285,6 +360,8 @@ class IslandRun {
   std::vector<Stop<Real>> stops_;
   double fastest_curve_;
   bool damps_ = false;
+  std::optional<Ration> ration_;  ///< if it has a mesh
+  double travel_ = 0;             ///< so far, as a share of its size
 
   Real time_{};
   std::optional<Step> step_;

@@ -45,16 +45,12 @@ void require_smooth(const Model<Precise>& model) {
   for (const Joint<Precise>& joint : model.joints) {
     if (joint.drive) require_limit(*joint.drive, false);
   }
-  const bool has_sphere = std::any_of(model.bodies.begin(), model.bodies.end(),
-                                      [](const Body<Precise>& b) { return b.radius.has_value(); });
-  if (!model.deformables.empty() && (has_sphere || !model.colliders.empty()))
-    refuse("a scene with contacts is not smooth");
+  if (may_have_contacts(model)) refuse("a scene with contacts is not smooth");
 }
 
 /// Whether an explicit method needs many steps a frame to stay stable, for the sake of motions that
 /// may have died away. An implicit one does not.
 bool may_be_stiff(const Model<Precise>& model) {
-  if (!model.deformables.empty()) return false;
   const World<Precise> world(model);
   Precise pace = Scales<Precise>::of(world).frequency;
   for (const SpringLink<Precise>& spring : world.springs) {
@@ -69,6 +65,26 @@ bool may_be_stiff(const Model<Precise>& model) {
     }
   }
   return pace * model.settings.dt > 100;
+}
+
+/// Whether the explicit extrapolation knows all that the model holds.
+bool is_plain(const Model<Precise>& model) {
+  return model.row_joints.empty() && model.joints.empty() && model.pins.empty() &&
+         model.soft_loads.empty() && model.soft_kicks.empty() &&
+         std::ranges::all_of(model.deformables, [](const Deformable<Precise>& body) {
+           return body.stiffness_damping == 0;
+         });
+}
+
+/// Whether a mesh rings too fast for the extrapolation, which spends over 30 units on a tetrahedron
+/// for each radian.
+bool outruns_extrapolation(const Model<Precise>& model, const Accuracy& accuracy) {
+  const World<Precise> world(Model<Precise>{.deformables = model.deformables});
+  std::size_t cells = 0;
+  for (const SoftBody<Precise>& body : world.soft_bodies) cells += body.elements.size();
+  const Precise radians = Scales<Precise>::of(world).frequency * model.settings.dt *
+                          std::max<std::int64_t>(accuracy.frames, 1);
+  return 30 * radians * cells > accuracy.work_budget;
 }
 
 /// The error before anything has moved.
@@ -104,6 +120,10 @@ class Disagreement {
       }
     }
     for (std::size_t i = 0; i < a.joints.size(); ++i) include(a.joints[i], b.joints[i]);
+    for (std::size_t i = 0; i < a.pins.size(); ++i) {
+      raise(largest_.force, a.pins[i].force - b.pins[i].force);
+      raise(largest_.force, a.pins[i].torque - b.pins[i].torque);
+    }
   }
 
   /// Twice the disagreement bounds the fine run's error if that is under 2/3 of the coarse run's.
@@ -146,8 +166,8 @@ class Disagreement {
 /// A coarse and a fine run by one method, on a budget of their own.
 class Runs {
  public:
-  Runs(const Model<Precise>& model, const Accuracy& accuracy, bool is_implicit) : meter_(accuracy) {
-    const auto make = is_implicit ? Integration::by_collocation : Integration::by_extrapolation;
+  Runs(const Model<Precise>& model, const Accuracy& accuracy, bool by_islands) : meter_(accuracy) {
+    const auto make = by_islands ? Integration::by_islands : Integration::by_extrapolation;
     coarse_ = make(model, accuracy.tolerance, Integration::Grade::coarse, meter_);
     fine_ = make(model, accuracy.tolerance, Integration::Grade::fine, meter_);
   }
@@ -158,6 +178,8 @@ class Runs {
       const State<Precise> rough = coarse_->step();
       State<Precise> state = fine_->step();
       disagreement_.include(rough, state);
+      for (Integration* run : {coarse_.get(), fine_.get()})
+        run->loosen(disagreement_.error_with({}).position);
       if (state.frame >= frame) return state;
     }
   }
@@ -192,9 +214,12 @@ struct ExactSolution::Parts {
     publish(starting_state(model));
     error = rounding_in(World<Precise>(model));
     if (closed_form) return;
-    const bool has_rows = !model.row_joints.empty() || !model.joints.empty();
-    runs.emplace(model, accuracy, has_rows);
-    if (!has_rows && may_be_stiff(model)) stiff_model = model;
+    const bool has_mesh = !model.deformables.empty();
+    const bool takes_mesh = has_mesh && accuracy.tolerance >= kFinestForMeshes;
+    const bool by_islands =
+        !is_plain(model) || (takes_mesh && outruns_extrapolation(model, accuracy));
+    runs.emplace(model, accuracy, by_islands);
+    if (!by_islands && (has_mesh ? takes_mesh : may_be_stiff(model))) stiff_model = model;
   }
 
   void publish(State<Precise> next) {

@@ -21,6 +21,7 @@ struct Accuracy {
   double tolerance = 1e-12;
   /// The most work to spend on all frames together. An evaluation of the force law costs one unit
   /// for each moving point and more for what else it holds; 50-digit arithmetic multiplies that.
+  /// A mesh that needs more is not refused, but followed less closely, with up to six times this.
   std::int64_t work_budget = 60'000'000;
   /// How many frames will be asked for, or 0 if that is not known. A solution that spends its
   /// budget too fast to reach them is then refused early.
@@ -31,7 +32,7 @@ struct Accuracy {
 struct ErrorEstimate {
   double position = 0;    ///< of any coordinate of a position (m), an orientation or a joint
   double velocity = 0;    ///< of any coordinate of a velocity (m/s) or an angular velocity (rad/s)
-  double force = 0;       ///< of any spring's or row's force, or any joint's reaction (N, N·m)
+  double force = 0;       ///< of any spring's or row's force, or any reaction (N, N·m)
   double break_time = 0;  ///< of any spring's time of breaking (s)
 };
 

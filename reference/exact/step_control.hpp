@@ -17,7 +17,13 @@ struct Aims {
   double within = 0;   ///< the error of its polynomials, which is of order s
   double epsilon = 0;  ///< to which equations are solved
   double instant = 0;  ///< an event this soon before a frame, in seconds, is taken to follow it
-  bool is_nudged = false;
+
+  /// Of a fine run or a coarse one, in an arithmetic whose rounding is `rounding`.
+  void aim_at(double tolerance, bool is_fine, double rounding) {
+    end = tolerance / (is_fine ? 16384 : 16);
+    within = tolerance / (is_fine ? 512 : 16);
+    epsilon = std::max(rounding, tolerance * 1e-8);
+  }
 };
 
 /// The last four Chebyshev coefficients of a step's polynomials, each the largest over the bodies.
@@ -72,7 +78,8 @@ class StepControl {
     double rate_error = 0;  ///< likewise, per second
   };
 
-  StepControl(const Aims& aims, double first) : aims_(aims), dense_(first), sparse_(first) {}
+  /// `aims` must outlive it.
+  StepControl(const Aims& aims, double first) : aims_(&aims), dense_(first), sparse_(first) {}
 
   /// The longest dense step, and the longest of any kind, that is expected to succeed.
   [[nodiscard]] double dense() const { return dense_; }
@@ -80,7 +87,7 @@ class StepControl {
 
   /// An error of velocity counts as the distance that it makes in a second, or in a radian.
   [[nodiscard]] double rate_tolerance(double pace, double h, double noise) const {
-    return aims_.within * std::max(1.0, pace) + floor(noise) / h;
+    return aims_->within * std::max(1.0, pace) + floor(noise) / h;
   }
 
   void shorten(double h) {
@@ -93,27 +100,27 @@ class StepControl {
                 const StageMatrix& matrix, double noise) {
     const double ringing = matrix.pace();
     const double toppling = matrix.toppling_rate(kResolved / (4 * h));
-    const auto s = static_cast<double>(aims_.stages);
-    const double within = std::max(poses.within / (aims_.within + floor(noise)),
+    const auto s = static_cast<double>(aims_->stages);
+    const double within = std::max(poses.within / (aims_->within + floor(noise)),
                                    rates.within / rate_tolerance(pace, h, noise));
-    const double end = std::max(poses.end, rates.end / std::max(1.0, pace)) / aims_.end;
+    const double end = std::max(poses.end, rates.end / std::max(1.0, pace)) / aims_->end;
     // No shorter step would have less rounding in it.
     const double least = std::max(poses.within, h * rates.within) <= floor(noise) ? 1.5 : 0.1;
     adjust(dense_, h, std::clamp(0.8 * std::pow(within, -1 / s), least, 4.0));
     adjust(sparse_, h, std::clamp(0.85 * std::pow(end, -1 / (2 * s - 1)), 0.2, 3.0));
     sparse_ = std::min(sparse_, 0.9 * kResolved / ringing);
     if (toppling > 0) shorten(0.75 * kResolved / toppling);
-    if (h * toppling > kResolved) return {};
+    if (h * toppling > kResolved) return {false, false, poses.within, rates.within};
     return {within <= 1, within <= 1 || (end <= 1 && h * ringing <= kResolved), poses.within,
             rates.within};
   }
 
- private:
   static constexpr double kResolved = 3;  ///< radians of the fastest ringing
 
+ private:
   /// The velocities are slopes of the poses, which magnify their rounding.
   [[nodiscard]] double floor(double noise) const {
-    return 16 * static_cast<double>(aims_.stages) * noise;
+    return 16 * static_cast<double>(aims_->stages) * noise;
   }
 
   /// A step that was cut short says nothing against a longer one.
@@ -121,7 +128,7 @@ class StepControl {
     suggestion = growth >= 3 ? std::max(suggestion, growth * h) : growth * h;
   }
 
-  Aims aims_;
+  const Aims* aims_;
   double dense_;
   double sparse_;
 };

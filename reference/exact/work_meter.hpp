@@ -31,8 +31,13 @@ class WorkMeter {
                               std::to_string(budget_));
   }
 
+  /// Work that keeps to a ration of its own.
+  void record(std::int64_t units) { rationed_ += units; }
+
+  [[nodiscard]] std::int64_t budget() const { return budget_; }
+  [[nodiscard]] std::int64_t frames() const { return frames_; }
   [[nodiscard]] std::int64_t frame() const { return frame_; }
-  [[nodiscard]] std::int64_t spent() const { return spent_; }
+  [[nodiscard]] std::int64_t spent() const { return spent_ + rationed_; }
 
  private:
   std::int64_t budget_;
@@ -40,6 +45,7 @@ class WorkMeter {
   std::int64_t frame_ = 0;
   std::int64_t allowed_ = 0;
   std::int64_t spent_ = 0;
+  std::int64_t rationed_ = 0;
 };
 
 }  // namespace reference

@@ -13,6 +13,14 @@
 
 namespace reference {
 
+/// Whether it has a deformable, and a collider or a sphere for that to meet.
+template <class Real>
+bool may_have_contacts(const Model<Real>& model) {
+  const auto is_sphere = [](const Body<Real>& body) { return body.radius.has_value(); };
+  return !model.deformables.empty() &&
+         (!model.colliders.empty() || std::ranges::any_of(model.bodies, is_sphere));
+}
+
 /// Throws std::invalid_argument at the first fault in a model, naming the part and the cause.
 template <class Real>
 class ModelCheck {
@@ -24,8 +32,8 @@ class ModelCheck {
         !is_higher_order(model.settings.method) ||
             (model.row_joints.empty() && model.joints.empty() && model.deformables.empty()),
         "sdirk2 and rk4 solve no joints, hinges or deformables");
-    check.require(model.settings.method != Method::radau || model.deformables.empty(),
-                  "radau solves no deformables");
+    check.require(model.settings.method != Method::radau || !may_have_contacts(model),
+                  "radau solves no contacts");
     check.each("curve", model.curves);
     check.each("body", model.bodies);
     check.each("spring", model.springs);

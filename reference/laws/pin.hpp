@@ -45,8 +45,10 @@ class PinLink {
   /// Puts prescribed particles where they are at `time`, once the bodies are where they are then.
   /// Those that only keep their velocities are left to the integrator.
   void place(const Real& time, Side side = Side::before) const {
+    place(curve_at(*curves_, given.curve, time, side));
+  }
+  void place(const CurveValue<Real>& c) const {
     if (is_on_dynamic_body() || (!body_ && !given.curve)) return;
-    const CurveValue<Real> c = curve_at(*curves_, given.curve, time, side);
     for (std::size_t k = 0; k < size(); ++k) {
       Node<Real>& particle = node(k);
       if (body_) {

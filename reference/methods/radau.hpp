@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "collocation/island.hpp"
+#include "collocation/partition.hpp"
 #include "methods/event_speed.hpp"
 
 namespace reference {
@@ -92,9 +93,8 @@ class RadauIsland {
   }
 
   void end_frame(State<Real>& own, State<Real>& whole) {
-    World<Real>& world = mechanism_.world;
-    world.damp();
-    own.bodies.assign(world.bodies.begin(), world.bodies.end());
+    const World<Real>& world = mechanism_.world;
+    mechanism_.damp(own);
     for (std::size_t i = 0; i < own.springs.size(); ++i)
       own.springs[i] = {own.springs[i].force, world.springs[i].broken, world.springs[i].break_time};
     island_.members.put(own, whole);
@@ -124,10 +124,8 @@ class RadauIsland {
     Stages<Real>* solved = &stages_;
     const bool converged = solve(stages_, plan, Regimes::kept);
     if (converged && h * stages_.largest_spin() > kMostTurn) return false;
-    // Regimes that contradict each other have no solution, but their forces show it.
-    const bool stands = keeps_regimes(plan, h, converged);
-    if (stands && !converged) return false;
-    if (!stands) {
+    if (!converged && !may_contradict(plan)) return false;
+    if (!converged || !keeps_regimes(plan, h)) {
       solved = &island_.single_stage();
       stages_.load_start();
       solved->begin(start, h, island_.forces);
@@ -143,7 +141,7 @@ class RadauIsland {
     if (solved->count() > 1) {
       island_.project(plan);
     } else {
-      tally.events += island_.project(impulses_left(h), before);
+      tally.events += island_.project(impulses_left(h), before, h);
     }
     return true;
   }
@@ -158,13 +156,25 @@ class RadauIsland {
     });
   }
 
-  bool keeps_regimes(const Plan<Real>& plan, const Real& h, bool converged) {
+  /// Whether a row that could let go holds what others hold too, as friction at rest does against a
+  /// drive that starts from rest. Such regimes may have no solution, however short the substep.
+  bool may_contradict(const Plan<Real>& plan) {
+    stages_.load_start();
+    mechanism_.read_rows();
+    island_.find_redundant(plan);
+    for (std::size_t i = 0; i < plan.size(); ++i) {
+      if (plan[i].holds() && plan[i].can_switch() && mechanism_.redundant[i]) return true;
+    }
+    return false;
+  }
+
+  bool keeps_regimes(const Plan<Real>& plan, const Real& h) {
     if (std::ranges::none_of(plan, &RowPlan<Real>::can_switch)) return true;
     for (std::size_t stage = 0; stage < stages_.count(); ++stage) {
       stages_.load(stage);
       mechanism_.read_rows();
       for (std::size_t i = 0; i < plan.size(); ++i) {
-        if (!plan[i].can_switch() || (!converged && !plan[i].holds())) continue;
+        if (!plan[i].can_switch()) continue;
         if (!keeps_regime(i, plan[i], stages_.forces()[stage][i], h)) return false;
       }
     }
@@ -241,11 +251,12 @@ class RadauScheme {
   }
 
   [[nodiscard]] bool fits(const State<Real>& state) const {
+    const auto is_as_long = [](const auto& a, const auto& b) { return a.size() == b.size(); };
     return state.bodies.size() == state_.bodies.size() &&
            state.springs.size() == state_.springs.size() &&
-           state.joints.size() == state_.joints.size() && state.particles.empty() &&
-           std::ranges::equal(state.row_angles, state_.row_angles,
-                              [](const auto& a, const auto& b) { return a.size() == b.size(); });
+           state.joints.size() == state_.joints.size() &&
+           std::ranges::equal(state.particles, state_.particles, is_as_long) &&
+           std::ranges::equal(state.row_angles, state_.row_angles, is_as_long);
   }
 
   void continue_from(const State<Real>& state) {

@@ -8,7 +8,7 @@ namespace reference {
 
 /// A part of a model, by its index in the list of its kind.
 struct Culprit {
-  enum class Kind { body, spring, row, joint };
+  enum class Kind { body, spring, row, joint, deformable };
 
   Kind kind = Kind::body;
   std::size_t index = 0;  ///< of a row: its joint's, in Model::row_joints
@@ -23,6 +23,8 @@ struct Culprit {
         return "row " + std::to_string(row) + " of row joint " + number;
       case Kind::joint:
         return "joint " + number;
+      case Kind::deformable:
+        return "deformable " + number;
       case Kind::body:
         break;
     }

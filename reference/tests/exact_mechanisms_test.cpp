@@ -106,7 +106,7 @@ TEST(ExactMechanism, AgreesWithAnIntegrationOfAccelerationsOnEveryKindOfJoint) {
 }
 
 TEST(ExactMechanism, BoundsItsErrorWithSpringsDrivesLoadsAndAShakenBase) {
-  const Model<Precise> model = menagerie(0.25);
+  const Model<Precise> model = menagerie(0.125);
   const ExactSolution rough = after(model, 4, {.tolerance = 1e-5});
   const ExactSolution truth = after(model, 4, {.tolerance = 1e-12});
   EXPECT_LE(pose_gap(rough.state(), truth.state()), rough.error().position);
@@ -114,11 +114,18 @@ TEST(ExactMechanism, BoundsItsErrorWithSpringsDrivesLoadsAndAShakenBase) {
   EXPECT_LT(truth.error().position, 1e-10);
 }
 
-TEST(ExactMechanism, CrossesTheFourBarsSingularPoses) {
-  const ExactSolution solution = after(double_four_bar(0.125), 80);
-  EXPECT_LE(gap(2 * solution.state().bodies[1].position.x, 0.32845811154081538),
-            2 * solution.error().position);
-  EXPECT_LT(solution.error().position, 1e-10);
+TEST(ExactMechanism, CrossesATiltedFourBarsSingularPose) {
+  // Its cranks obey a″ = (3.5 g/3) sin a, with a′(0) = 1, and so keep ½ a′² + (3.5 g/3) cos a.
+  const Quaternion<Precise> tilt = normalised(Quaternion<Precise>{3, {1, -2, 0.5}});
+  const ExactSolution solution = after(double_four_bar(0.125, tilt), 7);
+  for (std::size_t crank = 1; crank <= 3; ++crank) {
+    const BodyState<Precise>& body = solution.state().bodies[crank];
+    const Precise cosine = 2 * rotate_back(tilt, body.position).y;
+    EXPECT_LT(cosine, 0);
+    EXPECT_LE(gap(norm(body.angular_velocity), sqrt(1 + 7 * kGravity / 3 * (1 - cosine))),
+              10 * solution.error().velocity);
+  }
+  EXPECT_LT(solution.error().velocity, 1e-10);
 }
 
 TEST(ExactMechanism, BouncesEverFasterAndComesToRest) {

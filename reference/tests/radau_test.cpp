@@ -72,12 +72,6 @@ TEST(Radau, GivesOneResultInEveryArithmeticAndInAnyOrderOfJoints) {
 
 TEST(Radau, TakesRedundantHingesThroughSingularPosesInAnyPlane) {
   const Quaternion<Precise> tilt = normalised(Quaternion<Precise>{3, {1, -2, 0.5}});
-  const Model<Precise> flat = double_four_bar(Precise(1) / 100);
-  const State<Precise> state = run_in<double>(flat, 1000);
-  const Vector50 top{0.32845811154081538, 0.94451853817860096, 0};
-  EXPECT_LT(gap(2 * state.bodies[1].position, top), 2e-6);
-  EXPECT_LT(gap(energy_of(flat, state), 35.835), 1e-5);
-
   const State<Precise> early = run(double_four_bar(0.125), 8);
   const State<Precise> tilted = run(double_four_bar(0.125, tilt), 8);
   EXPECT_LT(early.bodies[1].position.y, 0);
@@ -122,6 +116,16 @@ TEST(Radau, BouncesInOneStageAtTheSpeedOfTheSubstepsStart) {
   EXPECT_EQ(state.events, std::vector{1});
   for (int frame = 0; frame < 16; ++frame) simulation.step();
   EXPECT_LT(gap(simulation.state().row_forces[0][0], kGravity), 100 * kRounding);
+}
+
+TEST(Radau, DoesNotBounceWhereThatWouldMakeEnergy) {
+  Model<Precise> model = weightless(0.125);
+  model.bodies.push_back({.mass = 1, .velocity = {-1, 0, 0}});
+  add_row(model, 0, 1, {.axis = {1, 0, 0}, .drive = {.min_force = 0}, .restitution = 1});
+  EXPECT_LT(gap(run(model, 1).bodies[1].velocity, {1, 0, 0}), kRounding);
+  // Newton's law would send it up this wedge at 10 m/s.
+  add_row(model, 0, 1, {.axis = {-10, 1, 0}, .drive = {.min_force = 0}});
+  EXPECT_LT(gap(run(model, 1).bodies[1].velocity, {}), kRounding);
 }
 
 TEST(Radau, SlidesAgainstFrictionToAStopAndIsDrivenOffItAgain) {

@@ -350,6 +350,8 @@ Place place_of(const reference::Culprit& culprit, const Scene& scene) {
       return among("row", scene.rows, row_groups(scene)[i].rows[culprit.row]);
     case reference::Culprit::Kind::joint:
       return {joint_label(scene, i), scene.joints[i].source.line};
+    case reference::Culprit::Kind::deformable:
+      return among("deformable", scene.deformables, i);
     case reference::Culprit::Kind::body:
       break;
   }

@@ -143,6 +143,25 @@ TEST(RadauLimits, SlidesUnderFrictionAndThenSticks) {
   EXPECT_TRUE(near(world.row_forces(0)[5], -1));
 }
 
+// An equal share of the load would pass the friction's limit, but the stop can take the rest.
+TEST(RadauLimits, KeepsItsOrderWhileFrictionRestsAgainstAStop) {
+  const auto after = [](JointKind kind) {
+    World world = radau_world({0, -10, 0});
+    world.add_body({.inertia = Vec3{1, 1, 1}});
+    world.add_body({.position = {1}});
+    JointSpec base{.kind = kind, .axis = {0, 1, 0}};
+    if (kind == JointKind::slider) {
+      base.min = 0;
+      base.friction = 1;
+    }
+    world.add_joint(1, 0, std::make_shared<StandardJoint>(base));
+    world.add_joint(2, 1, std::make_shared<DistanceJoint>(1));
+    run_frames(world, {1, 60}, 40);
+    return world.body(2).position;
+  };
+  EXPECT_TRUE(near(after(JointKind::slider), after(JointKind::fixed)));
+}
+
 TEST(RadauLimits, StallsAMotorAgainstAStopSeveralTurnsAway) {
   const Drive motor{.target = std::nullopt,
                     .row = {.velocity_target = 100, .min_force = -500, .max_force = 500}};

@@ -87,6 +87,7 @@ bool Member::place(const Tableau& tableau, std::span<const Node> nodes) {
     at[i].velocity = start_velocity_ + gains[i];
     at[i].shift = tableau.times[i] * start_velocity_ + combination(gains, tableau.integral[i]);
   }
+  last_gain_ = gains[tableau.last()];
   if (!turns()) return true;
 
   for (std::size_t i = 0; i < tableau.stages; ++i) {
@@ -113,8 +114,8 @@ void Member::take_last_pose(const Tableau& tableau) {
   if (turns()) orientation = at[tableau.last()].orientation;
 }
 
-void Member::take_last_velocities(const Tableau& tableau, std::span<const Node> nodes) {
-  velocity += combination(nodes[node].acceleration, tableau.integral[tableau.last()]).to_fix();
+void Member::take_last_velocities(const Tableau& tableau) {
+  velocity += last_gain_.to_fix();
   // As a difference, in which the bias of turning a vector into the body's frame and back cancels.
   if (turns()) angular_velocity += (at[tableau.last()].spin - start_spin_in_world_).to_fix();
 }

@@ -61,7 +61,7 @@ class Member {
   /// Integrates the accelerations. False if it turns too fast for that.
   [[nodiscard]] bool place(const Tableau& tableau, std::span<const Node> nodes);
   void take_last_pose(const Tableau& tableau);
-  void take_last_velocities(const Tableau& tableau, std::span<const Node> nodes);
+  void take_last_velocities(const Tableau& tableau);
 
   /// Ω × I Ω, and its change with Ω.
   [[nodiscard]] BlockVec gyroscopic_torque(std::size_t stage) const;
@@ -80,6 +80,7 @@ class Member {
 
   BlockVec inertia_differences_;
   BlockVec start_velocity_;
+  BlockVec last_gain_;  // of velocity, by the last stage
   BlockVec start_spin_in_world_;
   BlockVec start_spin_;                  // in its own frame
   std::array<Turn, kMostStages> turns_;  // from `orientation` to each stage's

@@ -69,6 +69,7 @@ struct Row {
 
   Fix128 start_angle;  ///< with its whole turns, if the row holds an angle
   Scaled reaction;     ///< the last force found, which is also the next first guess
+  Regime start_regime = Regime::holding;
   Scaled start_error;
   Scaled start_slip;
   Scaled impulse;  ///< since the start, before the projection

@@ -256,7 +256,7 @@ bool Stepper::find_root(const Tableau& tableau, Scaled start, Guess guess) {
   island_.for_each_row([&](const Link& link, Row& row) {
     row.floor = row.least;
     row.ceiling = row.most;
-    row.regime = present_regime(row);
+    row.start_regime = row.regime = present_regime(row);
     row.start_error = row.at[0].error;
     row.start_slip = row.at[0].slip;
     const Scaled force = row.regime == Regime::low    ? row.least
@@ -292,15 +292,44 @@ bool Stepper::solve_stages(const Tableau& tableau, Scaled start) {
   return find_root(tableau, start, Guess::standstill);
 }
 
+// This spoils the first stage, and leaves the last as it was.
+bool Stepper::can_share_forces(std::size_t stage, Scaled length) {
+  for (Member& member : island_.members) member.at[0] = member.at[stage];
+  island_.for_each_row([&](const Link&, Row& row) {
+    const Scaled force = row.at[stage].force;
+    if (!row.is_hard() || row.start_regime != Regime::holding) return row.exert({});
+    row.floor = length * (row.least - force);
+    row.ceiling = length * (row.most - force);
+    row.regime = Regime::holding;
+    row.at[0].force = row.at[0].error = {};
+  });
+  equations_.clear_nodes();
+  Corrector corrector(island_, world_, unit_tableau(), Problem::linear, step_);
+  corrector.free_regimes();
+  bool can = solve_for_rates(corrector, speed_scale());
+  island_.for_each_row([&](const Link&, Row& row) {
+    can &= row.floor == row.ceiling || abs(row.at[0].error) <= kResting;
+    row.regime = row.start_regime;
+  });
+  return can;
+}
+
 bool Stepper::regimes_stood(const Tableau& tableau, bool converged) {
   bool stood = true;
+  std::array<bool, kMostStages> is_overloaded{};
   island_.for_each_row([&](const Link&, const Row& row) {
-    // Without a solution, only a row that holds against another's will says anything.
-    if (!row.has_limit() || (!converged && !(row.is_hard() && row.regime == Regime::holding)))
-      return;
-    for (std::size_t i = 0; i < tableau.stages; ++i)
-      stood &= keeps_regime(row, row.at[i], tableau.h);
+    for (std::size_t i = 0; i < tableau.stages && row.has_limit(); ++i) {
+      if (keeps_regime(row, row.at[i], tableau.h)) continue;
+      if (row.is_hard() && row.regime == Regime::holding) {
+        is_overloaded[i] = true;
+      } else if (converged) {  // without a solution, only a row that holds against another says
+                               // anything
+        stood = false;
+      }
+    }
   });
+  for (std::size_t i = 0; i < tableau.stages && stood; ++i)
+    stood = !is_overloaded[i] || (converged && can_share_forces(i, tableau.h));
   return stood;
 }
 
@@ -319,7 +348,7 @@ std::optional<Stepper::Solved> Stepper::solve(Scaled start, Scaled length) {
     if (!member.is_dynamic()) continue;
     locate(member);
     member.take_last_pose(tableau);
-    member.take_last_velocities(tableau, island_.nodes);
+    member.take_last_velocities(tableau);
   }
   for (Row& row : island_.rows) row.reaction = row.at[tableau.last()].force;
   return tableau.stages == 1 ? Solved::in_one_stage : Solved::smoothly;

@@ -28,6 +28,7 @@ class Stepper {
   [[nodiscard]] std::optional<Solved> solve(Scaled start, Scaled length);
   [[nodiscard]] bool solve_stages(const Tableau& tableau, Scaled start);
   [[nodiscard]] bool find_root(const Tableau& tableau, Scaled start, Guess guess);
+  [[nodiscard]] bool can_share_forces(std::size_t stage, Scaled length);
   [[nodiscard]] bool regimes_stood(const Tableau& tableau, bool converged);
   [[nodiscard]] bool turns_too_far(std::size_t stage, Scaled length);
   void project_end(Solved solved, Scaled length);

@@ -6,6 +6,7 @@
 #include "analysis/rows.hpp"
 #include "analysis/springs.hpp"
 #include "scene/curves.hpp"
+#include "scene/methods.hpp"
 #include "solvers/exact.hpp"
 
 namespace validation {
@@ -126,14 +127,18 @@ TrueMotion::TrueMotion(Source source, const Tolerance& tolerance, Quantity quant
     unknown.emplace_back(count, quantity == Quantity::pose ? own.position : own.velocity);
   }
 
+  const bool solves_constraints = is_exact_ || facts_of(motion_.scene->solver).converges;
   const std::vector<double> most_unknown = bodies_.largest_of(unknown);
   for (std::size_t k = 0; k < count; ++k) {
     const BodyMotion& motion = bodies_.all()[k];
     const double unsure = most_unknown[k];
     // What only gives way to a load may move by far less than any run has resolved, and is not
     // therefore at rest.
-    const double floor = source.noise + (is_exact_ || motion.is_held ? unsure : 0);
     const double at_rest = scale_at_rest(motion, motion_, quantity);
+    // A motion that solves its constraints leaves a body at rest to nine digits and more. If it is
+    // less sure than that, it may have missed a slip.
+    const double blur = solves_constraints ? std::min(unsure, 1e-9 * at_rest) : unsure;
+    const double floor = source.noise + (is_exact_ || motion.is_held ? blur : 0);
     at_rest_.push_back(scales_[k] <= kClearly * floor && scales_[k] <= at_rest / 100);
     if (!motion.is_relative()) largest_size_ = std::max(largest_size_, scales_[k]);
     if (at_rest_.back()) scales_[k] = at_rest;
@@ -175,10 +180,11 @@ TrueMotion TrueMotion::solved(const Scene& scene, std::int64_t stride, const Tol
   return of_exact(record_exact(scene, stride, more), tolerance);
 }
 
-Deviation TrueMotion::deviation_of(const Trajectory& run) const {
+Deviation TrueMotion::deviation_of(const Trajectory& run, double until) const {
   const bool reacts = std::ranges::any_of(reaction_times_, [](double time) { return time > 0; });
   Deviation worst;
   for (std::size_t i = 0; i < std::min(run.frames.size(), motion_.frames.size()); ++i) {
+    if (run.frames[i].time.to_double() > until) break;
     const std::vector<double> at_frame = bodies_.gaps(run.frames[i], motion_.frames[i], quantity_);
     const std::vector<double> errors =
         reacts ? bodies_.gaps_after(run.frames[i], motion_.frames[i], reaction_times_) : at_frame;

@@ -2,6 +2,8 @@
 
 // The motion that a run is held against, with how well it is known.
 
+#include <algorithm>
+#include <cmath>
 #include <functional>
 #include <span>
 #include <string>
@@ -69,8 +71,13 @@ class TrueMotion {
   /// Of the body that moves the most.
   [[nodiscard]] double largest_size() const { return largest_size_; }
 
-  /// Over the frames that both have.
-  [[nodiscard]] Deviation deviation_of(const Trajectory& run) const;
+  /// Over the frames that both have, up to a time.
+  [[nodiscard]] Deviation deviation_of(const Trajectory& run, double until = HUGE_VAL) const;
+  /// The last time up to which a deviation is worth quoting: an uncertainty of a third of it still
+  /// leaves a figure.
+  [[nodiscard]] double measured_until(const Deviation& deviation) const {
+    return known_until(std::max(kMostUncertainty, deviation.share / 3));
+  }
   /// The motion's own uncertainty, as a share of what is allowed.
   [[nodiscard]] double uncertainty() const { return uncertainty_.back(); }
   /// The last time up to which that stays within `share`.

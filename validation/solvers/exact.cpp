@@ -23,6 +23,10 @@ class OverBudget : public Unsupported {
 
 reference::ExactSolution solution_of(const Scene& scene, reference::Accuracy accuracy) {
   accuracy.frames = scene.solver.frames();
+  // The fewest digits are the last resort, and the estimate that would replace them is dearer
+  // still.
+  if (accuracy.tolerance == kTolerances.back() && scene.has_constraints())
+    accuracy.work_budget *= 4;
   return reference::ExactSolution(to_model<Precise>(scene), accuracy);
 }
 

@@ -150,6 +150,19 @@ TEST(Verdict, ASceneAtRestGetsAScaleFromItsGeometry) {
   EXPECT_GT(found.figure("constraint-gap"), 1e-3);
 }
 
+TEST(Verdict, AnExactSolutionThatIsUnsureOfARestConfirmsNone) {
+  Scene scene{.solver = {.duration = "0.1"}};
+  scene.add({.name = "block", .mass = 1});
+  Trajectory still = record(kQuickExactSolver, scene);
+  const auto confirms = [&](double uncertainty) {
+    still.frames.back().uncertainty.position = uncertainty;
+    const TrueMotion truth = TrueMotion::of_exact(still, default_tolerance());
+    return truth.confirms(truth.deviation_of(still));
+  };
+  EXPECT_TRUE(confirms(1e-15));
+  EXPECT_FALSE(confirms(1e-4));  // it may have slipped by that much, which is then its whole motion
+}
+
 TEST(Verdict, EnergyIsJudgedToTheEndOfAnUnstableMotion) {
   const Judged found = judged(with_substeps(sample("upright"), 4));
   EXPECT_THAT(found.answer(),

@@ -77,6 +77,8 @@ Deviation report_accuracy(const Inquiry& inquiry, const Accuracy& accuracy, Find
     }
     return found;
   }
+  if (!accuracy.unknown.empty())
+    found = truth.deviation_of(inquiry.run, truth.measured_until(accuracy.deviation));
   const std::string where = found.error == 0 ? "" : in_words(found, "m", !truth.is_exact());
   // An error that the exact solution cannot resolve is no figure to quote.
   const bool is_unseen = truth.is_exact() && truth.uncertainty() > found.share;

@@ -44,9 +44,7 @@ std::string why_unknown(const Inquiry& inquiry, const ConvergenceStudy& study) {
   }
   const double duration = inquiry.run.frames.back().time.to_double();
   const double covered = truth.motion().frames.back().time.to_double();
-  // An uncertainty of a third of the error still leaves a figure worth giving.
-  const double known =
-      truth.known_until(std::max(TrueMotion::kMostUncertainty, study.deviation().share / 3));
+  const double known = truth.measured_until(study.deviation());
   if (known == duration) return "";
   const std::string reason =
       known == covered ? "finer substeps would take minutes, which --tolerance allows"

@@ -45,7 +45,9 @@ void judge_conserved_energy(const Inquiry& inquiry, Findings& findings) {
   // A share ε of a swing's amplitude is 2 ε of its energy.
   const bool is_off = !findings.description().caveats.empty();
   if (is_off && drift.largest > 2 * default_tolerance().value.to_double() * drift.exchanged &&
-      drift.largest > run.energy_rounding(drift.exchanged).value) {
+      drift.largest >
+          run.energy_rounding(run.mechanics().kinetic_energy(run.frames.front()) + drift.exchanged)
+              .value) {
     findings.answer(fmt::format(
         "Its energy should stay at {} J, but strays by up to {:.3g} J and ends at {} J.", start,
         drift.largest, end));

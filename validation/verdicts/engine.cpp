@@ -100,7 +100,7 @@ std::optional<Trajectory> judge_engine(const Inquiry& inquiry, Findings& finding
     accuracy.unknown = fmt::format(
         "The error could be measured for only the first {:.4g} s: after that the exact solution is "
         "itself too uncertain.",
-        truth.known_until(TrueMotion::kMostUncertainty));
+        truth.measured_until(found));
   }
   report_accuracy(inquiry, accuracy, findings);
   judge_velocities(inquiry, exact, findings);

@@ -103,7 +103,9 @@ void measure_work(const Solver& solver, const Scene& scene, const Trajectory& be
                   std::int64_t stride, Measurement& found) {
   const double uncertainty = found.error_uncertainty.value_or(0);
   std::set<int> study;
-  for (int eighths = 1; eighths <= 64; eighths *= 2)
+  // Radau's substeps are dear, and four levels of them span six decades of error.
+  const bool is_dear = solver.follows_scheme && facts_of(scene.solver).converges;
+  for (int eighths = 1; eighths <= 64 && !(is_dear && study.size() == 4); eighths *= 2)
     study.insert(std::max(1, scene.solver.substeps * eighths / 8));
   std::optional<Level> coarser;
   for (const int substeps : study) {

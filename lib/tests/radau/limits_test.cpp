@@ -55,6 +55,29 @@ TEST(RadauLimits, BouncesAKickOffAStopThatTouches) {
 }
 
 // A spin of 3 about the centre is one of 3 I/(I + m r²) about the hinge.
+// A kick along a hinge's axis leaves its stop with neither speed nor impulse, but for the factors'
+// error.
+TEST(RadauLimits, DecidesAStopThatAKickNeitherLoadsNorLeaves) {
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    Random random(seed);
+    World world = radau_world();
+    const auto add = [&](Fix128 mass) {
+      return world.add_body({.mass = mass,
+                             .inertia = box_inertia(mass, {0.2_fx, 0.3_fx, 0.4_fx}),
+                             .position = random.vector(1)});
+    };
+    join(world, JointKind::slider, 0, add(0.1_fx), {random.vector(1), {1}});
+    join(world, JointKind::ball, 1, add(0.1_fx), {random.vector(1)});
+    const std::size_t flap = add(5);
+    JointSpec hinge =
+        joint_at(JointKind::hinge, world.body(flap), world.body(1), {random.vector(1), {1}});
+    hinge.max = 0;
+    world.add_joint(flap, 1, std::make_shared<StandardJoint>(hinge));
+    world.step({1, 600}, std::array{Kick{2, random.vector(1)}});
+    EXPECT_TRUE(near(world.joint_angle(2).value_or(1), 0)) << seed;
+  }
+}
+
 TEST(RadauLimits, BouncesAtTheSpeedThatTheJointLeaves) {
   World world = wheel_on(
       {.local_anchor_b = {-1}, .max = 0, .restitution = 1},

@@ -6,7 +6,10 @@ namespace hooke::detail::radau {
 namespace {
 
 // A row leaves a limit only for an error that is clear of rounding, or it would go back and forth.
+// Nor for one that is small beside the correction, which the factors give only to some 20 bits; the
+// next correction will show it.
 constexpr int kNoiseBits = 56;
+constexpr int kSolveBits = 12;
 // Every row in the wrong regime changes at once, while that makes them fewer. After so many rounds
 // without, only the first does, which must end (Júdice and Pires 1994; Murty 1974).
 constexpr int kRoundsOfGrace = 3;
@@ -68,7 +71,7 @@ void Corrector::find_changes() {
   });
 }
 
-Regime Corrector::wanted_regime(const Row& row, const Scale& scale) const {
+Regime Corrector::wanted_regime(const Row& row, const Scale& noise) const {
   if (row.floor == row.ceiling) return row.regime;
   const RowStage& at = row.at[0];
   if (row.regime == Regime::holding) {
@@ -76,10 +79,9 @@ Regime Corrector::wanted_regime(const Row& row, const Scale& scale) const {
     return force < row.floor ? Regime::low : force > row.ceiling ? Regime::high : Regime::holding;
   }
   const Scaled unlimited = at.force + (drift(row, at) - at.response);
-  const Scaled noise =
-      (at.stiffness + at.damping / tableau_.h).times_two_to(scale.of(row) - kNoiseBits);
+  const Scaled margin = (at.stiffness + at.damping / tableau_.h).times_two_to(noise.of(row));
   const bool leaves =
-      row.regime == Regime::low ? unlimited > row.floor + noise : unlimited < row.ceiling - noise;
+      row.regime == Regime::low ? unlimited > row.floor + margin : unlimited < row.ceiling - margin;
   return leaves ? Regime::holding : row.regime;
 }
 
@@ -99,16 +101,18 @@ bool Corrector::find(bool renews, const Scale& scale) {
   for (std::size_t round = 0; round < 16 + 8 * limited; ++round) {
     if ((renews && !factorise()) || !solve()) return false;
     if (!regimes_are_free_ || limited == 0) return true;
+    const int doubt = std::max(-kNoiseBits, step_size(scale) - kSolveBits);
+    const Scale noise{scale.length + doubt, scale.angle + doubt};
     std::size_t wrong = 0;
     island_.for_each_row([&](const Link&, const Row& row) {
-      if (wanted_regime(row, scale) != row.regime) ++wrong;
+      if (wanted_regime(row, noise) != row.regime) ++wrong;
     });
     if (wrong == 0) return true;
     grace = wrong < fewest ? kRoundsOfGrace : grace - 1;
     fewest = std::min(fewest, wrong);
     bool may_change = true;
     island_.for_each_row([&](const Link&, Row& row) {
-      const Regime wanted = wanted_regime(row, scale);
+      const Regime wanted = wanted_regime(row, noise);
       if (!may_change || wanted == row.regime) return;
       row.regime = wanted;
       may_change = grace >= 0;

@@ -82,7 +82,7 @@ class Corrector {
   [[nodiscard]] Scaled drift(const Row& row, const RowStage& at) const;
   [[nodiscard]] bool solve();
   void find_changes();
-  [[nodiscard]] Regime wanted_regime(const Row& row, const Scale& scale) const;
+  [[nodiscard]] Regime wanted_regime(const Row& row, const Scale& noise) const;
 
   Island& island_;
   const Surroundings& world_;

@@ -186,6 +186,29 @@ SolvedJoint cone_on_a_rod() {
           }};
 }
 
+// The post is shaken along the hinge's axis, so the joint alone carries the part to and fro.
+SolvedJoint hinge_on_a_shaken_post() {
+  const Precise rate = 3 * Precise::pi();
+  const Mount mount{.part = {.mass = 2,
+                             .position = {"0.5", 0, 0},
+                             .velocity = {0, 2, Number::from_precise(rate / 4)},
+                             .angular_velocity = {0, 0, 4},
+                             .inertia = Vector{"0.3", "0.4", "0.5"}},
+                    .joint = {.axis = {0, 0, 1}}};
+  Scene scene = mount.scene(kHalfASecond);
+  Body& post = scene.bodies[Mount::kPart - 1];
+  post.kind = BodyKind::kinematic;
+  post.shift = in_world({0, 0, "0.25"});
+  post.curve = add_curve(scene, sine_curve("1.5"));
+  return {scene, 10, [rate](const Precise& t) {
+            const Rotation<Precise> turn = about(kAlongZ, 4 * t);
+            const PreciseVector arm = rotate(turn, {0.5, 0, 0});
+            const PreciseVector lift = sin(rate * t) / 4 * kAlongZ;
+            const PreciseVector force = -32 * arm - 2 * square(rate) * lift;
+            return Solved{arm + lift, turn, force, cross(arm, force), 4 * t};
+          }};
+}
+
 /// The largest of each error over the frames after the first, in which no force is reported yet.
 struct Misses {
   Precise pose;  ///< of the centre, and of points 1 m from it
@@ -311,6 +334,8 @@ Family joint_kind_cases() {
       kind_case("universal", "A Cardan shaft turns unevenly.", cardan_shaft),
       kind_case("fixed", "A body that is welded to a wheel goes round with it.", welded_to_a_wheel),
       kind_case("distance", "A conical pendulum circles on a distance joint.", cone_on_a_rod),
+      kind_case("shaken", "A hinge carries its rotor to and fro with a shaken post.",
+                hinge_on_a_shaken_post),
       {"starts-open",
        "A joint that starts open is closed.",
        starts_open,

@@ -163,10 +163,11 @@ void halves_a_fast_turn(Study& study) {
   Scene scene{.solver = {.duration = "0.1", .substeps = 1, .method = Method::radau}};
   scene.add(
       {.name = "top", .mass = 1, .angular_velocity = {20, 10, 200}, .inertia = Vector{2, 3, 4}});
+  scene.loads.push_back({.body = 1, .force = {5, 0, 0}, .curve = add_curve(scene, sine_curve(3))});
   const Run halved = study.run(scene);
   const Run quartered = study.run(with_substeps(scene, 4));
-  study.at_most({"same", "It moves as it does at four substeps."}, largest(gaps(halved, quartered)),
-                quartered.position_rounding().times(2, "m"));
+  study.at_most({"same", "It moves as it does at four substeps, under a load that varies too."},
+                largest(gaps(halved, quartered)), quartered.position_rounding().times(2, "m"));
   study.holds(
       {"counted", "Each substep counts three cuts, and none at four substeps."},
       halved.frames.back().events.halvings == 18 && quartered.frames.back().events.halvings == 0,

@@ -95,6 +95,18 @@ void bouncing_ball(Study& study) {
       run.position_rounding());
 }
 
+// The body swings its own z far from the world's, where a torque about either would do work.
+void held_twist(Study& study) {
+  Scene scene{.solver = by_radau("0.5")};
+  const std::size_t box = scene.add(
+      {.name = "box", .mass = 1, .angular_velocity = {2, 1, 0}, .inertia = Vector{2, 4, 3}});
+  scene.rows.push_back({.body_b = box, .kind = RowKind::angular, .axis = {0, 0, 1}});
+  const Run run = study.run(scene);
+  study.follows(
+      {"energy", "It keeps its energy."}, run, "energy", [](const Frame&) { return Precise(6); },
+      truncation(run, 2 * sqrt(5), 6, "J") + run.energy_rounding(6));
+}
+
 // The least Σ w λ², with equal w, shares a load equally.
 void redundant_rows(Study& study) {
   Scene scene = slider(by_radau("0.1", {-9, 0, 0}), 2, 0, {});
@@ -125,6 +137,8 @@ Family radau_row_cases() {
       entry("rows-taut", "A rope that stays taut is a rod.", taut_rope),
       entry("rows-slack", "A slack rope does nothing until it is jerked.", slack_rope),
       entry("rows-bounce", "A ball bounces by the stated rule.", bouncing_ball),
+      entry("rows-twist", "A hard angular row does no work on a body that swings off its axis.",
+            held_twist),
       entry("rows-redundant", "Redundant rows share their load.", redundant_rows)};
 }
 

@@ -50,5 +50,7 @@ Family joint_drive_cases();
 Family forced_cases();
 Family benchmark_cases();
 Family lasting_motion_cases();
+Family real_material_cases();
+Family soft_motion_cases();
 
 }  // namespace validation

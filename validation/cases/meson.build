@@ -69,6 +69,8 @@ cases_lib = static_library('cases',
   'forced.cpp',
   'benchmarks.cpp',
   'lasting_motion.cpp',
+  'real_materials.cpp',
+  'soft_motion.cpp',
   override_options: quick_build,
   dependencies: checks_dep)
 cases_dep = declare_dependency(link_with: cases_lib, dependencies: checks_dep)

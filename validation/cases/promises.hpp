@@ -208,6 +208,23 @@ inline constexpr Promise kBallOnBlock{
 inline constexpr Promise kFriction{
     "Friction follows Coulomb's law, and what sticks does not creep.", "method.md"};
 
+// Real materials.
+inline constexpr Promise kRealMaterials{
+    "Under radau no material is softened, from silicone to steel, and inverted elements recover.",
+    "soft-loads.md"};
+inline constexpr Promise kSoftOrders{
+    "Soft bodies with loads, pins and damping converge at the order of radau, and of xpbd.",
+    "soft-loads.md"};
+inline constexpr Promise kMaterialDamping{
+    "Material damping gives a mode the ratio β ω/2, and does not slow a fall or a spin.",
+    "soft-loads.md"};
+inline constexpr Promise kSoftLoads{
+    "A force is shared by area, and a pressure follows the deformed faces.", "soft-loads.md"};
+inline constexpr Promise kPinReactions{
+    "A pin's reaction bears the loads, the weight and the acceleration.", "soft-loads.md"};
+inline constexpr Promise kPinnedBody{
+    "Particles that are pinned to a dynamic body move with it, and load it.", "soft-loads.md"};
+
 // Your own scene.
 inline constexpr Promise kSceneError{
     "Its discretisation error is measured, with its order and the substeps needed.", "validate.md"};

@@ -34,6 +34,12 @@ Run run_soft(Study& study, const Scene& scene, std::optional<std::int64_t> strid
 /// The same in the solver under test alone, where a comparison of rounding would mean nothing.
 Run run_soft_alone(Study& study, const Scene& scene, std::int64_t stride);
 
+/// @throws Unsupported for a solver such as `float`, whose rounding is as large as a small strain.
+inline void require_small_strains(const Study& study) {
+  if (study.solver().arithmetic.relative > 1e-10)
+    throw Unsupported("the strains here are too small for this solver's precision");
+}
+
 /// The mean displacement of the first deformable's particles whose rest y is `height`.
 PreciseVector layer_displacement(const Run& run, const Frame& frame, const Number& height);
 

@@ -50,6 +50,7 @@ std::vector<FamilyEntry> families() {
       {"joints", {joint_kind_cases, joint_drive_cases}},
       {"forced", {forced_cases}, {{promise::kForced}}},
       {"mechanisms", {benchmark_cases, lasting_motion_cases}},
+      {"materials", {real_material_cases, soft_motion_cases}},
       {"any-solver", {any_solver_cases}, {{promise::kAnySolver}}},
   };
 }

@@ -116,8 +116,8 @@ bool SparseLu::solve(std::span<BlockVecs> vectors) {
   for (const Panel& panel : panels_) {
     if (!substitute_forwards(view(panel))) return false;
   }
-  for (auto panel = panels_.rbegin(); panel != panels_.rend(); ++panel) {
-    if (!substitute_backwards(view(*panel))) return false;
+  for (std::size_t panel = panels_.size(); panel-- > 0;) {
+    if (!substitute_backwards(view(panels_[panel]))) return false;
   }
 
   for_each_vector([&](BlockVec& v, const std::array<int, 3>& scales, const Long* entries) {

@@ -117,6 +117,7 @@ TEST_P(SparseSolve, FindsTheVectorThatMadeTheRightHandSide) {
   Substep step;
   ASSERT_TRUE(matrix.factorise(step));
   std::vector<BlockVecs> vectors;
+  vectors.reserve(right.size());
   for (const auto& [x, y, z] : right) vectors.push_back({BlockVec(x), BlockVec(y), BlockVec(z)});
   ASSERT_TRUE(matrix.solve(vectors));
   for (std::size_t node = 0; node < wanted.size(); ++node) {

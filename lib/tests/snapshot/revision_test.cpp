@@ -46,13 +46,13 @@ std::string hashes() {
     run(world, 30);
     lines << name << ' ' << std::hex << state_hash(world) << '\n';
   };
-  for (const Method method : kKernelMethods) {
+  for (const Method method : kEveryMethod) {
     const std::string number = std::to_string(static_cast<int>(method));
     add("busy/method-" + number, busy_world(method));
     add("cloth/method-" + number, cloth(method));
     add("mechanisms/method-" + number, mechanisms(method));
   }
-  for (const Method method : kMethods)
+  for (const Method method : kSoftMethods)
     add("bars/method-" + std::to_string(static_cast<int>(method)), held_bars(method));
   add("jelly", jelly());
   return first_line() + lines.str();

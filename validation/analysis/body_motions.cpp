@@ -131,14 +131,21 @@ BodyMotions::BodyMotions(const Scene& scene) {
     return longer > 0 ? longer : 1;
   };
 
+  std::vector<std::size_t> orientations(scene.bodies.size());
   for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
     if (!scene.bodies[i].moves()) continue;
     const bool is_held = nearest[i].is_hard;
     motions_.push_back(
         {MotionKind::position, i, kWorld, name(i), extent(nearest[i].extent, i), is_held});
+    orientations[i] = motions_.size();
     if (radii_[i] > 0)
       motions_.push_back({MotionKind::orientation, i, kWorld, "the orientation of " + name(i),
                           radii_[i], is_held});
+  }
+  for (std::size_t j = 0; j < scene.joints.size(); ++j) {
+    const Joint& joint = scene.joints[j];
+    const std::size_t end = radii_[joint.body_b] > 0 ? joint.body_b : joint.body_a;
+    if (!joint.is_hinge_table() && radii_[end] > 0) windings_.push_back({j, orientations[end]});
   }
   for (const auto& [ends, tie] : ties) {
     auto [from, body] = ends;
@@ -168,7 +175,19 @@ std::vector<double> BodyMotions::gaps(const Frame& a, const Frame& b, Quantity q
       gap = std::max(gap, length_of(offset));
     all.push_back(gap);
   }
+  for (const Winding& winding : windings_) {
+    if (quantity == Quantity::pose)
+      all[winding.motion] = std::max(all[winding.motion], turns_apart(winding, a, b));
+  }
   return all;
+}
+
+// As a length, if it is over half a turn; a smaller angle shows in the orientations.
+double BodyMotions::turns_apart(const Winding& winding, const Frame& a, const Frame& b) const {
+  const std::size_t j = winding.joint;
+  if (j >= std::min(a.joint_angles.size(), b.joint_angles.size())) return 0;
+  const Precise angle = abs(a.joint_angles[j] - b.joint_angles[j]);
+  return angle > Precise::pi() ? radii_[motions_[winding.motion].index] * angle.to_double() : 0;
 }
 
 std::vector<double> BodyMotions::gaps_after(const Frame& a, const Frame& b,
@@ -205,6 +224,13 @@ std::vector<double> BodyMotions::sizes(const Trajectory& run, Quantity quantity)
     all.push_back(size_of_motion(motion, motion.is_of_a_body() ? radii_[i] : 0, run, quantity));
     if (motion.is_of_a_body() && !motion.is_relative())
       (motion.kind == MotionKind::position ? moving : turning)[i] = all.back();
+  }
+  for (const Winding& winding : windings_) {
+    const auto has_turned = [&](const Frame& frame) {
+      return turns_apart(winding, frame, run.frames.front()) > 0;
+    };
+    if (quantity == Quantity::pose && std::ranges::any_of(run.frames, has_turned))
+      all[winding.motion] = std::max(all[winding.motion], motions_[winding.motion].extent);
   }
   for (std::size_t k = 0; k < all.size(); ++k) {
     const std::size_t i = motions_[k].index;

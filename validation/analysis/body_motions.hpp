@@ -65,6 +65,14 @@ class BodyMotions {
  private:
   std::vector<BodyMotion> motions_;
   std::vector<double> radii_;  // of each body
+
+  /// Orientations do not show a joint's whole turns, so they count towards one of the motions.
+  struct Winding {
+    std::size_t joint = 0;
+    std::size_t motion = 0;
+  };
+  [[nodiscard]] double turns_apart(const Winding& winding, const Frame& a, const Frame& b) const;
+  std::vector<Winding> windings_;
 };
 
 }  // namespace validation

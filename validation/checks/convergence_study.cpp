@@ -329,7 +329,11 @@ std::string ConvergenceStudy::why_unresolved() {
 }
 
 std::string ConvergenceStudy::method() const {
-  if (truth().is_exact()) return "the scheme against the exact solution of the force law";
+  if (!truth().is_estimate()) return "the scheme against the exact solution of the force law";
+  if (truth().is_exact()) {
+    return fmt::format("an estimate, from an exact solution that is itself known only to {:.2g} m",
+                       truth().motion().frames.back().uncertainty.position);
+  }
   const Settings& finer = finest().scene->solver;
   std::string text = fmt::format("an estimate from runs at up to {} substeps", finer.substeps);
   if (finer.iterations != own().scene->solver.iterations)

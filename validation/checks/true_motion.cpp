@@ -175,9 +175,9 @@ TrueMotion TrueMotion::solved(const Scene& scene, std::int64_t stride, const Tol
   TrueMotion truth = of_exact(record_exact(scene, stride, digits), tolerance);
   // Three more digits settle a motion that magnifies errors, unless it is past their help too.
   const bool more_would_do = truth.uncertainty() > 0.1 && truth.uncertainty() < 1e4;
-  if (digits == Digits::twelve || !more_would_do) return truth;
-  const Digits more = digits == Digits::six ? Digits::nine : Digits::twelve;
-  return of_exact(record_exact(scene, stride, more), tolerance);
+  // What limits a mesh is its budget.
+  if (digits != Digits::nine || !scene.deformables.empty() || !more_would_do) return truth;
+  return of_exact(record_exact(scene, stride), tolerance);
 }
 
 Deviation TrueMotion::deviation_of(const Trajectory& run, double until) const {

@@ -64,6 +64,8 @@ class TrueMotion {
 
   [[nodiscard]] const Trajectory& motion() const { return motion_; }
   [[nodiscard]] bool is_exact() const { return is_exact_; }
+  /// So is an exact solution that is known to no better than a fifth of what is allowed.
+  [[nodiscard]] bool is_estimate() const { return !is_exact_ || uncertainty() > 0.2; }
   [[nodiscard]] const BodyMotions& bodies() const { return bodies_; }
   /// For each of the BodyMotions.
   [[nodiscard]] const std::vector<double>& allowed() const { return allowed_; }

@@ -114,6 +114,9 @@ void check_joint_drive(const Subject& it, const Scene& scene, const Joint& joint
   const Drive& drive = *joint.drive;
   check_drive(it, drive, limit_keys_of(joint.kind));
   if (joint.kind == JointKind::hinge) check_angle(it, "target", drive.target);
+  if (drive.model != RowModel::hard && drive.target && drive.stiffness == 0 &&
+      !it.typed("stiffness"))
+    it.unused("curve", joint.curve, "on a damper, without a stiffness or a target_velocity");
   const bool is_moved = drive.model == RowModel::hard && drive.target;
   check_curve_use(it, scene, joint.curve, is_moved ? "a hard drive's target" : "");
 }

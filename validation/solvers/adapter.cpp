@@ -84,7 +84,8 @@ NoConvergence no_convergence_at(const Scene& scene, std::int64_t frame, std::str
                                 std::string_view cause, std::size_t line) {
   const std::string explained = fmt::format(
       "{}, where this is furthest from holding; the constraints may contradict each "
-      "other here, or the mechanism may have locked",
+      "other here, as a motor with no max_force or max_torque does a limit, or the mechanism may "
+      "have locked",
       cause);
   return NoConvergence{failure_at(scene, frame, subject, explained, line).what()};
 }

@@ -25,7 +25,8 @@ reference::ExactSolution solution_of(const Scene& scene, reference::Accuracy acc
   accuracy.frames = scene.solver.frames();
   // The fewest digits are the last resort, and the estimate that would replace them is dearer
   // still.
-  if (accuracy.tolerance == kTolerances.back() && scene.has_constraints())
+  if (accuracy.tolerance == kTolerances.back() && scene.has_constraints() &&
+      scene.deformables.empty())
     accuracy.work_budget *= 4;
   return reference::ExactSolution(to_model<Precise>(scene), accuracy);
 }

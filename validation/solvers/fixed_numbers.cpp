@@ -31,9 +31,11 @@ hooke::Fix128 FixedNumbers::operator()(std::string_view key, const Number& value
   if (rounded == 0)
     throw InputError(about(key, value, "rounds to zero in fixed point, whose step is 5.4e-20"));
   const double error = abs(precise(rounded) / value - 1).to_double();
-  if (error > 1e-9)
-    warnings_.push_back(
-        about(key, value, fmt::format("is rounded by {:.2g} of itself in fixed point", error)));
+  if (error <= 1e-9) return rounded;
+  // The parts of a vector are often alike.
+  std::string warning =
+      about(key, value, fmt::format("is rounded by {:.2g} of itself in fixed point", error));
+  if (warnings_.empty() || warnings_.back() != warning) warnings_.push_back(std::move(warning));
   return rounded;
 }
 

@@ -196,5 +196,33 @@ TEST_F(Joints, AnAuditTakesAForceOfEitherSignAndAnyUnit) {
   EXPECT_THAT(hooke(audit + "--column 'j.fy=0*pull'").err, HasSubstr("the factor in '0*pull'"));
 }
 
+// A pulse of speed, between two stages, that turns the arm once round.
+TEST_F(Joints, AWholeTurnThatTheRunMissesIsNoPass) {
+  const Outcome run =
+      on("validate --substeps 1",
+         arm_on(kHingeKeys + "target_velocity = 62831.85307179586\ncurve = 'c'") +
+             "[[curve]]\nname = 'c'\npoints = [[0.1003, 0], [0.1004, 1], [0.1005, 0]]\n");
+  EXPECT_THAT(run.out, testing::StartsWith("WARN scene/s\n  The run is not within 1%: the orient"));
+}
+
+TEST_F(Joints, AnAuditDoesNotInterpolateAcrossABounce) {
+  write(
+      "s.toml",
+      "[solver]\nduration = 0.5\n[[body]]\nname = 'b'\nmass = 1\nvelocity = [1, 0, 0]\n[[joint]]\n"
+      "kind = 'slider'\nbody_a = 'world'\nbody_b = 'b'\naxis = [1, 0, 0]\nmax = 0.2468\n"
+      "restitution = 1\n");
+  const auto audit = [&](double after) {
+    std::string trace = "t,b.vx\n";
+    for (const double t : {0.0, 0.1013, 0.2011, 0.24681, 0.3307, 0.5})
+      trace += fmt::format("{},{}\n", t, t < 0.2468 ? 1 : after);
+    write("b.csv", trace);
+    return hooke("audit b.csv --scene s.toml --strict");
+  };
+  const Outcome right = audit(-1);
+  EXPECT_EQ(right.status, 0) << right.out;
+  EXPECT_THAT(right.out, HasSubstr("beside a jump of the exact motion were left out: 1"));
+  EXPECT_EQ(audit(-0.9).status, 1);
+}
+
 }  // namespace
 }  // namespace validation

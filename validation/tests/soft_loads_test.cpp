@@ -65,14 +65,11 @@ TEST_F(SoftLoads, AKickIsSharedWithTheBodyThatItIsPinnedTo) {
 }
 
 TEST_F(SoftLoads, SteelIsSentToRadauWhichSoftensNothing) {
-  write("s.toml", steel(kRoot +
-                        "[[curve]]\nname = 'ramp'\npoints = [[0, 0], [0.05, 1]]\n"
-                        "[[load]]\nbody = 'bar'\npressure = 1e6\ncurve = 'ramp'\n" +
-                        kEnd));
+  write("s.toml", steel(kRoot + "[[load]]\nbody = 'bar'\nforce = [-1e4, 0, 0]\n" + kEnd));
   const Outcome soft = hooke("validate s.toml --method xpbd --tolerance 1%");
   EXPECT_EQ(soft.status, 1);
   EXPECT_THAT(soft.out, AllOf(HasSubstr("is softened"), HasSubstr("are method radau")));
-  const Outcome right = hooke("validate s.toml --tolerance 1%");
+  const Outcome right = hooke("validate s.toml --substeps 2 --tolerance 1%");
   EXPECT_EQ(check("scene/s/discretisation").status, "pass") << right.out;
   EXPECT_EQ(check("scene/s/rounding").status, "pass");
   EXPECT_THAT(right.out, Not(HasSubstr("soften")));

@@ -17,7 +17,8 @@ using testing::HasSubstr;
 class AtRest : public ProgramTest {
  protected:
   void write_cantilever(const std::string& more, const char* old = "track = [54]\n") const {
-    write("s.toml", replaced(read("examples/cantilever.toml"), old, more));
+    write("s.toml",
+          replaced(replaced(read("examples/cantilever.toml"), "radau", "xpbd"), old, more));
   }
 
   static double only(const std::string& csv, const std::string& column) {
@@ -96,7 +97,7 @@ TEST_F(AtRest, RefineKeepsTheShapeAndTheParticles) {
   EXPECT_GT(survey.worst_quality, 0.4);
 
   write_cantilever("refine = 6\n");
-  EXPECT_THAT(hooke("simulate s.toml").err, HasSubstr("s.toml:17: the scene is over the limit"));
+  EXPECT_THAT(hooke("simulate s.toml").err, HasSubstr("s.toml:20: the scene is over the limit"));
   write_cantilever("mass_per_particle = 1\nrefine = 1\n", "density = 7850\n");
   EXPECT_THAT(hooke("simulate s.toml").err, HasSubstr("give a density instead"));
 }

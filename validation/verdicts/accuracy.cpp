@@ -79,13 +79,14 @@ Deviation report_accuracy(const Inquiry& inquiry, const Accuracy& accuracy, Find
   }
   if (!accuracy.unknown.empty())
     found = truth.deviation_of(inquiry.run, truth.measured_until(accuracy.deviation));
-  const std::string where = found.error == 0 ? "" : in_words(found, "m", !truth.is_exact());
+  const std::string where = found.error == 0 ? "" : in_words(found, "m", truth.is_estimate());
   // An error that the exact solution cannot resolve is no figure to quote.
   const bool is_unseen = truth.is_exact() && truth.uncertainty() > found.share;
   if (found.share > 1) {
     findings.caveat(fmt::format("The run is not within {}: {}.", tolerance, where));
   } else if (!accuracy.unknown.empty()) {
-    if (!where.empty()) findings.answer(fmt::format("As far as it is known, {}.", where));
+    if (!where.empty() && found.time > 0)
+      findings.answer(fmt::format("As far as it is known, {}.", where));
   } else if (!truth.confirms(found)) {
     findings.caveat(
         fmt::format("The run is too near the tolerance of {} to tell: {}.", tolerance, where));

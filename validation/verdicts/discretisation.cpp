@@ -127,6 +127,16 @@ void tell_cause(const Inquiry& inquiry, const ConvergenceStudy& study, const Dev
   }
   if (!study.unresolved().empty() && inquiry.scene.has_constraints()) return;
   findings.answer("The cause is discretisation: the substeps are too long for this motion.");
+  const auto is_undamped = [](const Deformable& body) { return body.stiffness_damping == 0; };
+  if (facts_of(inquiry.scene.solver).converges && found.error > found.scale / 10 &&
+      study.substeps_to_resolve() > 100 * inquiry.scene.solver.substeps &&
+      std::ranges::any_of(inquiry.scene.deformables, is_undamped)) {
+    findings.answer(
+        "The true motion has a vibration far faster than the substeps, which this run damps away. "
+        "If the material damps it too, give its stiffness_damping; for the settled shape alone, "
+        "use "
+        "hooke statics.");
+  }
   if (found.error < found.scale / 10 || !inquiry.scene.deformables.empty()) return;
   if (const std::optional<double> time = chaotic_from(inquiry, study)) {
     findings.answer(

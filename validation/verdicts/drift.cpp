@@ -36,8 +36,13 @@ void judge_conserved_momentum(const Inquiry& inquiry, Findings& findings) {
 void judge_conserved_energy(const Inquiry& inquiry, Findings& findings) {
   const Run& run = inquiry.run;
   const EnergyDrift drift = energy_drift(run, run.mechanics());
-  const std::string start = run.mechanics().energy(run.frames.front()).general(4);
-  const std::string end = run.mechanics().energy(run.frames.back()).general(4);
+  // A mesh at rest has the energy of its nodes' rounding, which is no figure to print.
+  const auto energy_in = [&](const Frame& frame) {
+    const Precise energy = run.mechanics().energy(frame);
+    return abs(energy) < 1e-15 * drift.exchanged ? "0" : energy.general(4);
+  };
+  const std::string start = energy_in(run.frames.front());
+  const std::string end = energy_in(run.frames.back());
   findings
       .info({"energy-drift", "Energy stays constant."}, drift.largest,
             {.unit = "J", .basis = "nothing in the scene can add energy or take it away"})
@@ -93,9 +98,9 @@ void judge_drift(const Inquiry& inquiry, const ConvergenceStudy* study, Findings
   const std::string expected = energy(best.back()).x.general(4);
   report("energy-drift", "Energy", "J", energy).detail = fmt::format(
       "from {} J to {} J{}", energy(own.front()).x.general(4), energy(own.back()).x.general(4),
-      study->truth().is_exact() ? fmt::format(", where it should end at {} J", expected)
-      : is_known                ? fmt::format(", where finer runs suggest about {} J", expected)
-                                : "; where it should end is not known");
+      !study->truth().is_estimate() ? fmt::format(", where it should end at {} J", expected)
+      : is_known                    ? fmt::format(", where finer runs suggest about {} J", expected)
+                                    : "; where it should end is not known");
 }
 
 }  // namespace validation

@@ -100,6 +100,12 @@ void compare_with_scene(Audit& audit, const Trace& trace, const AuditRequest& re
                                 .interpolated = exact[i].interpolated};
     for (std::size_t j = 0; j < comparison.gaps.size(); ++j)
       comparison.gaps[j] -= exact[i].values[j];
+    for (const std::size_t j : exact[i].beside_events) comparison.gaps[j] = 0;
+    if (!exact[i].beside_events.empty()) {
+      audit.notes.push_back(fmt::format(
+          "samples of '{}' that lie beside a jump of the exact motion were left out: {}",
+          comparison.signal.name, exact[i].beside_events.size()));
+    }
     audit.comparisons.push_back(std::move(comparison));
   }
   audit.signal = std::move(recordings[fitted].signal);

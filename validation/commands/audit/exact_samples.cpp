@@ -17,6 +17,7 @@ namespace {
 
 constexpr double kMostFrames = 30000;
 constexpr double kWantedShare = 1e-9;
+constexpr double kRoughShare = 1e-7;
 constexpr std::ptrdiff_t kStencil = 8;
 
 /// The exact motion of some columns at evenly spaced times from 0.
@@ -58,6 +59,8 @@ class Table : public FrameSink {
 
   [[nodiscard]] ExactSamples at(std::size_t column, const Values& times) const {
     ExactSamples samples;
+    const double smooth = kRoughShare * amplitude_of(nodes_[column]) + 100 * uncertainties_[column];
+    double roughest = 0;
     for (const double time : times) {
       const double place = time / step_;
       if (is_whole(place)) {
@@ -65,9 +68,18 @@ class Table : public FrameSink {
         continue;
       }
       const Pair value = between(nodes_[column], time);
+      const double error = std::abs(value[0] - value[1]);
+      if (error > smooth) samples.beside_events.push_back(samples.values.size());
+      double& most = error > smooth ? roughest : samples.uncertainty;
+      most = std::max(most, error);
       samples.values.push_back(value[0]);
-      samples.uncertainty = std::max(samples.uncertainty, std::abs(value[0] - value[1]));
       samples.interpolated = true;
+    }
+    // On a coarser grid, or where they are many, the grid is at fault and not an event.
+    if (static_cast<double>(last_frame_) < kMostFrames ||
+        samples.beside_events.size() > 1 + times.size() / 20) {
+      samples.beside_events.clear();
+      samples.uncertainty = std::max(samples.uncertainty, roughest);
     }
     samples.uncertainty += uncertainties_[column];
     return samples;

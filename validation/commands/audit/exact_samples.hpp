@@ -21,6 +21,8 @@ struct ExactSamples {
   Values values;
   double uncertainty = 0;  ///< the exact solver's own, plus that of any interpolation
   bool interpolated = false;
+  /// The few samples that lie so near a bounce or a slip that interpolation says nothing of them.
+  std::vector<std::size_t> beside_events;
 };
 
 /// One for each recording. Times on an even grid from t = 0 are solved for directly; others are

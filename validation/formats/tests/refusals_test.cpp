@@ -57,6 +57,8 @@ TEST(Refusals, OfJoints) {
   expect_refusals(
       kJoint,
       {{"kind='balls' #!", "unknown kind 'balls'; did you mean 'ball'?"},
+       {"kind='revolute' #!", "did you mean 'hinge'?"},
+       {"kind='hinge';axis=[1,0,0];damping=1;curve='step' #!", "curve has no effect on a damper"},
        {"kind='slider';axis=[0,0,0] #!", "joint 'j': axis is zero"},
        {"kind='universal';axis=[1,0,0];axis_b=[1,1,0] #!",
         "joint 'j': axis and axis_b must be square to each other, but are 45° apart"},

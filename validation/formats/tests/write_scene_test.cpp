@@ -132,7 +132,7 @@ TEST(WriteScene, KeepsJointsCurvesLoadsAndShifts) {
   for (const JointKind kind : {JointKind::hinge, JointKind::slider}) {
     for (const Drive& drive :
          {Drive(), Drive{.target = 1, .min_force = -2, .max_force = 2},
-          Drive{.target = {}, .target_velocity = 1}, Drive{RowModel::force_spring, 0, 1, 0, 3}}) {
+          Drive{.target = {}, .target_velocity = 1}, Drive{RowModel::force_spring, 0, 1, 2, 3}}) {
       for (const CurveIndex curve : {CurveIndex(), CurveIndex(1)}) {
         add({.axis = u,
              .min = -7,

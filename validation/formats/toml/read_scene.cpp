@@ -418,6 +418,14 @@ class SceneReader {
   }
 
   Joint element(Of<Joint>, const Table& table) {
+    // What other programs call them.
+    for (const auto& [other, own] : {std::pair{"revolute", "hinge"},
+                                     {"prismatic", "slider"},
+                                     {"spherical", "ball"},
+                                     {"weld", "fixed"}}) {
+      if (table.get<std::string>("kind") == other)
+        table.refuse("kind", fmt::format("unknown kind '{}'; did you mean '{}'?", other, own));
+    }
     auto result = fields<Joint>(table);
     if (!table.has("point_b")) result.anchor_b = result.anchor_a;
     add_drive(table, result);

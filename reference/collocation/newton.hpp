@@ -119,9 +119,33 @@ double Stages<Real>::noise(const Plan<Real>& plan) {
   return find_correction().move;
 }
 
+// Rows that contradict each other push against one another without end. Only the one that reaches a
+// limit first, on the way from forces that were sound, lets go.
 template <class Real>
-bool Stages<Real>::switch_regimes(Plan<Real>& plan, bool one_at_a_time) {
-  if (std::ranges::none_of(plan, &RowPlan<Real>::can_switch)) return false;
+bool Stages<Real>::yield_to_contradiction(Plan<Real>& plan, const std::vector<Real>& sound) {
+  RowPlan<Real>* first = nullptr;
+  RowPlan<Real> yielded;
+  Real soonest{};
+  for (std::size_t i = 0; i < plan.size(); ++i) {
+    if (!plan[i].holds()) continue;
+    RowPlan<Real> row = plan[i];
+    row.regime = row.regime_of(forces_[0][i], Real(0));
+    if (row.holds() || forces_[0][i] == sound[i]) continue;
+    const Real share = (row.limit() - sound[i]) / (forces_[0][i] - sound[i]);
+    if (first != nullptr && share >= soonest) continue;
+    first = &plan[i];
+    yielded = row;
+    soonest = share;
+  }
+  if (first == nullptr) return false;
+  *first = yielded;
+  forces_[0] = sound;
+  return true;
+}
+
+/// `doubt` is how far the stage may still be from the solution, as a share of the island's size.
+template <class Real>
+bool Stages<Real>::switch_regimes(Plan<Real>& plan, double doubt, bool one_at_a_time) {
   load(0);
   mechanism_.read_rows();
   bool switched = false;
@@ -129,7 +153,7 @@ bool Stages<Real>::switch_regimes(Plan<Real>& plan, bool one_at_a_time) {
     RowPlan<Real>& row = plan[i];
     if (!row.can_switch()) continue;
     const RowLaw<Real>& law = mechanism_.law(i);
-    const Real gap(16 * mechanism_.epsilon * mechanism_.size_of(i));
+    const Real gap((16 * mechanism_.epsilon + doubt) * mechanism_.size_of(i));
     const Regime before = row.regime;
     if (row.holds()) {
       const Real w = law.inverse_mass(mechanism_.rows[i].reading);
@@ -212,14 +236,18 @@ bool Stages<Real>::iterate(Plan<Real>& plan, Regimes regimes, int rounds, bool r
   double softness = softens ? std::max(1e-4, firmest) : firmest;
   double travel = 1;  // since the matrix was made
   bool converged = start_.empty();
-  Table<Real> sound_forces = forces_;
+  std::vector<Real> sound_forces = forces_[0];
+  bool is_contradicted = false;
   int switches = 0;
   int setbacks = 0;
   for (rounds_ = 0; rounds_ < rounds + 8 * switchable; ++rounds_) {
-    if (is_free && switch_regimes(plan, switches > 8 + switchable)) {
-      // Rows that contradicted each other have left huge forces.
-      if (last_.give > last_.move / 1024) forces_ = sound_forces;
+    const double doubt =
+        converged || rounds_ == 0 ? 0 : last_.move * std::min(1.0, 4 * last_.move) + 2 * last_.give;
+    if (switchable > 0 &&
+        (is_contradicted ? yield_to_contradiction(plan, sound_forces)
+                         : switch_regimes(plan, doubt, switches > 8 + switchable))) {
       ++switches;
+      is_contradicted = converged = false;
       last_ = {};
       renews = true;
     } else if (converged) {
@@ -229,7 +257,9 @@ bool Stages<Real>::iterate(Plan<Real>& plan, Regimes regimes, int rounds, bool r
     if (renews && !factorise(plan, regimes, softness)) return false;
     const Correction step = find_correction();
     if (!std::isfinite(step.size())) return false;
-    if (is_free && last_.give <= last_.move / 1024) sound_forces = forces_;
+    // A row that agrees with the others gives by δ times the correction, or not much more.
+    if (!is_contradicted) sound_forces = forces_[0];
+    is_contradicted = step.give > std::max(16 * epsilon, std::min(1.0, 1e6 * softness) * step.move);
 
     // An error in the poses is one in the velocities too, so it is held to the step's own motion.
     const bool is_first = last_.move == HUGE_VAL;
@@ -248,6 +278,7 @@ bool Stages<Real>::iterate(Plan<Real>& plan, Regimes regimes, int rounds, bool r
                 (step.size() * rate <= goal && step.give <= 4 * epsilon);
     last_ = step;
     if (converged && !is_free) return true;
+    is_contradicted = is_contradicted && !converged;
 
     travel = (renews ? 0 : travel) + step.move;
     const double expected = renews ? std::min(rate, 10 * step.size()) : is_first ? 0 : rate;

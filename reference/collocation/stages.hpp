@@ -95,7 +95,8 @@ class Stages {
   Correction find_correction();
   void correct(double share);
   [[nodiscard]] bool has_stalled(const Correction& step) const;
-  bool switch_regimes(Plan<Real>& plan, bool one_at_a_time);
+  bool yield_to_contradiction(Plan<Real>& plan, const std::vector<Real>& sound);
+  bool switch_regimes(Plan<Real>& plan, double doubt, bool one_at_a_time);
   bool factorise(const Plan<Real>& plan, Regimes regimes, double softness);
   double rounds_per_matrix();
   bool keeps_matrix(const Plan<Real>& plan, Regimes regimes);

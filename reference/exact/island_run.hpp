@@ -195,7 +195,9 @@ class IslandRun final : public IslandSolver {
       mechanism_.pieces.push_back(piece_at(curve, time_, Side::after));
     mechanism_.enter(mechanism_.moment_at(time_));
     take_sizes();
-    const auto neglect = regimes_.settle(std::exchange(fired_, std::nullopt));
+    const bool has_moved_on = !fired_ || time_ - settled_at_ > Real(1e-6 * last_step_);
+    const auto neglect = regimes_.settle(std::exchange(fired_, std::nullopt), has_moved_on);
+    settled_at_ = time_;
     error_.note_neglect(neglect.gap, neglect.speed, static_cast<double>(time_) + neglect.duration);
     take_sizes();
     has_guide_ = false;
@@ -364,6 +366,7 @@ class IslandRun final : public IslandSolver {
   double travel_ = 0;             ///< so far, as a share of its size
 
   Real time_{};
+  Real settled_at_{};
   std::optional<Step> step_;
   std::optional<Guard> fired_;  ///< at `time_`
   bool is_settled_ = false;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <vector>
 
 #include "exact/event_search.hpp"
 
@@ -25,9 +26,12 @@ class Regimes {
   [[nodiscard]] Plan<Real>& plan() { return plan_; }
 
   /// Closes the joints, applies the impacts, and chooses each row's regime. `fired` is the guard
-  /// that ended the last step, if one did.
-  Neglect settle(const std::optional<Guard>& fired) {
+  /// that ended the last step, if one did. Rows that have let go stay so until time has moved on,
+  /// or redundant ones could hand a load to and fro for ever.
+  Neglect settle(const std::optional<Guard>& fired, bool has_moved_on) {
     neglect_ = {};
+    if (has_moved_on) released_.clear();
+    if (fired && fired->kind == Guard::Kind::force) released_.push_back(*fired);
     island_.close();
     strike();
     for (std::size_t i = 0; i < plan_.size(); ++i) {
@@ -83,7 +87,9 @@ class Regimes {
       return;
     }
     row = island_.present_plan(i);
-    if (fired && fired->kind == Guard::Kind::force && row.holds()) row.regime = fired->bound;
+    for (const Guard& guard : released_) {
+      if (guard.index == i && row.holds()) row.regime = guard.bound;
+    }
     if (fired && fired->kind == Guard::Kind::gap && mechanism_.law(i).is_motor())
       row.regime = Regime::holding;
   }
@@ -102,8 +108,10 @@ class Regimes {
       if (speed * speed >= 4 * pull * island_.gap_tolerance(i)) continue;
       const double kept = law.is_one_sided() ? static_cast<double>(law.restitution) : 1;
       neglect_.speed = std::max(neglect_.speed, speed);
+      // Several stops can hand a bounce from one to another, and keep it up for far longer.
+      const double relay = std::ranges::count_if(plan_, &RowPlan<Real>::can_switch) > 1 ? 1024 : 1;
       neglect_.duration =
-          std::max(neglect_.duration, kept < 1 ? 2 * speed / pull / (1 - kept) : HUGE_VAL);
+          std::max(neglect_.duration, kept < 1 ? relay * 2 * speed / pull / (1 - kept) : HUGE_VAL);
       row.regime = Regime::holding;
       stopped = true;
     }
@@ -139,6 +147,7 @@ class Regimes {
   Island<Real>& island_;
   Mechanism<Real>& mechanism_;
   Plan<Real> plan_;
+  std::vector<Guard> released_;
   Neglect neglect_;
 };
 

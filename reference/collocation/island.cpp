@@ -230,6 +230,27 @@ void Island<Real>::project(const Plan<Real>& plan) {
 }
 
 template <class Real>
+bool Island<Real>::can_share(const Plan<Real>& plan, const std::vector<Real>& exerted,
+                             const Real& h) {
+  const Plan<Real> held = as_equalities(plan);
+  Plan<Real> changes = held;
+  for (std::size_t i = 0; i < plan.size(); ++i) {
+    if (!held[i].holds()) continue;
+    if (plan[i].lo) changes[i].lo = *plan[i].lo - exerted[i];
+    if (plan[i].hi) changes[i].hi = *plan[i].hi - exerted[i];
+    changes[i].regime = changes[i].regime_of(Real(0), Real(0));
+  }
+  const std::vector<bool> redundant = mechanism.redundant;
+  solver_.solve(std::vector<Real>(plan.size()), changes, RowSolver<Real>::Sharing::any);
+  mechanism.redundant = redundant;
+  for (std::size_t i = 0; i < plan.size(); ++i) {
+    if (held[i].holds() && !(h * abs(solver_.remainders()[i]) <= Real(rate_tolerance(i))))
+      return false;
+  }
+  return true;
+}
+
+template <class Real>
 void Island<Real>::find_redundant(const Plan<Real>& plan) {
   Plan<Real> held = as_equalities(plan);
   solver_.solve(std::vector<Real>(plan.size()), held, RowSolver<Real>::Sharing::any);

@@ -61,6 +61,10 @@ class Island {
   /// With the forces of react(), and those of the springs and the pins.
   [[nodiscard]] State<Real> state();
 
+  /// Whether the hard rows that hold in a plan can do what `exerted` does with forces within their
+  /// limits, but for what changes no rate noticeably in the time `h`.
+  bool can_share(const Plan<Real>& plan, const std::vector<Real>& exerted, const Real& h);
+
   /// Renews Mechanism::redundant, for the hard rows that hold in a plan.
   void find_redundant(const Plan<Real>& plan);
 

@@ -144,15 +144,14 @@ class EventSearch {
     return samples;
   }
 
-  /// How far below 0 a guard must go to count. `wobble` is the size of its last coefficients, by
-  /// which a stage's forces and velocities are off.
-  [[nodiscard]] double tolerance_of(const Guard& guard, double wobble) const {
+  /// How far below 0 rounding and the tolerance may take a guard.
+  [[nodiscard]] double tolerance_of(const Guard& guard) const {
     const std::size_t i = guard.index;
     switch (guard.kind) {
       case Guard::Kind::force:
-        return 4 * wobble + force_noise(i);
+        return force_noise(i);
       case Guard::Kind::gap:
-        return mechanism_.law(i).is_motor() ? 4 * wobble + island_.rate_tolerance(i)
+        return mechanism_.law(i).is_motor() ? island_.rate_tolerance(i)
                                             : island_.gap_tolerance(i) / 2;
       case Guard::Kind::spring:
         return static_cast<double>(force_tolerance(island_, i));
@@ -174,6 +173,14 @@ class EventSearch {
     }
     return 4 * mechanism_.epsilon * inertia *
            square(square(static_cast<double>(stages_.count())) / h_);
+  }
+
+  /// A force that passes its limit by a share ε, briefly, moves things by a share ε² or less.
+  [[nodiscard]] double negligible_force() const {
+    double largest = 0;
+    for (const Real& force : stages_.forces().back())
+      largest = std::max(largest, std::abs(static_cast<double>(force)));
+    return std::sqrt(island_.nearness.gap_share) / 128 * largest;
   }
 
   static std::vector<double> coefficients_of(const Table<Real>& basis,
@@ -203,11 +210,19 @@ class EventSearch {
     const std::vector<double> extremes = curve.extremes();
     if (std::ranges::all_of(extremes, [&](double theta) { return curve(theta) > doubt; }))
       return {};
-    const double tolerance = tolerance_of(guard, wobble);
+    // A stage's forces and velocities are off by about their last coefficients.
+    const bool is_force = guard.kind == Guard::Kind::force;
+    const bool is_slip = guard.kind == Guard::Kind::gap && mechanism_.law(guard.index).is_motor();
+    const double least = tolerance_of(guard);
+    const double tolerance = least + (is_force || is_slip ? 4 * wobble : 0);
+    if (is_force && wobble > least + negligible_force()) {
+      const double lowest = curve(std::ranges::min(extremes, {}, curve));
+      if (lowest > -tolerance && lowest < wobble) return {Finding::Kind::unresolved};
+    }
     if (tail > tolerance && doubt > spread / 32) return {Finding::Kind::unresolved};
     if (is_dense) return locate(guard, extremes, Real(tolerance), before);
 
-    const double level = 2 * wobble - tolerance;
+    const double level = 2 * wobble - (is_force ? tolerance : least);
     for (std::size_t i = 0; i < extremes.size(); ++i) {
       if (curve(extremes[i]) >= level) continue;
       return {Finding::Kind::suspect,

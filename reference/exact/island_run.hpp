@@ -34,6 +34,10 @@ class IslandRun final : public IslandSolver {
         fastest_curve_(fastest_curve_of(model.model)),
         last_step_(static_cast<double>(dt_)) {
     for (const RigidBody<Real>& body : mechanism_.world.bodies) {
+      is_led_ = is_led_ || (body.moves && !body.movable) || !mechanism_.world.curves.empty();
+      if (body.turnable)
+        radius_ = std::min(
+            radius_, std::sqrt(static_cast<double>(body.inverse_mass * norm(*body.given.inertia))));
       const Real& factor = mechanism_.world.settings.damping_factor;
       damps_ = damps_ || (body.movable && (factor * body.given.damping_factor != 1 ||
                                            factor * body.given.angular_damping_factor != 1));
@@ -173,11 +177,20 @@ class IslandRun final : public IslandSolver {
     return static_cast<Real>(stops_[stops_done_].frame) * dt_ + stops_[stops_done_].delay;
   }
 
+  /// What rounding does to the poses: that of a position turns a small body, and that of the time
+  /// moves whatever a curve or a kinematic body leads.
+  [[nodiscard]] double noise() const {
+    const double led =
+        is_led_ ? std::max(mechanism_.pace(), fastest_curve_) * static_cast<double>(time_) : 0;
+    return std::max(aims_.epsilon,
+                    rounding() * (1 + led) * std::max(1.0, mechanism_.length() / (8 * radius_)));
+  }
+
   void take_sizes() {
     mechanism_.take_sizes();
     island_.nearness = {
-        .gap_share = 4 * aims_.within + 4096 * aims_.epsilon,
-        .rate_share = 4 * control_.rate_tolerance(mechanism_.pace(), last_step_, aims_.epsilon)};
+        .gap_share = 4 * aims_.within + 4096 * aims_.epsilon + 16 * noise(),
+        .rate_share = 4 * control_.rate_tolerance(mechanism_.pace(), last_step_, noise())};
   }
 
   /// Does whatever is due at the present time.
@@ -282,12 +295,12 @@ class IslandRun final : public IslandSolver {
     if (ration_) aim_at(asked_.tolerance * travel);
     StepControl judged = control_;
     StepControl::Verdict verdict =
-        judged.judge(poses, rates, h, mechanism_.pace(), stages_.matrix(), aims_.epsilon);
+        judged.judge(poses, rates, h, mechanism_.pace(), stages_.matrix(), noise());
     // Near a singular pose, what spoils a step may be its rounding.
-    if (std::max(poses.within, h * rates.within) < 1e9 * aims_.epsilon && judged.dense() < h) {
+    if (std::max(poses.within, h * rates.within) < 1e9 * noise() && judged.dense() < h) {
       judged = control_;
       verdict = judged.judge(poses, rates, h, mechanism_.pace(), stages_.matrix(),
-                             std::max(aims_.epsilon, stages_.noise(regimes_.plan())));
+                             std::max(noise(), stages_.noise(regimes_.plan())));
     }
     control_ = judged;
     if (!verdict.is_dense && (must_be_dense || !verdict.is_accepted)) {
@@ -362,6 +375,8 @@ class IslandRun final : public IslandSolver {
   std::vector<Stop<Real>> stops_;
   double fastest_curve_;
   bool damps_ = false;
+  bool is_led_ = false;
+  double radius_ = HUGE_VAL;      ///< the least of gyration
   std::optional<Ration> ration_;  ///< if it has a mesh
   double travel_ = 0;             ///< so far, as a share of its size
 

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <limits>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "collocation/partition.hpp"
 #include "exact/integration.hpp"
@@ -40,19 +42,55 @@ std::unique_ptr<IslandSolver> solver_for(const IslandModel<Precise>& island,
   return std::make_unique<IslandRun<Precise>>(island, asked);
 }
 
+/// Moves an island that is far from the origin to it, where its rounding is that of its own size.
+/// What holds it and cannot turn is put there too, with its anchors left where they were. Returns
+/// where the origin then is.
+Vector<Precise> centre(IslandModel<Precise>& island) {
+  Model<Precise>& model = island.model;
+  if (island.members.dynamic == 0 || norm(model.bodies.front().position) < 16) return {};
+  Vector<Precise> middle = model.bodies.front().position;
+  std::vector<Vector<Precise>> offsets;
+  for (Body<Precise>& body : model.bodies) {
+    const RigidBody<Precise> rigid(body);
+    body.position -= middle;
+    offsets.push_back(rigid.movable || rigid.rotates
+                          ? Vector<Precise>{}
+                          : rotate_back(rigid.orientation, std::exchange(body.position, {})));
+  }
+  const auto move_anchors = [&](auto& part, std::size_t a, std::size_t b) {
+    part.anchor_a += offsets[a];
+    part.anchor_b += offsets[b];
+  };
+  for (Spring<Precise>& spring : model.springs) move_anchors(spring, spring.body_a, spring.body_b);
+  for (Joint<Precise>& joint : model.joints) move_anchors(joint, joint.body_a, joint.body_b);
+  for (RowJoint<Precise>& joint : model.row_joints) {
+    for (Row<Precise>& row : joint.rows) {
+      if (row.kind != RowKind::angular) move_anchors(row, joint.body_a, joint.body_b);
+    }
+  }
+  for (Deformable<Precise>& mesh : model.deformables) {
+    for (Particle<Precise>& particle : mesh.particles) {
+      particle.position -= middle;
+      particle.rest_position -= middle;
+    }
+  }
+  return middle;
+}
+
 class IslandsRun final : public Integration {
  public:
   IslandsRun(const Model<Precise>& model, const Commission& asked)
       : dt_(model.settings.dt), state_(blank_state<Precise>(model)) {
-    for (const IslandModel<Precise>& island : Partition<Precise>::of(model))
-      islands_.emplace_back(island.members, solver_for(island, asked));
+    for (IslandModel<Precise>& island : Partition<Precise>::of(model)) {
+      const Vector<Precise> origin = centre(island);
+      islands_.push_back({island.members, origin, solver_for(island, asked)});
+    }
   }
 
   State<Precise> step() override {
     state_.time = ++state_.frame * dt_;
     try {
-      for (const auto& [members, solver] : islands_)
-        members.put(solver->advance(state_.frame), state_);
+      for (const Part& island : islands_) advance(island);
     } catch (const NoConvergence& failure) {
       throw NoExactSolution("in frame " + std::to_string(state_.frame) + ' ' + failure.what(),
                             failure.culprit());
@@ -62,7 +100,7 @@ class IslandsRun final : public Integration {
 
   [[nodiscard]] ErrorEstimate shared_error() const override {
     ErrorEstimate error;
-    for (const auto& [members, solver] : islands_) {
+    for (const auto& [members, origin, solver] : islands_) {
       const ErrorEstimate own = solver->shared_error();
       error = {std::max(error.position, own.position), std::max(error.velocity, own.velocity),
                std::max(error.force, own.force), std::max(error.break_time, own.break_time)};
@@ -71,12 +109,27 @@ class IslandsRun final : public Integration {
   }
 
   void loosen(double error) override {
-    for (const auto& [members, solver] : islands_) solver->loosen(error);
+    for (const auto& [members, origin, solver] : islands_) solver->loosen(error);
   }
 
  private:
+  struct Part {
+    Membership members;
+    Vector<Precise> origin;
+    std::unique_ptr<IslandSolver> solver;
+  };
+
+  void advance(const Part& island) {
+    State<Precise> own = island.solver->advance(state_.frame);
+    for (BodyState<Precise>& body : own.bodies) body.position += island.origin;
+    for (auto& mesh : own.particles) {
+      for (ParticleState<Precise>& particle : mesh) particle.position += island.origin;
+    }
+    island.members.put(own, state_);
+  }
+
   Precise dt_;
-  std::vector<std::pair<Membership, std::unique_ptr<IslandSolver>>> islands_;
+  std::vector<Part> islands_;
   State<Precise> state_;
 };
 

@@ -17,6 +17,8 @@ struct RingingMode {
   std::vector<double> loads;  ///< for each curve
   double position = 0;
   double velocity = 0;
+  /// What of those is ringing, and not kept up by the forces, at the end of the last move.
+  std::array<double, 2> ringing{};
 
   /// In closed form, through a span in which each curve keeps to one piece.
   void move(double start, double span, double beta, const std::vector<Curve<double>>& curves,
@@ -32,8 +34,9 @@ struct RingingMode {
     const Complex of_slow = (velocity - first_rate - fast * (position - first)) / (slow - fast);
     const Complex slow_part = of_slow * std::exp(slow * span);
     const Complex fast_part = (position - first - of_slow) * std::exp(fast * span);
-    position = last + (slow_part + fast_part).real();
-    velocity = last_rate + (slow * slow_part + fast * fast_part).real();
+    ringing = {(slow_part + fast_part).real(), (slow * slow_part + fast * fast_part).real()};
+    position = last + ringing[0];
+    velocity = last_rate + ringing[1];
   }
 
  private:

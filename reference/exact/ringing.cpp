@@ -24,7 +24,11 @@ class ModalRun final : public LoneMesh {
 
  public:
   ModalRun(const Model<Precise>& model, const Commission& asked)
-      : LoneMesh(model), asked_(asked), roots_(3 * std::ssize(free)) {
+      : LoneMesh(model),
+        asked_(asked),
+        ledger_{{.bytes = 0x1p31, .operations = 300 * asked.most_work()}},
+        factor_(ledger_),
+        roots_(3 * std::ssize(free)) {
     for (Index i = 0; i < roots_.size(); ++i) roots_[i] = std::sqrt(free[i / 3]->mass);
   }
 
@@ -32,46 +36,49 @@ class ModalRun final : public LoneMesh {
   /// loads, and the coarse one about the start, so they differ by what those loads do to the
   /// frequencies.
   bool prepare() {
-    statics::Ledger ledger{{.bytes = 0x1p31, .operations = 300 * asked_.most_work()}};
-    statics::Cholesky factor(ledger);
-    const Values start = gathered(&BodyState<double>::position);
+    start_ = gathered(&BodyState<double>::position);
     const Values velocity = gathered(&BodyState<double>::velocity);
-    origin_ = start;
-    if (!is_held_still() || !factor.factorise(stiffness())) return false;
-    std::deque<Values> seeds = disturbances(factor, velocity);
+    origin_ = start_;
+    if (!is_held_still() || !factor_.factorise(stiffness())) return false;
+    std::deque<Values> seeds = disturbances(velocity);
     if (!(foreseen_ < kSlight)) return false;
 
     if (asked_.is_fine()) origin_ += seeds.front();
-    const statics::Sparse matrix = stiffness();
-    const Values steady = force_at(origin_, std::nullopt);
-    seeds.emplace_back(factor.solve(steady));
-    find_modes(matrix, factor, std::move(seeds));
+    stiffness_ = stiffness();
+    steady_ = force_at(origin_, only(std::nullopt));
+    seeds.emplace_back(factor_.solve(steady_));
+    find_modes(std::move(seeds));
     if (!(modes_.empty() || modes_.front().squared > 0)) return false;
     for (Index k = 0; k < shapes_.cols(); ++k) {
       RingingMode& mode = modes_[k];
-      mode.steady = shapes_.col(k).dot(steady);
-      mode.position = shapes_.col(k).dot(start - origin_);
+      mode.steady = shapes_.col(k).dot(steady_);
+      mode.position = shapes_.col(k).dot(start_ - origin_);
       mode.velocity = shapes_.col(k).dot(velocity);
       for (const Values& load : loads_) mode.loads.push_back(shapes_.col(k).dot(load));
     }
-    asked_.meter.record(static_cast<std::int64_t>(ledger.spent.operations / 256));
+    ledger_.budget.operations = HUGE_VAL;
+    asked_.meter.record(static_cast<std::int64_t>(ledger_.spent.operations / 256));
     return true;
   }
 
-  // The forces that are left out are γ times those that are kept, for a displacement gradient γ. A
-  // near resonance or a slender body may magnify them, and they shift the phase as time goes on.
+  // What the forces that are left out would displace it by is measured. They are γ times those that
+  // are kept, for a displacement gradient γ. A ringing may resonate with them, and they shift its
+  // phase.
   [[nodiscard]] ErrorEstimate shared_error() const override {
     const bool is_pressed = std::ranges::any_of(
         mechanism.world.soft_loads, [](const auto& load) { return load.pressure != 0; });
     const double lowest = modes_.empty() ? 0 : std::sqrt(modes_.front().squared);
     const double highest = modes_.empty() ? 0 : std::sqrt(modes_.back().squared);
-    const double drift =
-        gradient_ * (is_pressed ? 1 : 64 * gradient_) * lowest * mechanism.moment().time;
+    const double drift = gradient_ * (is_pressed || !loads_.empty() ? 1 : 64 * gradient_) * lowest *
+                         mechanism.moment().time;
     const double share = std::min(2.0, 64 * gradient_ + drift);
     const double rounding = 256 * kEpsilon * length;
-    return {.position = share * displacement_ + rounding,
-            .velocity = share * speed_ + rounding * highest,
-            .force = share * largest_force + rounding * mass * square(highest)};
+    const double position = 4 * left_out_ + share * ringing_;
+    const double of_whole =
+        displacement_ > 0 ? std::max(position / displacement_, 64 * gradient_) : 0;
+    return {.position = position + rounding,
+            .velocity = share * ringing_speed_ + of_whole * speed_ + rounding * highest,
+            .force = of_whole * largest_force + rounding * mass * square(highest)};
   }
 
  private:
@@ -94,11 +101,16 @@ class ModalRun final : public LoneMesh {
     return values;
   }
 
-  /// At rest, with that one curve at 1 and the others at 0.
-  Values force_at(const Values& position, const std::optional<std::size_t>& curve) {
+  /// With that one curve at 1, and the others at 0.
+  [[nodiscard]] Moment<double> only(const std::optional<std::size_t>& curve) const {
     Moment<double> moment = mechanism.moment();
     for (std::size_t i = 0; i < moment.curves.size(); ++i)
       moment.curves[i] = {curve == i ? 1.0 : 0.0};
+    return moment;
+  }
+
+  /// At rest.
+  Values force_at(const Values& position, const Moment<double>& moment) {
     mechanism.enter(moment);
     for (Index i = 0; i < position.size(); ++i) {
       mechanism.world.bodies[i / 3].position[i % 3] = position[i] / roots_[i];
@@ -113,7 +125,7 @@ class ModalRun final : public LoneMesh {
 
   /// The symmetric part, at the origin.
   statics::Sparse stiffness() {
-    force_at(origin_, std::nullopt);
+    force_at(origin_, only(std::nullopt));
     Tangent tangent;
     mechanism.differentiate({}, {}, false, tangent);
     statics::Entries entries;
@@ -133,15 +145,15 @@ class ModalRun final : public LoneMesh {
 
   /// What the steady loads displace it by, and then what each curve's do, and each velocity that it
   /// is given. Sets the gradient that all of them are foreseen to make.
-  std::deque<Values> disturbances(const statics::Cholesky& factor, const Values& velocity) {
-    const Values steady = force_at(origin_, std::nullopt);
-    std::deque<Values> seeds{factor.solve(steady)};
+  std::deque<Values> disturbances(const Values& velocity) {
+    const Values steady = force_at(origin_, only(std::nullopt));
+    std::deque<Values> seeds{factor_.solve(steady)};
     foreseen_ = 2 * gradient_of(seeds.back()) + damped_strain();
     for (std::size_t i = 0; i < mechanism.world.curves.size(); ++i) {
       const Curve<double>& curve = mechanism.world.curves[i];
       double most = curve.points.empty() ? std::abs(curve.offset) + std::abs(curve.amplitude) : 0;
       for (const auto& point : curve.points) most = std::max(most, std::abs(point[1]));
-      seeds.emplace_back(factor.solve(loads_.emplace_back(force_at(origin_, i) - steady)));
+      seeds.emplace_back(factor_.solve(loads_.emplace_back(force_at(origin_, only(i)) - steady)));
       foreseen_ += 2 * most * gradient_of(seeds.back());
     }
     std::map<double, Values> jolts{{0, velocity}};
@@ -154,7 +166,7 @@ class ModalRun final : public LoneMesh {
     for (const auto& [time, jolt] : jolts) {
       if (jolt.isZero(0)) continue;
       // The slowest mode in it swings the furthest: by K⁻¹ v times about that mode's frequency.
-      const Values swing = factor.solve(jolt);
+      const Values swing = factor_.solve(jolt);
       foreseen_ += 2 * gradient_of(swing) * std::sqrt(jolt.dot(swing)) / swing.norm();
       seeds.push_back(jolt);
     }
@@ -187,8 +199,7 @@ class ModalRun final : public LoneMesh {
     return largest;
   }
 
-  void find_modes(const statics::Sparse& matrix, const statics::Cholesky& factor,
-                  std::deque<Values> seeds) {
+  void find_modes(std::deque<Values> seeds) {
     const Index most =
         (asked_.is_fine() ? 2 : 1) * (roots_.size() < 20000 ? 150 : 50) + std::ssize(seeds);
     statics::Columns basis(roots_.size(), std::min(most, roots_.size()));
@@ -200,12 +211,12 @@ class ModalRun final : public LoneMesh {
         next -= basis.leftCols(count) * (basis.leftCols(count).transpose() * next);
       if (!(next.norm() > 1e-12 * size)) continue;
       basis.col(count++) = next.normalized();
-      seeds.emplace_back(factor.solve(basis.col(count - 1)));
+      seeds.emplace_back(factor_.solve(basis.col(count - 1)));
     }
     basis.conservativeResize(Eigen::NoChange, count);
     shapes_ = basis;
     if (count == 0) return;
-    const statics::Columns pushed = matrix * basis;
+    const statics::Columns pushed = stiffness_ * basis;
     const Eigen::SelfAdjointEigenSolver<statics::Columns> eigen(
         statics::Columns(basis.transpose() * pushed));
     shapes_ = basis * eigen.eigenvectors();
@@ -230,35 +241,52 @@ class ModalRun final : public LoneMesh {
     for (RingingMode& mode : modes_) mode.velocity *= factor;
   }
 
-  // The sizes take in where it is a quarter of each period on, which frames alone could miss.
+  [[nodiscard]] double largest_of(const Values& scaled) const {
+    return scaled.cwiseQuotient(roots_).lpNorm<Eigen::Infinity>();
+  }
+
+  // A ringing's size takes in where it is a quarter of each period on, which frames could miss.
   void place_particles() override {
-    statics::Columns amounts(shapes_.cols(), 4);
+    statics::Columns amounts(shapes_.cols(), 6);
     for (Index k = 0; k < amounts.rows(); ++k) {
       const RingingMode& mode = modes_[k];
+      const auto [swing, rate] = mode.ringing;
       const double omega = std::sqrt(mode.squared);
-      amounts.row(k) << mode.position, mode.velocity, mode.velocity / omega, omega * mode.position;
+      amounts.row(k) << mode.position, mode.velocity, swing, rate / omega, rate, omega * swing;
     }
     const statics::Columns sums = shapes_ * amounts;
     gradient_ =
-        std::max({gradient_, foreseen_, gradient_of(sums.col(0)) + gradient_of(sums.col(2))});
-    for (Index i = 0; i < roots_.size(); ++i) {
-      free[i / 3]->position[i % 3] = (origin_[i] + sums(i, 0)) / roots_[i];
-      free[i / 3]->velocity[i % 3] = sums(i, 1) / roots_[i];
-      displacement_ = std::max(displacement_, 2 * std::hypot(sums(i, 0), sums(i, 2)) / roots_[i]);
-      speed_ = std::max(speed_, std::hypot(sums(i, 1), sums(i, 3)) / roots_[i]);
-    }
+        std::max({gradient_, foreseen_, gradient_of(sums.col(0)) + gradient_of(sums.col(3))});
+    ringing_ = std::max(ringing_, largest_of(sums.col(2)) + largest_of(sums.col(3)));
+    ringing_speed_ = std::max(ringing_speed_, largest_of(sums.col(4)) + largest_of(sums.col(5)));
+    displacement_ = std::max({displacement_, ringing_, largest_of(origin_ + sums.col(0) - start_)});
+    speed_ = std::max(speed_, largest_of(sums.col(1)));
+
+    const Moment<double> now = mechanism.moment();
+    Values missed = force_at(origin_ + sums.col(0), now) - steady_ + stiffness_ * sums.col(0);
+    for (std::size_t i = 0; i < loads_.size(); ++i) missed -= now.curves[i].value * loads_[i];
+    left_out_ = std::max(left_out_, largest_of(factor_.solve(missed)));
+    for (Index i = 0; i < roots_.size(); ++i) free[i / 3]->velocity[i % 3] = sums(i, 1) / roots_[i];
   }
 
   Commission asked_;
-  Values roots_;               ///< √m
-  Values origin_;              ///< about which it is linear
+  statics::Ledger ledger_;
+  statics::Cholesky factor_;  ///< of the stiffness at the start
+  Values roots_;              ///< √m
+  Values start_;
+  Values origin_;  ///< about which it is linear
+  statics::Sparse stiffness_;
+  Values steady_;
   std::vector<Values> loads_;  ///< of each curve
   statics::Columns shapes_;
   std::vector<RingingMode> modes_;
   double foreseen_ = 0;
-  double gradient_ = 0;  ///< this and the next two are the largest so far
+  double gradient_ = 0;  ///< this and the rest are the largest so far
   double displacement_ = 0;
   double speed_ = 0;
+  double ringing_ = 0;
+  double ringing_speed_ = 0;
+  double left_out_ = 0;
 };
 
 }  // namespace

@@ -173,10 +173,14 @@ class RadauIsland {
     for (std::size_t stage = 0; stage < stages_.count(); ++stage) {
       stages_.load(stage);
       mechanism_.read_rows();
+      const std::vector<Real>& forces = stages_.forces()[stage];
+      bool must_share = false;
       for (std::size_t i = 0; i < plan.size(); ++i) {
-        if (!plan[i].can_switch()) continue;
-        if (!keeps_regime(i, plan[i], stages_.forces()[stage][i], h)) return false;
+        if (!plan[i].can_switch() || keeps_regime(i, plan[i], forces[i], h)) continue;
+        if (!plan[i].holds() || !mechanism_.law(i).is_hard()) return false;
+        must_share = true;
       }
+      if (must_share && !island_.can_share(plan, forces, h)) return false;
     }
     return true;
   }

@@ -210,6 +210,37 @@ TEST(ExactMechanism, RingsDownOnFrictionAndSticks) {
   });
 }
 
+TEST(ExactMechanism, SlipsBrieflyUnderALoadThatBarelyOvercomesFriction) {
+  // A load that peaks a share ε over the friction moves it by 4.5 F ε²/(m ω²), to first order in ε.
+  Model<Precise> model = sled(0);
+  model.settings.dt = 1;
+  model.curves = {{.frequency = 1.1, .offset = 0.5}};
+  model.loads = {{.body = 1, .force = {1000, 0, 0}, .curve = 0}};
+  for (const double excess : {1e-5, 1e-6}) {
+    model.joints[0].friction = 1500 - 1000 * Precise(excess);
+    const Precise slip = 4.5 * 1000 * square(Precise(excess)) / (2 * square(2 * pi() * 1.1));
+    const ExactSolution solution = after(model, 1);
+    EXPECT_LT(gap(solution.state().joints[0].offset / slip, 1), 0.01);
+  }
+}
+
+TEST(ExactMechanism, KeepsItsDigitsFarFromTheOriginAndLongAfterTheStart) {
+  Model<Precise> model = level_chain(1, 0.25);
+  const ExactSolution near = after(model, 4);
+  model.bodies[1].position.x += 1e6;
+  model.joints[0].anchor_a.x += 1e6;
+  const ExactSolution far = after(model, 4);
+  EXPECT_LT(gap(far.state().joints[0].counted_angle, near.state().joints[0].counted_angle), 1e-12);
+  EXPECT_LT(far.error().position, 1e-11);
+
+  // The rounding of the time shakes a fast drive's target.
+  model = level_chain(1, 0.001);
+  model.curves = {{.frequency = 60}};
+  model.joints[0].drive = {.target = 0.5};
+  model.joints[0].curve = 0;
+  EXPECT_LT(after(model, 1000, {.tolerance = 1e-9}).error().position, 1e-7);
+}
+
 TEST(ExactMechanism, LeavesAStopOnlyOnceALoadOvercomesFriction) {
   Model<Precise> model = sled(0);
   model.joints[0].min = 0;

@@ -147,6 +147,17 @@ TEST(Radau, SlidesAgainstFrictionToAStopAndIsDrivenOffItAgain) {
   EXPECT_THAT(run(model, 1).halvings, testing::ElementsAre(0));
 }
 
+TEST(Radau, KeepsItsOrderWhileFrictionAndAStopShareALoad) {
+  Model<Precise> model = level_chain(1, 0.03125);
+  const State<Precise> fixed = run(model, 8);
+  model.bodies.push_back({.mass = 1, .inertia = Vector50{1, 1, 1}});
+  model.joints[0].body_a = 2;
+  Joint<Precise>& slider = join(model, JointKind::slider, 0, 2, {}, {0, 1, 0});
+  slider.min = 0;
+  slider.friction = 1;
+  EXPECT_LT(gap(run(model, 8).bodies[1].position, fixed.bodies[1].position), kRounding);
+}
+
 TEST(Radau, HalvesFastSpinAndCountsItsTurnsAcrossAContinuation) {
   Model<Precise> model = weightless(0.5);
   model.bodies.push_back({.mass = 1, .angular_velocity = {0, 0, 7}, .inertia = Vector50{1, 1, 1}});

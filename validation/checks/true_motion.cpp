@@ -128,6 +128,7 @@ TrueMotion::TrueMotion(Source source, const Tolerance& tolerance, Quantity quant
   }
 
   const bool solves_constraints = is_exact_ || facts_of(motion_.scene->solver).converges;
+  const double busiest = count == 0 ? 0 : std::ranges::max(scales_);
   const std::vector<double> most_unknown = bodies_.largest_of(unknown);
   for (std::size_t k = 0; k < count; ++k) {
     const BodyMotion& motion = bodies_.all()[k];
@@ -135,11 +136,11 @@ TrueMotion::TrueMotion(Source source, const Tolerance& tolerance, Quantity quant
     // What only gives way to a load may move by far less than any run has resolved, and is not
     // therefore at rest.
     const double at_rest = scale_at_rest(motion, motion_, quantity);
-    // A motion that solves its constraints leaves a body at rest to nine digits and more. If it is
-    // less sure than that, it may have missed a slip.
-    const double blur = solves_constraints ? std::min(unsure, 1e-9 * at_rest) : unsure;
-    const double floor = source.noise + (is_exact_ || motion.is_held ? blur : 0);
-    at_rest_.push_back(scales_[k] <= kClearly * floor && scales_[k] <= at_rest / 100);
+    const double floor = source.noise + (is_exact_ || motion.is_held ? unsure : 0);
+    // A motion that solves its constraints shows a rest to nine digits. If it is less sure, and no
+    // other body's motion accounts for that, it may have missed a slip.
+    const bool is_sure = !solves_constraints || unsure <= 1e-9 * at_rest + busiest / 100;
+    at_rest_.push_back(is_sure && scales_[k] <= kClearly * floor && scales_[k] <= at_rest / 100);
     if (!motion.is_relative()) largest_size_ = std::max(largest_size_, scales_[k]);
     if (at_rest_.back()) scales_[k] = at_rest;
     const double value = tolerance.value.to_double();

@@ -95,10 +95,12 @@ TEST(Verdict, ASteelBeamThatSagsFarTooMuchIsNoPass) {
   const Judged found = judged(scene);
   EXPECT_EQ(found.verdict(), Verdict::warn);
   EXPECT_THAT(found.answer(),
-              AllOf(HasSubstr("could not be measured"), HasSubstr("too stiff"),
+              AllOf(HasSubstr("where its whole motion is 5.59e-08 m"), HasSubstr("too stiff"),
                     HasSubstr("raise its refine by at least 3, to 102,400 tetrahedra")));
   EXPECT_NEAR(std::stod(found.check("mesh-error").measured), 32.5, 1);
-  EXPECT_THAT(found.check("energy-drift").detail, HasSubstr("where it should end is not known"));
+  const WithoutExact only_estimates;
+  EXPECT_THAT(judged(scene).check("energy-drift").detail,
+              HasSubstr("where it should end is not known"));
 }
 
 TEST(Verdict, ASoftBeamIsAskedForTheSubstepsThatItNeeds) {

@@ -88,7 +88,9 @@ void advise(const Inquiry& inquiry, const ConvergenceStudy& study, const Deviati
     scene.solver.velocity_iterations = study.finest().scene->solver.velocity_iterations;
   }
   const bool is_same = scene.solver == own;
-  const int order = study.order_shown().value_or(study.expected_order());
+  // What softens a mesh is of order 2, and is most of its error until the substeps are many.
+  const int least_order = truth.is_exact() && !scene.deformables.empty() ? 2 : 1;
+  const int order = study.order_shown().value_or(std::max(study.expected_order(), least_order));
 
   const bool can_confirm =
       study.unresolved().empty() && truth.uncertainty() <= TrueMotion::kMostUncertainty &&

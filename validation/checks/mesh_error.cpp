@@ -112,26 +112,28 @@ MeshError compared(const Stiffnesses& linear, const Stiffnesses& quadratic) {
 std::optional<double> MeshError::worst() const { return larger(under_load, in_modes); }
 
 MeshError mesh_error_of(const Scene& scene, std::size_t deformable, double seconds) {
-  const MeshError too_large{.unknown = "it is too large to solve with quadratic elements here"};
+  constexpr const char* kTooLarge =
+      "it is too large to solve with quadratic elements in the time allowed";
   const Deformable& body = scene.deformables[deformable];
   if (static_cast<double>(body.mesh.tetrahedra.size()) > seconds * kTetrahedraASecond)
-    return too_large;
+    return {.unknown = kTooLarge};
   try {
     const Stiffnesses quadratic =
         stiffnesses_of(scene, deformable, ElementKind::quadratic, seconds);
     return compared(stiffnesses_of(scene, deformable, ElementKind::linear, seconds), quadratic);
   } catch (const TooLarge&) {
-    return too_large;
+    return {.unknown = kTooLarge};
   } catch (const InputError&) {
     return {.unknown = "no equilibrium was found for it"};
   }
 }
 
-// The stiffness is in excess by e/(1 − e), which at best falls as the square of the elements' size.
+// The stiffness is in excess by e/(1 − e). In the end that falls fourfold each time, but at first
+// by less: for a steel cantilever, by 2.7, 3.0 and 3.2.
 int refinements_needed(double error, double tolerance) {
   int times = 0;
   const double size = std::min(std::abs(error), 0.999);
-  for (double excess = size / (1 - size); excess / (1 + excess) > tolerance; excess /= 4) ++times;
+  for (double excess = size / (1 - size); excess / (1 + excess) > tolerance; excess /= 3) ++times;
   return times;
 }
 

@@ -24,7 +24,7 @@ struct MeshError {
 /// Gives up on a body that would take more than about that long, by a count of its operations.
 MeshError mesh_error_of(const Scene& scene, std::size_t deformable, double seconds);
 
-/// How many more times to refine a mesh, at least, for an error within `tolerance`, which is a
+/// About how many more times to refine a mesh for an error within `tolerance`, which is a
 /// share above 0.
 int refinements_needed(double error, double tolerance);
 

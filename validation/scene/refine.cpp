@@ -1,6 +1,7 @@
 #include "scene/refine.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 namespace validation {
@@ -22,8 +23,8 @@ Mesh refined(const Mesh& mesh) {
   };
   result.tetrahedra.reserve(8 * mesh.tetrahedra.size());
   for (const auto& [p, q, r, s] : mesh.tetrahedra) {
-    const auto [a, b, c, d] =
-        std::ranges::min({Tetrahedron{p, q, r, s}, {p, r, s, q}, {p, s, q, r}}, {}, diagonal);
+    const std::array<Tetrahedron, 3> turns{{{p, q, r, s}, {p, r, s, q}, {p, s, q, r}}};
+    const auto [a, b, c, d] = *std::ranges::min_element(turns, {}, diagonal);
     const auto [ab, ac, ad, bc, bd, cd] = std::array{middle(a, b), middle(a, c), middle(a, d),
                                                      middle(b, c), middle(b, d), middle(c, d)};
     result.tetrahedra.insert(result.tetrahedra.end(), {{a, ab, ac, ad},

@@ -134,6 +134,27 @@ TEST(Statics, LimitsFrictionAndDrivesHoldAsFarAsTheyCan) {
   EXPECT_NEAR(50 * (7 - wound), 20 * std::cos(wound), 1e-11);
 }
 
+TEST(Statics, RowsMayShareTheCoordinateThatRestsOnALimit) {
+  const std::string slider = "axis = [-0.13, 0.52, -1]\npoint = [-0.41, -0.47, 0.34]\nmin = 0\n";
+  for (const char* more : {"max = 0", "friction = 2", "target = 0\nmax_force = 1",
+                           "friction = 2\ntarget_velocity = 1\nmax_force = 3"}) {
+    const Rested held(kLevelArm + jointed("slider", slider + more));
+    EXPECT_NEAR(held.at(1, 1), 0, 1e-12) << more;
+    EXPECT_THAT(held.rest.frame().joints[0].reaction_force.y.to_double(), is_about(20)) << more;
+  }
+}
+
+TEST(Statics, FrictionKeepsAnElbowWhileTheArmSwingsDown) {
+  const std::string forearm =
+      "[[body]]\nname = 'hand'\nmass = 1\nbox = [0.4, 0.2, 0.1]\nposition = [1.5, 0.4, 0.7]\n"
+      "[[joint]]\nkind = 'hinge'\nbody_a = 'bob'\nbody_b = 'hand'\npoint = [1.2, 0.2, 0.3]\n"
+      "axis = [1, 2, 3]\nfriction = 20\n";
+  Rested hung(kLevelArm + jointed("ball", "point = [0, 0, 0]") + forearm);
+  EXPECT_NEAR(hung.rest.frame().joint_angles[1].to_double(), 0, 1e-12);
+  EXPECT_NEAR(2 * hung.at(1, 0) + hung.at(2, 0), 0, 1e-12);
+  EXPECT_TRUE(hung.rest.is_stable());
+}
+
 TEST(Statics, OneSidedRowsCatchWhatFalls) {
   EXPECT_NEAR(Rested(kLevelBob + roped("distance = true\ntarget = 3\nmax_force = 0")).at(1, 1), -3,
               1e-12);
@@ -266,10 +287,11 @@ TEST(Statics, APinsReactionBalancesTheLoadAndItsMoment) {
 TEST(Statics, APinTakesItsParticlesWhereItsCurveOrItsBodyEnds) {
   const std::string ramp = "[[curve]]\nname = 'c'\npoints = [[0, 1], [1, 2]]\n";
   const std::string shift = "shift = [0.002, 0, 0]\ncurve = 'c'\n";
-  for (const std::string& scene :
-       {light_bar("1e9", ", { " + kFarEnd + ", shift = [0.002, 0, 0], curve = 'c' }") + ramp,
-        light_bar("1e9", ", { " + kFarEnd + ", body = 'k' }") + ramp +
-            "[[body]]\nname = 'k'\nkind = 'kinematic'\n" + shift}) {
+  const std::array scenes{
+      light_bar("1e9", ", { " + kFarEnd + ", shift = [0.002, 0, 0], curve = 'c' }") + ramp,
+      light_bar("1e9", ", { " + kFarEnd + ", body = 'k' }") + ramp +
+          "[[body]]\nname = 'k'\nkind = 'kinematic'\n" + shift};
+  for (const std::string& scene : scenes) {
     const Rested pulled(scene, {.element = ElementKind::quadratic});
     EXPECT_NEAR(x_of_far_end(pulled), 2.002, 1e-15);
     EXPECT_NEAR(pulled.rest.frame().pins[0].force.x.to_double() / -250000, 1, 1e-3);

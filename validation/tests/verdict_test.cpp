@@ -96,7 +96,7 @@ TEST(Verdict, ASteelBeamThatSagsFarTooMuchIsNoPass) {
   EXPECT_EQ(found.verdict(), Verdict::warn);
   EXPECT_THAT(found.answer(),
               AllOf(HasSubstr("where its whole motion is 5.59e-08 m"), HasSubstr("too stiff"),
-                    HasSubstr("raise its refine by at least 3, to 102,400 tetrahedra")));
+                    HasSubstr("raise its refine by about 4, to 819,200 tetrahedra")));
   EXPECT_NEAR(std::stod(found.check("mesh-error").measured), 32.5, 1);
   const WithoutExact only_estimates;
   EXPECT_THAT(judged(scene).check("energy-drift").detail,

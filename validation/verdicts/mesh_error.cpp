@@ -30,11 +30,14 @@ std::string parts_of(const MeshError& error) {
 std::string refinement_advice(const Deformable& body, double error, double tolerance) {
   const int times = refinements_needed(error, tolerance);
   const double tetrahedra = static_cast<double>(body.mesh.tetrahedra.size()) * std::pow(8, times);
-  return fmt::format("To come within {}, {}raise its refine by at least {}, to {}.",
+  return fmt::format("To come within {}, {}raise its refine by about {}, to {}.{}",
                      as_percent(tolerance), body.density ? "" : "give it a density and ", times,
                      tetrahedra > limits::kTetrahedra
                          ? "be " + limits::over(limits::kTetrahedra, "tetrahedra")
-                         : limits::grouped(static_cast<std::uint64_t>(tetrahedra)) + " tetrahedra");
+                         : limits::grouped(static_cast<std::uint64_t>(tetrahedra)) + " tetrahedra",
+                     body.poisson_ratio > "0.45"
+                         ? " Nearly incompressible tetrahedra lock, so it may take more."
+                         : "");
 }
 
 }  // namespace

@@ -50,6 +50,7 @@ ConstrainedSolver::Solution ConstrainedSolver::solve_in_regimes(const Values& fo
   for (Index i = 0; i < gaps.size(); ++i) {
     const HardRow& row = rows_.rows[i];
     gaps[i] = row.error;
+    result.holds.push_back(regimes_[i] == Regime::holding);
     if (regimes_[i] != Regime::holding)
       result.lambda[i] = regimes_[i] == Regime::at_lo ? row.lo : row.hi;
   }
@@ -70,8 +71,10 @@ ConstrainedSolver::Solution ConstrainedSolver::solve_in_regimes(const Values& fo
 }
 
 bool ConstrainedSolver::change_regimes(const Solution& solution, bool one_at_a_time) {
+  if (regimes_.empty()) return false;
   const Values moved = rows_.jacobian * solution.x;
-  const Values slack = 0x1p-40 * (rows_.jacobian.cwiseAbs() * solution.x.cwiseAbs());
+  const Values reach = rows_.jacobian.cwiseAbs() *
+                       Values::Constant(solution.x.size(), solution.x.lpNorm<Eigen::Infinity>());
   double strongest = 0;
   for (Index i = 0; i < moved.size(); ++i) {
     strongest =
@@ -83,9 +86,12 @@ bool ConstrainedSolver::change_regimes(const Solution& solution, bool one_at_a_t
     if (row.lo == row.hi) continue;
     const double gap = row.error + moved[i];
     const double rounding = 0x1p-48 * strongest / std::sqrt(row.inverse_mass);
+    // Where another row holds the same coordinate, this one's gap is nothing but rounding.
+    const double slack =
+        0x1p-44 * (reach[i] + std::abs(row.error)) + 0x1p8 * rounding / penalties_[i];
     Regime regime = regimes_[i];
     if (regime != Regime::holding) {
-      if ((regime == Regime::at_lo ? -gap : gap) > slack[i]) regime = Regime::holding;
+      if ((regime == Regime::at_lo ? -gap : gap) > slack) regime = Regime::holding;
     } else if (solution.lambda[i] < row.lo - rounding) {
       regime = Regime::at_lo;
     } else if (solution.lambda[i] > row.hi + rounding) {

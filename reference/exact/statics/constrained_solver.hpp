@@ -15,6 +15,7 @@ class ConstrainedSolver {
   struct Solution {
     Values x;
     Values lambda;
+    std::vector<bool> holds;  ///< for each row, whether it is between its limits
   };
 
   explicit ConstrainedSolver(Ledger& ledger) : factor_(ledger) {}

@@ -92,7 +92,7 @@ class LoadStepper {
         const double rate = step.dot(unbalanced) / square(length_of(step));
         firmness = std::max(firmness, rate * size / (4 * kLargestStep));
       }
-      if (size > kLargestStep || !advance(step)) break;
+      if (size > kLargestStep || !advance(step, solution->holds)) break;
       const double length = length_of(step);
       keeps_factor_ = now_.at.hard.rows.empty() && length <= 1e-3 * length_of(structure_.travel());
       if (is_done_ || size <= kLinearStep ||
@@ -114,10 +114,10 @@ class LoadStepper {
     return hard;
   }
 
-  bool advance(const Values& step) {
+  bool advance(const Values& step, const std::vector<bool>& holds) {
     has_moved_ = true;
     structure_.move(step);
-    if (structure_.close_joints()) return false;
+    if (structure_.close_joints(kStepsToReclose, holds)) return false;
     const Values reactions = now_.at.reactions;
     now_.at = {};  // so that two sets of matrices are never in memory
     now_.at = structure_.linearise();

@@ -81,7 +81,7 @@ void Structure::measure(Linearisation& at) {
   for (Index i = 0; i < layout_.size(); ++i) {
     const double share = at.force[i] == 0 ? 0 : weights[i] * std::abs(at.force[i]) / terms[i];
     if (share <= at.imbalance) continue;
-    at.imbalance = std::isfinite(share) ? share : kUnlimited;
+    at.imbalance = std::isnan(share) ? HUGE_VAL : share;
     at.worst_block = i / 3;
   }
 }

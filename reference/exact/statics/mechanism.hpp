@@ -26,6 +26,7 @@ class Mechanism {
 
   /// The model's size, and at least 1 m.
   [[nodiscard]] double extent() const { return extent_; }
+  [[nodiscard]] bool has_hard_rows() const { return reactions_.size() > 0; }
   [[nodiscard]] double stiffest_spring() const;
 
   [[nodiscard]] const RigidBody<Precise>& body(std::size_t i) const { return world_.bodies[i]; }

@@ -23,7 +23,7 @@ Statics::Statics(const Model<Precise>& model, const StaticsOptions& options) {
   ModelCheck<Precise>::run(model);
   parts_ = std::make_unique<Parts>(model, options);
   statics::Structure& structure = parts_->structure;
-  if (const auto open = structure.close_joints())
+  if (const auto open = structure.close_joints(statics::kStepsToClose))
     throw NoEquilibrium(*open, "cannot be closed: other joints contradict it");
   for (;;) {
     parts_->equilibrium = {};
@@ -42,8 +42,9 @@ Rest Statics::rest() const {
   const auto largest = [](const statics::Values& v) {
     return v.size() == 0 ? 0 : v.lpNorm<Eigen::Infinity>();
   };
-  Rest result{.state = structure.mechanism().state(at.reactions),
-              .position_error = 4 * largest(last_step) + 0x1p-46 * largest(structure.travel())};
+  Rest result{
+      .state = structure.mechanism().state(at.reactions),
+      .position_error = 4 * largest(last_step) + 0x1p-46 * largest(structure.travel()) + 0x1p-100};
   result.force_error = 4 * reaction_change + 0x1p-46 * largest(at.reactions) +
                        structure.mechanism().stiffest_spring() * result.position_error;
   result.state.pins.resize(parts_->pins);

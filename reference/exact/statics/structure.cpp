@@ -29,11 +29,13 @@ Values penalties_of(const HardRows& hard, const Values& rates) {
   return penalties;
 }
 
-// Closing is for rows that can exert any force in one direction or both.
-HardRows as_gaps(HardRows hard) {
-  for (HardRow& row : hard.rows) {
-    if (std::isfinite(row.lo)) row.lo = 0;
-    if (std::isfinite(row.hi)) row.hi = 0;
+// Closing is for rows that can exert any force in one direction or both, and for those that hold.
+HardRows as_gaps(HardRows hard, const std::vector<bool>& holds) {
+  for (std::size_t i = 0; i < hard.rows.size(); ++i) {
+    HardRow& row = hard.rows[i];
+    const bool is_held = i < holds.size() && holds[i];
+    row.lo = std::isfinite(row.lo) && !is_held ? 0 : -HUGE_VAL;
+    row.hi = std::isfinite(row.hi) && !is_held ? 0 : HUGE_VAL;
   }
   return hard;
 }
@@ -102,7 +104,9 @@ void Structure::restore(const Pose& pose) {
 Index Structure::runaway() const {
   Index farthest = 0;
   const double distance = travel_.cwiseAbs().maxCoeff(&farthest);
-  return distance > 1e8 * mechanism_.extent() ? farthest / 3 : kHeld;
+  // Far out, the levers of joints grow too long to solve for.
+  return distance > (mechanism_.has_hard_rows() ? 1e3 : 1e8) * mechanism_.extent() ? farthest / 3
+                                                                                   : kHeld;
 }
 
 // A body may slide a long way at once, but not so far that it could never be brought back.
@@ -131,10 +135,10 @@ Sparse Structure::mass() const {
 
 // Every body counts alike here. By their masses, the light links of a taut chain would thrash about
 // before its heavy end gave way.
-std::optional<ModelPart> Structure::close_mechanism() {
-  constexpr int kMostSteps = 400;
+std::optional<ModelPart> Structure::close_mechanism(int most_steps,
+                                                    const std::vector<bool>& holds) {
   for (int steps = 0;; ++steps) {
-    HardRows gaps = as_gaps(mechanism_.hard_rows(layout_.size()));
+    HardRows gaps = as_gaps(mechanism_.hard_rows(layout_.size()), holds);
     const auto widest = std::ranges::max_element(gaps.rows, {}, opening);
     if (widest == gaps.rows.end() || opening(*widest) <= kTouching / 16) return std::nullopt;
     const Values metric = mechanism_.even_metric(layout_.size());
@@ -142,7 +146,7 @@ std::optional<ModelPart> Structure::close_mechanism() {
     prepare_projection(projector_, metric, gaps);
     const auto closing = projector_.solve(Values::Zero(layout_.size()));
     const bool is_stuck =
-        !closing || steps == kMostSteps ||
+        !closing || steps == most_steps ||
         (gaps.jacobian * closing->x).lpNorm<Eigen::Infinity>() < 1e-6 * opening(*widest);
     if (is_stuck)
       return opening(*widest) <= kTouching ? std::nullopt : std::optional(widest->owner);
@@ -152,15 +156,15 @@ std::optional<ModelPart> Structure::close_mechanism() {
   }
 }
 
-std::optional<ModelPart> Structure::close_joints() {
-  const std::optional<ModelPart> open = close_mechanism();
+std::optional<ModelPart> Structure::close_joints(int most_steps, const std::vector<bool>& holds) {
+  const std::optional<ModelPart> open = close_mechanism(most_steps, holds);
   for (Solid& solid : solids_) solid.follow_pins();
   return open;
 }
 
 bool Structure::try_driving(double progress, const Linearisation& at, ConstrainedSolver& solver) {
   mechanism_.set_progress(progress);
-  if (close_mechanism()) return false;
+  if (close_mechanism(kStepsToClose)) return false;
   System response{.force = Values::Zero(layout_.size()), .force_size = at.force_size};
   std::vector<Field> motions;
   for (const Solid& solid : solids_)
@@ -177,7 +181,7 @@ bool Structure::try_driving(double progress, const Linearisation& at, Constraine
   for (std::size_t i = 0; i < solids_.size(); ++i) solids_[i].move(motions[i]);
   mechanism_.move(step);
   travel_ += step;
-  return !close_joints();
+  return !close_joints(kStepsToReclose);
 }
 
 void Structure::drive_on(const Linearisation& at, ConstrainedSolver& solver) {

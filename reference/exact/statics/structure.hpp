@@ -26,6 +26,10 @@ struct Linearisation : System {
   [[nodiscard]] HardRows holding_rows() const;
 };
 
+/// The steps allowed for closing joints: from anywhere, and after a step along them.
+inline constexpr int kStepsToClose = 400;
+inline constexpr int kStepsToReclose = 16;
+
 /// A model's bodies and deformables, under one numbering of the unknowns.
 class Structure {
  public:
@@ -55,8 +59,9 @@ class Structure {
   /// The most that a step would turn or strain anything.
   [[nodiscard]] double size_of(const Values& step) const;
   void move(const Values& step);
-  /// Moves the bodies as little as closes the joints. Returns a row that stays open, if any does.
-  std::optional<ModelPart> close_joints();
+  /// Moves the bodies as little as closes the joints, and the rows that `holds` marks. Returns a
+  /// row that stays open, if any does.
+  std::optional<ModelPart> close_joints(int most_steps, const std::vector<bool>& holds = {});
 
   /// Takes the shifts and the drives further from an equilibrium, and moves the rest as it
   /// foresees.
@@ -75,7 +80,7 @@ class Structure {
 
  private:
   [[nodiscard]] Sparse mass() const;
-  std::optional<ModelPart> close_mechanism();
+  std::optional<ModelPart> close_mechanism(int most_steps, const std::vector<bool>& holds = {});
   bool try_driving(double progress, const Linearisation& at, ConstrainedSolver& solver);
   /// Each unknown's value becomes the largest of its island.
   [[nodiscard]] Values largest_of_island(const Values& values) const;

@@ -52,7 +52,8 @@ ExitStatus find_modes(const ModesFlags& options) {
   const std::vector<reference::Mode> modes = rest.modes(options.count.value_or(kUsualModes));
   progress.erase();
   if (options.count && std::ssize(modes) < *options.count)
-    print_warning("the scene has only " + reports::counted(modes.size(), "mode"));
+    print_warning(modes.empty() ? "nothing in the scene is free to vibrate"
+                                : "the scene has only " + reports::counted(modes.size(), "mode"));
   if (!modes.empty() && modes.front().eigenvalue < 0)
     print_warning("the equilibrium is unstable: a mode of frequency -f grows as exp(2 pi f t)");
   if (!scene.colliders.empty()) print_warning("colliders play no part in the modes");

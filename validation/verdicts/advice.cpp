@@ -58,15 +58,15 @@ std::vector<Scene> other_schemes(const Scene& scene) {
   std::vector<Scene> others;
   std::set<std::string> seen{scheme_name(scene.solver)};
   const bool has_first_order = order_of(scene.solver) == 1 && !facts_of(scene.solver).converges;
-  for (auto method = kAllMethods.rbegin(); method != kAllMethods.rend(); ++method) {
-    if (!can_solve(*method, scene)) continue;
+  for (const Method method : std::vector(kAllMethods.rbegin(), kAllMethods.rend())) {
+    if (!can_solve(method, scene)) continue;
     for (int stages = kMostStages; stages >= 1; --stages) {
-      Scene other = with_method(scene, *method);
+      Scene other = with_method(scene, method);
       other.solver.stages = stages;
       if (!seen.insert(scheme_name(other.solver)).second) continue;
       // The methods that sweep at order 1 differ only in how they take springs.
-      const bool sweeps = order_of(*method) == 1;
-      if (sweeps && scene.springs.empty() && (has_first_order || *method != Method::xpbd)) continue;
+      const bool sweeps = order_of(method) == 1;
+      if (sweeps && scene.springs.empty() && (has_first_order || method != Method::xpbd)) continue;
       others.push_back(std::move(other));
     }
   }

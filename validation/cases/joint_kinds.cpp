@@ -269,6 +269,14 @@ void against_closed_form(Study& study, const SolvedJoint& solved) {
   converges({"xpbd-reaction", "Its force and its torque converge at order 1."}, "N",
             [](const Misses& miss) { return miss.force + miss.torque; });
 
+  // Those orders are the oracle's, and the rounding check sees only positions.
+  const Study::Pair pair = study.run_both(with_substeps(solved.scene, 2));
+  const Misses own = misses_of(pair.subject, theory);
+  const Misses twin = misses_of(pair.oracle, theory);
+  study.near({"xpbd-reaction", "They are as far out as in the same scheme, written independently."},
+             own.force + own.torque + own.coordinates, twin.force + twin.torque + twin.coordinates,
+             against_oracle(force_rounding(pair, 2)));
+
   const Run run = study.run(with_substeps(with_method(solved.scene, Method::radau), 4));
   const Misses miss = misses_of(run, theory);
   const Bound pose = truncation(run, solved.omega, 1, "m") + run.position_rounding().times(4, "m");

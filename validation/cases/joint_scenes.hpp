@@ -43,6 +43,12 @@ struct Mount {
 std::vector<PreciseVector> reaction_forces(const Run& run, const std::string& joint);
 std::vector<PreciseVector> reaction_torques(const Run& run, const std::string& joint);
 
+/// Between the two runs' forces on that mass.
+inline Bound force_rounding(const Study::Pair& pair, const Precise& mass) {
+  return pair.subject.force_rounding(mass) +
+         Bound{.value = pair.oracle.force_rounding(mass).value, .basis = "the same for the oracle"};
+}
+
 /// The widest that a ball joint's or a hinge's anchors are apart, after the start.
 Precise widest_opening(const Run& run);
 

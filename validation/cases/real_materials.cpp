@@ -6,6 +6,9 @@
 #include "cases/joint_scenes.hpp"
 #include "cases/measures.hpp"
 #include "cases/soft_checks.hpp"
+#include "hooke/soft_loads.hpp"
+#include "scene/regions.hpp"
+#include "solvers/fixed_world.hpp"
 
 namespace validation {
 namespace {
@@ -58,11 +61,11 @@ void cantilever_sag(Study& study, const RealMaterial& material) {
   study.at_most({"reaction", "The pin bears its whole weight."},
                 norm(end.pins[0].force - PreciseVector{0, weight, 0}),
                 unsettled.times(weight, "N"));
-  study.near({"moment", "It bears the moment of that weight, about the root's middle."},
-             end.pins[0].torque.z, weight * Number("0.05"),
-             (unsettled + Bound{.value = square(material.sag / Number("0.1")),
-                                .basis = "the square of the slope, by which the arm shortens"})
-                 .times(weight * Number("0.05"), "N·m"));
+  study.at_most({"moment", "It bears the moment of that weight, about the root's middle."},
+                norm(end.pins[0].torque - PreciseVector{0, 0, weight * Number("0.05")}),
+                (unsettled + Bound{.value = square(material.sag / Number("0.1")),
+                                   .basis = "the square of the slope, by which the arm shortens"})
+                    .times(weight * Number("0.05"), "N·m"));
 }
 
 // Linear elements hold a uniform strain exactly. With the stretch s, P = −p cof F gives
@@ -87,7 +90,7 @@ void under_pressure_all_round(Study& study) {
   }
 }
 
-// Its end has faces of equal area, but its particles belong to one, two, four or eight of them.
+// Its end has faces of equal area, but its particles belong to different numbers of them.
 void pulled_by_its_end(Study& study) {
   Deformable bar = soft_block({"0.2", "0.1", "0.1"}, {2, 2, 2}, 0);
   bar.pins = {pin_at("-0.1", "root")};
@@ -108,6 +111,19 @@ void pulled_by_its_end(Study& study) {
                 worst, nonlinear.times(strain / 5, "m") + run.position_rounding());
   study.near({"reaction", "The pin's reaction equals the load."}, end.pins[0].force.x, -force,
              nonlinear.times(force, "N") + run.force_rounding(2));
+
+  // A scene's shares are worked out before the library sees them, so a program's are checked here.
+  study.require_fixed("the rest is the library's");
+  const hooke::Region end_face = hooke::region_of(build_world(scene).world.deformable(0),
+                                                  {hooke::Fix128(1) / 20, -1, -1}, {1, 1, 1});
+  Samples shares(bar.mesh.nodes.size());
+  for (const auto& [particle, share] : shares_of(bar, scene.soft_loads[0].region))
+    shares[particle] = share;
+  for (const auto& [particle, share] : end_face.shares) shares[particle] -= precise(share);
+  study.at_most({"library", "The library's region_of gives those same shares."},
+                largest_size(shares),
+                {0x1p-56, "", "roundings of 2⁻⁶⁴ m in edges of 0.05 m, and of 2⁻⁶² in each sum",
+                 Kind::rounding});
 }
 
 // The top bulges and shears, and the pressure acts on what it has become.

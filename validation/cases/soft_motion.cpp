@@ -38,11 +38,14 @@ Scene swinging_cantilever() {
   return scene;
 }
 
+// The chuck's axis is off the bar's, so that its pin must also carry its particles round.
 Scene twisted_bar() {
   Scene scene = slow_bar();
   scene.deformables[0].stiffness_damping = "0.01";
-  pin_the_far_end(scene,
-                  {.name = "chuck", .kind = BodyKind::kinematic, .angular_velocity = {2, 0, 0}});
+  pin_the_far_end(scene, {.name = "chuck",
+                          .kind = BodyKind::kinematic,
+                          .position = {0, "0.1", 0},
+                          .angular_velocity = {2, 0, 0}});
   return scene;
 }
 
@@ -71,8 +74,8 @@ Scene shaken_with_a_weight() {
   return scene;
 }
 
-// A reaction counts by how far it would stretch the bar, whose stiffness is 2500 N/m.
-Precise error_with_reactions(const Run& run, const Run& exact) {
+// In newtons, with a torque taken at an arm of 1 m.
+Precise gap_in_reactions(const Run& run, const Run& exact) {
   Precise worst;
   for (std::size_t i = 1; i < run.frames.size(); ++i) {
     for (std::size_t pin = 0; pin < run.frames[i].pins.size(); ++pin) {
@@ -81,12 +84,25 @@ Precise error_with_reactions(const Run& run, const Run& exact) {
       worst = max(worst, norm(found.force - expected.force) + norm(found.torque - expected.torque));
     }
   }
-  return largest(gaps(run, exact)).size + worst / 2500;
+  return worst;
+}
+
+// A reaction counts by how far it would stretch the bar, whose stiffness is 2500 N/m.
+Precise error_with_reactions(const Run& run, const Run& exact) {
+  return largest(gaps(run, exact)).size + gap_in_reactions(run, exact) / 2500;
 }
 
 void shows_each_order(Study& study, Scene scene) {
   const Run exact = exact_run(study, scene);
   const auto converges = [&](const std::string& name, std::vector<int> substeps) {
+    if (study.solver().follows_scheme) {
+      // The order is the oracle's, and the rounding check sees only positions.
+      const Study::Pair pair = study.run_both(with_substeps(scene, substeps.front()));
+      study.at_most({name + "-reactions",
+                     "Its reactions are those of the same scheme, written independently."},
+                    gap_in_reactions(pair.subject, pair.oracle),
+                    against_oracle(force_rounding(pair, 250)));
+    }
     study.converges(
         {.claim = {name, fmt::format("Under {}, its motion and reactions converge at order {}.",
                                      scheme_name(scene.solver), order_of(scene.solver))},

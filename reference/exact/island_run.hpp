@@ -92,14 +92,16 @@ class IslandRun final : public IslandSolver {
     std::optional<Guard> fired;
   };
 
-  static constexpr double kProductsPerUnit = 256;
+  static constexpr double kProductsPerUnit = 256;  // of a mesh, whose factors outgrow the cache
 
   static double rounding() { return static_cast<double>(std::numeric_limits<Real>::epsilon()); }
 
   /// The fine run has two stages more, so that it is the better even where frames set both runs'
   /// steps.
   static Aims first_aims(const Model<Precise>& model, const Commission& asked) {
-    const std::size_t stages = model.deformables.empty()   ? (asked.tolerance < 1e-16 ? 10 : 6)
+    const std::size_t stages = model.deformables.empty()   ? (asked.tolerance < 1e-16  ? 10
+                                                              : asked.tolerance < 1e-7 ? 6
+                                                                                       : 5)
                                : model.bodies.size() < 500 ? 5
                                                            : 3;
     Aims aims{.stages = stages + (asked.is_fine() ? 2 : 0), .instant = asked.tolerance};
@@ -352,8 +354,8 @@ class IslandRun final : public IslandSolver {
     const double laws = evaluation_cost() * static_cast<double>(mechanism_.evaluations) +
                         (ration_ ? 10 : 4) * size() * static_cast<double>(stages_.linearisations());
     const auto total = static_cast<std::int64_t>(
-        laws +
-        static_cast<double>(stages_.matrix().work() + island_.matrix_work()) / kProductsPerUnit);
+        laws + static_cast<double>(stages_.matrix().work() + island_.matrix_work()) /
+                   (ration_ ? kProductsPerUnit : 2 * kProductsPerUnit));
     const std::int64_t more = total - std::exchange(charged_, total);
     ration_ ? ration_->charge(more) : asked_.meter.charge(more);
   }

@@ -49,8 +49,8 @@ constexpr std::array<std::pair<Method, int>, 5> kOrders{{{Method::xpbd, 1},
 
 TEST(LoadsAndShifts, KeepEachMethodsOrder) {
   for (const auto& [method, order] : kOrders) {
-    const auto end = [&](int substeps) {
-      Model<Precise> model = clamped_pair({.dt = 0.25, .substeps = substeps, .method = method});
+    const auto end = [under = method](int substeps) {
+      Model<Precise> model = clamped_pair({.dt = 0.25, .substeps = substeps, .method = under});
       model.curves = {{.frequency = 1, .phase = 1},
                       {.points = {{0, 0}, {0.125, 1}, {0.125, -1}, {0.25, 0}}},
                       {.points = {{0, 0}, {0.125, 1}, {1, 0}}}};

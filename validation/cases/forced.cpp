@@ -9,6 +9,7 @@
 #include "cases/forced_oscillator.hpp"
 #include "cases/joint_scenes.hpp"
 #include "scene/methods.hpp"
+#include "scene/names.hpp"
 
 namespace validation {
 namespace {

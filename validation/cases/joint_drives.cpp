@@ -8,6 +8,7 @@
 #include "cases/joint_scenes.hpp"
 #include "cases/row_scenes.hpp"
 #include "scene/methods.hpp"
+#include "scene/names.hpp"
 
 namespace validation {
 namespace {
@@ -239,9 +240,9 @@ Family joint_drive_cases() {
          {std::pair(JointKind::hinge, "hinge"), {JointKind::slider, "slider"}}) {
       cases.push_back({fmt::format("{}-{}", word, name),
                        fmt::format("A {} {}", word, claim),
-                       [judge, kind](Study& study) {
+                       [judge, which = kind](Study& study) {
                          for (const Method method : {Method::xpbd, Method::radau}) {
-                           Carriage carriage(study, kind, method);
+                           Carriage carriage(study, which, method);
                            judge(carriage);
                          }
                        },

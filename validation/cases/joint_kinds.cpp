@@ -6,7 +6,9 @@
 #include "cases/families.hpp"
 #include "cases/joint_scenes.hpp"
 #include "cases/row_scenes.hpp"
+#include "checks/oracle_mark.hpp"
 #include "scene/methods.hpp"
+#include "scene/names.hpp"
 
 namespace validation {
 namespace {
@@ -247,12 +249,12 @@ void against_closed_form(Study& study, const SolvedJoint& solved) {
     theory.push_back(solved.at(frame * solved.scene.solver.dt));
 
   // Each sum tends to zero only if all its terms do.
-  const auto converges = [&](const Claim& claim, std::string unit, const auto& error) {
+  const auto converges = [&](const Claim& claim, const char* unit, const auto& error) {
     study.converges({.claim = claim,
                      .scene = solved.scene,
                      .substeps = {2, 16, 32},
                      .error = [&](const Run& run) { return error(misses_of(run, theory)); },
-                     .unit = std::move(unit),
+                     .unit = unit,
                      .omega = solved.omega,
                      .oracle_levels = 1});
   };

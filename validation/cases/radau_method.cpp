@@ -8,6 +8,7 @@
 #include "cases/joint_scenes.hpp"
 #include "cases/measures.hpp"
 #include "cases/row_scenes.hpp"
+#include "checks/oracle_mark.hpp"
 
 namespace validation {
 namespace {

@@ -6,7 +6,9 @@
 #include "cases/joint_scenes.hpp"
 #include "cases/measures.hpp"
 #include "cases/soft_checks.hpp"
+#include "checks/oracle_mark.hpp"
 #include "scene/methods.hpp"
+#include "scene/names.hpp"
 
 namespace validation {
 namespace {

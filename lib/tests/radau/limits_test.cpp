@@ -185,6 +185,24 @@ TEST(RadauLimits, KeepsItsOrderWhileFrictionRestsAgainstAStop) {
   EXPECT_TRUE(near(after(JointKind::slider), after(JointKind::fixed)));
 }
 
+TEST(RadauLimits, KeepsItsOrderWhenThatStopIsOnASwingingBody) {
+  const auto after = [](JointKind kind) {
+    World world = radau_world({0, -10, 0});
+    world.add_body({.inertia = Vec3{1, 1, 1}, .position = {0.6_fx, -0.8_fx, 0}});
+    world.add_body({.inertia = Vec3{1, 1, 1}, .position = {1, -1, 0}});
+    join(world, JointKind::hinge, 0, 1, {{}, {0, 0, 1}});
+    JointSpec bead = joint_at(kind, world.body(2), world.body(1), {{1, -1, 0}, {0, 1, 0}});
+    if (kind == JointKind::slider) {
+      bead.min = 0;
+      bead.friction = 1;
+    }
+    world.add_joint(2, 1, std::make_shared<StandardJoint>(bead));
+    run_frames(world, {1, 60}, 30);
+    return world.body(2).position;
+  };
+  EXPECT_TRUE(near(after(JointKind::slider), after(JointKind::fixed)));
+}
+
 TEST(RadauLimits, StallsAMotorAgainstAStopSeveralTurnsAway) {
   const Drive motor{.target = std::nullopt,
                     .row = {.velocity_target = 100, .min_force = -500, .max_force = 500}};

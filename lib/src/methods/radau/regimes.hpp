@@ -2,6 +2,9 @@
 
 // The rules for rows with limits, which radau.md states. Each takes a row that has just been read.
 
+#include <algorithm>
+#include <span>
+
 #include "methods/radau/row.hpp"
 
 namespace hooke::detail::radau {
@@ -24,6 +27,19 @@ inline Regime present_regime(const Row& row) {
   const bool is_ahead = (touches(row) ? at.slip : at.error) > Scaled();
   if (is_ahead) return row.least == -kUnlimited ? Regime::holding : Regime::low;
   return row.most == kUnlimited ? Regime::holding : Regime::high;
+}
+
+/// Whether it is a motor with a limit that holds what a hard row of its link holds already.
+inline bool is_shadowed(const Row& row, std::span<const Row> others) {
+  if (row.law != Row::Law::motor || !row.has_limit() || row.start_regime != Regime::holding)
+    return false;
+  const Gauge::Kind kind =
+      row.gauge.kind == Gauge::Kind::about ? Gauge::Kind::twist : row.gauge.kind;
+  return kind != Gauge::Kind::world &&
+         std::any_of(others.begin(), others.end(), [&](const Row& other) {
+           return other.law == Row::Law::hard && other.start_regime == Regime::holding &&
+                  other.gauge.kind == kind && other.gauge.in_a == row.gauge.in_a;
+         });
 }
 
 /// Whether a solution with the row kept in its regime obeys its law.

@@ -265,12 +265,20 @@ bool Stepper::find_root(const Tableau& tableau, Scaled start, Guess guess) {
                                                       : corrector.guess_for_spring(link, row);
     for (RowStage& at : row.at) at.force = force;
   });
+  const bool keeps_regimes = tableau.stages > 1 && island_.has_limits;
+  if (keeps_regimes) {
+    island_.for_each_row([&](const Link& link, Row& row) {
+      if (is_shadowed(row, island_.rows_of(link))) row.exert({});
+    });
+  }
   equations_.predict(tableau);
   if (guess == Guess::standstill) equations_.predict_standstill(tableau);
   for (std::size_t i = 0; i < tableau.stages; ++i)
     equations_.set_time(i, start + tableau.times[i], Side::before);
   if (tableau.stages == 1) corrector.free_regimes();
   const Convergence convergence = solve_poses(equations_, corrector);
+  if (keeps_regimes)
+    island_.for_each_row([](const Link&, Row& row) { row.regime = row.start_regime; });
   if (convergence == Convergence::none ||
       (convergence == Convergence::slow &&
        makes_energy(island_, world_, tableau, equations_.pose_scale().length))) {

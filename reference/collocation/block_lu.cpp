@@ -247,12 +247,13 @@ void BlockLu::solve(std::vector<double>& b) {
         b[down.offset + i] -= product_of(lower, x, n);
     }
   }
-  for (auto front = fronts_.rbegin(); front != fronts_.rend(); ++front) {
-    const Block upper{values_.data() + front->rows + front->size, front->size + front->reach};
-    for (const Run& along : front->later)
+  for (std::size_t i = fronts_.size(); i-- > 0;) {
+    const Front& front = fronts_[i];
+    const Block upper{values_.data() + front.rows + front.size, front.size + front.reach};
+    for (const Run& along : front.later)
       std::copy_n(b.data() + along.offset, along.size, scratch_.data() + along.place);
-    for (std::size_t k = 0; k < front->size; ++k)
-      b[front->offset + k] -= product_of(upper.row(k), scratch_.data(), front->reach);
+    for (std::size_t k = 0; k < front.size; ++k)
+      b[front.offset + k] -= product_of(upper.row(k), scratch_.data(), front.reach);
   }
 }
 

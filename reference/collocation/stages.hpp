@@ -91,7 +91,7 @@ class Stages {
   void put(const std::vector<Coordinates<Real>>& moves,
            const std::vector<Coordinates<Real>>& gains);
   void find_residuals(const Plan<Real>& plan, bool linearises);
-  void find_body_residual(std::size_t stage, std::size_t body);
+  void find_body_residual(std::size_t stage, std::size_t index);
   Correction find_correction();
   void correct(double share);
   [[nodiscard]] bool has_stalled(const Correction& step) const;

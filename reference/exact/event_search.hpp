@@ -51,7 +51,7 @@ class EventSearch {
     const Table<Real> samples = sample(guards);
     Finding found;
     for (std::size_t i = 0; i < guards.size(); ++i) {
-      const Finding next = search(guards[i], samples[i], is_dense, found.theta);
+      Finding next = search(guards[i], samples[i], is_dense, found.theta);
       if (next.kind == Finding::Kind::unresolved) return next;
       if (next.kind != Finding::Kind::none && next.theta <= found.theta) found = next;
     }

@@ -361,8 +361,9 @@ class IslandRun final : public IslandSolver {
   }
 
   [[nodiscard]] double size() const {
-    return static_cast<double>(2 + 2 * mechanism_.dynamic() + mechanism_.rows.size() / 2 +
-                               mechanism_.world.springs.size() + 3 * mechanism_.meshes.elements);
+    return static_cast<double>(mechanism_.rows.size()) / 2 +
+           static_cast<double>(2 + 2 * mechanism_.dynamic() + mechanism_.world.springs.size() +
+                               3 * mechanism_.meshes.elements);
   }
 
   Commission asked_;

@@ -201,7 +201,7 @@ class ModalRun final : public LoneMesh {
 
   void find_modes(std::deque<Values> seeds) {
     const Index most =
-        (asked_.is_fine() ? 2 : 1) * (roots_.size() < 20000 ? 150 : 50) + std::ssize(seeds);
+        Index{asked_.is_fine() ? 2 : 1} * (roots_.size() < 20000 ? 150 : 50) + std::ssize(seeds);
     statics::Columns basis(roots_.size(), std::min(most, roots_.size()));
     Index count = 0;
     for (; !seeds.empty() && count < basis.cols(); seeds.pop_front()) {

@@ -34,9 +34,9 @@ class RadauIsland {
   /// The substep of that number, from 0. The last of a frame leaves its state in `whole`.
   void substep(std::int64_t number, const Real& h, Tally& tally, State<Real>* whole) {
     const Real start = Real(number) * h;
-    for (const Kick<Real>& kick :
-         std::ranges::equal_range(kicks_, number, {}, &Kick<Real>::substep))
-      mechanism_.world.bodies[kick.body].receive(kick);
+    for (auto kick = std::ranges::lower_bound(kicks_, number, {}, &Kick<Real>::substep);
+         kick != kicks_.end() && kick->substep == number; ++kick)
+      mechanism_.world.bodies[kick->body].receive(*kick);
     mechanism_.enter(mechanism_.moment_at(start, Side::after));
     take_sizes();
     island_.close();

@@ -128,20 +128,12 @@ class Regimes {
       for (std::size_t j = link.first; motor.is_motor() && plan_[i].holds() && j < link.end; ++j) {
         const RowLaw<Real>& stop = mechanism_.law(j);
         if (!stop.is_rigid() || !plan_[j].holds() || (plan_[j].lo && plan_[j].hi) ||
-            !is_same_coordinate(i, j))
+            !stop.shares_coordinate_with(motor))
           continue;
         if (plan_[j].hi ? plan_[i].hi : plan_[i].lo)
           plan_[i].regime = plan_[j].hi ? Regime::high : Regime::low;
       }
     }
-  }
-
-  [[nodiscard]] bool is_same_coordinate(std::size_t i, std::size_t j) const {
-    const RowLaw<Real>& a = mechanism_.law(i);
-    const RowLaw<Real>& b = mechanism_.law(j);
-    return a.coordinate == b.coordinate && a.axis == b.axis &&
-           a.anchor_a.in_world() == b.anchor_a.in_world() &&
-           a.anchor_b.in_world() == b.anchor_b.in_world();
   }
 
   Island<Real>& island_;

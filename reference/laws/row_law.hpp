@@ -65,6 +65,12 @@ struct RowLaw {
     return drive.model == RowModel::acceleration_spring ||
            drive.model == RowModel::acceleration_based;
   }
+  /// For two rows of one joint.
+  [[nodiscard]] bool shares_coordinate_with(const RowLaw& other) const {
+    return coordinate == other.coordinate && axis == other.axis &&
+           (is_angular() || (anchor_a.in_world() == other.anchor_a.in_world() &&
+                             anchor_b.in_world() == other.anchor_b.in_world()));
+  }
   /// Whether it can exert anything.
   [[nodiscard]] bool acts() const {
     if (drive.model == RowModel::disabled) return false;

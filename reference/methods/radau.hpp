@@ -122,7 +122,8 @@ class RadauIsland {
     if (mechanism_.dynamic() > 0 && spins_too_fast(h)) return false;
 
     Stages<Real>* solved = &stages_;
-    const bool converged = solve(stages_, plan, Regimes::kept);
+    Plan<Real> acting = stages_.count() > 1 ? without_doubled_motors(plan) : plan;
+    const bool converged = solve(stages_, acting, Regimes::kept);
     if (converged && h * stages_.largest_spin() > kMostTurn) return false;
     if (!converged && !may_contradict(plan)) return false;
     if (!converged || !keeps_regimes(plan, h)) {
@@ -144,6 +145,24 @@ class RadauIsland {
       tally.events += island_.project(impulses_left(h), before, h);
     }
     return true;
+  }
+
+  /// A limited motor leaves the stages to a row with a target that holds the same coordinate. There
+  /// the one holds a velocity and the other a position, and on a moving base they would disagree.
+  [[nodiscard]] Plan<Real> without_doubled_motors(Plan<Real> plan) const {
+    for (const Link& link : mechanism_.linkage.links) {
+      for (std::size_t i = link.first; i < link.end; ++i) {
+        const RowLaw<Real>& motor = mechanism_.law(i);
+        for (std::size_t j = link.first; motor.is_motor() && motor.is_limited() && j < link.end;
+             ++j) {
+          const RowLaw<Real>& stop = mechanism_.law(j);
+          if (plan[i].holds() && plan[j].holds() && stop.is_rigid() &&
+              stop.shares_coordinate_with(motor))
+            plan[i] = {};
+        }
+      }
+    }
+    return plan;
   }
 
   static bool solve(Stages<Real>& stages, Plan<Real>& plan, Regimes regimes) {

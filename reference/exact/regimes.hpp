@@ -33,9 +33,15 @@ class Regimes {
     if (has_moved_on) released_.clear();
     if (fired && fired->kind == Guard::Kind::force) released_.push_back(*fired);
     island_.close();
+    const std::vector<Real> before = island_.slips();
     strike();
     for (std::size_t i = 0; i < plan_.size(); ++i) {
-      const bool is_fired = fired && fired->kind != Guard::Kind::overload && fired->index == i;
+      // A slip has not come to its end if an impulse has changed it, now or just before.
+      const bool is_jolted = mechanism_.law(i).is_motor() &&
+                             (!has_moved_on || abs(mechanism_.rows[i].slip - before[i]) >
+                                                   Real(island_.rate_tolerance(i)));
+      const bool is_fired =
+          fired && fired->kind != Guard::Kind::overload && fired->index == i && !is_jolted;
       choose(i, is_fired ? fired : std::nullopt);
     }
     for (bool stopped = true; stopped;) stopped = end_small_bounces(island_.react(plan_));

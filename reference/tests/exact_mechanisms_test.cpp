@@ -241,6 +241,23 @@ TEST(ExactMechanism, KeepsItsDigitsFarFromTheOriginAndLongAfterTheStart) {
   EXPECT_LT(after(model, 1000, {.tolerance = 1e-9}).error().position, 1e-7);
 }
 
+TEST(ExactMechanism, EndsTheChatterOfTwoSlidersWithFrictionOnTheirStops) {
+  Model<Precise> model = weightless(0.125);
+  for (std::size_t i = 1; i <= 2; ++i) {
+    model.bodies.push_back({.mass = 1, .inertia = Vector50{1, 1, 1}, .force = {10, 0, 0}});
+    Joint<Precise>& slider = join(model, JointKind::slider, i - 1, i, {}, {1, Precise(i) / 4, 0});
+    slider.max = Precise(i) / 64;
+    slider.restitution = Precise(i) / 2;
+    slider.friction = 2 * i;
+  }
+  const ExactSolution solution = after(model, 8, {.tolerance = 1e-9, .work_budget = 10'000'000});
+  for (std::size_t i = 1; i <= 2; ++i) {
+    EXPECT_LE(gap(solution.state().joints[i - 1].offset, Precise(i) / 64),
+              solution.error().position);
+    EXPECT_LE(gap(solution.state().bodies[i].velocity.x, 0), solution.error().velocity);
+  }
+}
+
 TEST(ExactMechanism, LeavesAStopOnlyOnceALoadOvercomesFriction) {
   Model<Precise> model = sled(0);
   model.joints[0].min = 0;

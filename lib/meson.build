@@ -46,6 +46,7 @@ endif
 # radau is one so that it compiles beside the rest.
 units = {
   'radau': [
+    'src/methods/radau/closing.cpp',
     'src/methods/radau/corrector.cpp',
     'src/methods/radau/energy.cpp',
     'src/methods/radau/equations.cpp',
@@ -58,6 +59,7 @@ units = {
     'src/methods/radau/member.cpp',
     'src/methods/radau/own_rows.cpp',
     'src/methods/radau/patch.cpp',
+    'src/methods/radau/projection.cpp',
     'src/methods/radau/radau.cpp',
     'src/methods/radau/solid_laws.cpp',
     'src/methods/radau/solids.cpp',

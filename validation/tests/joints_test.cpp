@@ -54,8 +54,11 @@ TEST_F(Joints, EachKindHasTheColumnsOfItsFreeCoordinates) {
       {"kind = 'slider'\naxis = [0, 1, 0]", "j.offset,"},
       {"kind = 'cylindrical'\naxis = [0, 1, 1]", "j.angle,j.offset,"},
       {"kind = 'ball'", ""}};
+  const auto ending = [&](const std::string& free) {
+    return "wz," + reactions + free + "energy\n";
+  };
   for (const auto& [keys, free] : kinds)
-    EXPECT_THAT(on("simulate", arm_on(keys)).out, HasSubstr("wz," + reactions + free + "energy\n"));
+    EXPECT_THAT(on("simulate", arm_on(keys)).out, HasSubstr(ending(free)));
 }
 
 TEST_F(Joints, AWeldCarriesTheWeightAndALoadAboutItsPoint) {

@@ -33,8 +33,9 @@ class SoftLoads : public ProgramTest {
 
 // Shared by area, a force strains the bar evenly, as a pressure does: by 1e4 N over E A.
 TEST_F(SoftLoads, AForceAndAPressureSqueezeABarAsHookesLawSays) {
+  const std::string on_its_end = kRoot + "track = [2, 5]\n[[load]]\nbody = 'bar'\n" + kEnd;
   for (const std::string load : {"force = [-1e4, 0, 0]", "pressure = 1e6"}) {
-    write("s.toml", steel(kRoot + "track = [2, 5]\n[[load]]\nbody = 'bar'\n" + kEnd + load));
+    write("s.toml", steel(on_its_end + load));
     const Outcome run = hooke("simulate s.toml");
     EXPECT_EQ(run.err, "");
     // The material departs from Hooke's law by about its strain, 5e-6.

@@ -136,9 +136,10 @@ TEST(Statics, LimitsFrictionAndDrivesHoldAsFarAsTheyCan) {
 
 TEST(Statics, RowsMayShareTheCoordinateThatRestsOnALimit) {
   const std::string slider = "axis = [-0.13, 0.52, -1]\npoint = [-0.41, -0.47, 0.34]\nmin = 0\n";
+  const auto with = [&](const char* more) { return kLevelArm + jointed("slider", slider + more); };
   for (const char* more : {"max = 0", "friction = 2", "target = 0\nmax_force = 1",
                            "friction = 2\ntarget_velocity = 1\nmax_force = 3"}) {
-    const Rested held(kLevelArm + jointed("slider", slider + more));
+    const Rested held(with(more));
     EXPECT_NEAR(held.at(1, 1), 0, 1e-12) << more;
     EXPECT_THAT(held.rest.frame().joints[0].reaction_force.y.to_double(), is_about(20)) << more;
   }

@@ -188,11 +188,11 @@ char axis_named(const Title& title) {
 
 std::string reaction_named(const Title& title) {
   for (const std::string_view axis : {"x", "y", "z"}) {
-    const std::string force = "f" + std::string(axis);
-    const std::string torque = "t" + std::string(axis);
+    std::string force = "f" + std::string(axis);
+    std::string torque = "t" + std::string(axis);
     const bool along = has_word(title, {axis});
-    if (has_word(title, {force}) || (along && has_word(title, {"force"}))) return {force};
-    if (along && has_word(title, {"torque", "moment"})) return {torque};
+    if (has_word(title, {force}) || (along && has_word(title, {"force"}))) return force;
+    if (along && has_word(title, {"torque", "moment"})) return torque;
   }
   return "";
 }

@@ -14,6 +14,18 @@ class Stepper {
   void run();
 
  private:
+  using Problem = Corrector::Problem;
+
+  static constexpr int kDeepestHalving = 20;
+  /// A little over 1, so that 60 rad/s for 1/60 s does not hang on a rounding.
+  static constexpr Scaled kWidestTurn = Scaled::of((1 << 30) + 1, -30);
+
+  /// What is this near to rounding counts as closed, or as projected, already.
+  static Scaled settled(const Scale& scale, const Row& row) {
+    constexpr int kSettledBits = 56;
+    return kOne.times_two_to(scale.of(row) - kSettledBits);
+  }
+
   /// How the stages were solved.
   enum class Solved { smoothly, in_one_stage };
   enum class Guess { onwards, standstill };

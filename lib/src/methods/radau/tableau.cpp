@@ -67,4 +67,9 @@ Tableau::Tableau(std::size_t stage_count, Scaled length) : stages(stage_count), 
   second_derivative = apply(derivative, derivative);
 }
 
+const Tableau& Tableau::unit() {
+  static const Tableau tableau(1, kOne);
+  return tableau;
+}
+
 }  // namespace hooke::detail::radau

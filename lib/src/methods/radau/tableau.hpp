@@ -19,6 +19,9 @@ struct Tableau {
 
   Tableau(std::size_t stage_count, Scaled length);
 
+  /// One stage of length 1, with which a correction is a change of pose, velocity or acceleration.
+  static const Tableau& unit();
+
   [[nodiscard]] std::size_t last() const { return stages - 1; }
 
   [[nodiscard]] BlockVecs apply(const BlockVecs& matrix, const BlockVecs& vectors) const {

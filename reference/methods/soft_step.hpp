@@ -55,7 +55,7 @@ class SoftStep {
   /// p = −W⁻¹ d/h
   Vector<Real> hold(Node<Real>& node, const BodyPoint<Real>& point) const {
     const Vector<Real> d = (node.position - point.body->position) - point.arm;
-    const Vector<Real> impulse = solve_implicit(
+    Vector<Real> impulse = solve_implicit(
         node.mass, [&](const Vector<Real>& p) { return point.response(p); }, -node.mass / h_ * d);
     const Vector<Real> change = node.inverse_mass * impulse;
     node.velocity += change;

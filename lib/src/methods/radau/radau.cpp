@@ -1,5 +1,7 @@
 #include "methods/radau/radau.hpp"
 
+#include <algorithm>
+
 #include "execution/threads.hpp"
 #include "methods/radau/islands.hpp"
 #include "methods/radau/link_laws.hpp"
@@ -66,9 +68,11 @@ Radau::Radau(const radau::Surroundings& world, Scaled h) : islands_(find_islands
 }
 
 bool Radau::is_for(std::span<const DeformableBody> deformables) const {
-  return std::ranges::equal(preparations_, deformables, {}, {}, [](const DeformableBody& body) {
-    return SoftSolver::of(body).preparation();
-  });
+  return std::equal(preparations_.begin(), preparations_.end(), deformables.begin(),
+                    deformables.end(),
+                    [](const SoftSolver::Preparation& held, const DeformableBody& body) {
+                      return held == SoftSolver::of(body).preparation();
+                    });
 }
 
 // A joint with no dynamic end is in no island, and exerts nothing.

@@ -43,7 +43,7 @@ if tbb_dep.found()
 endif
 
 # The C interface and the snapshots are units of their own, which a program links only if it uses them.
-# radau is one so that it compiles beside the rest.
+# The others are units so that they compile beside the rest.
 units = {
   'radau': [
     'src/methods/radau/closing.cpp',
@@ -70,6 +70,9 @@ units = {
     'src/sparse/elimination.cpp',
     'src/sparse/sparse_lu.cpp',
     'src/sparse/sparse_solve.cpp',
+  ],
+  'touch': [
+    'src/contact/finder.cpp',
   ],
   'c': [
     'src/c/bodies.cpp',
@@ -153,6 +156,7 @@ hooke_lib = static_library('hooke',
   'src/world/frame.cpp',
   'src/world/revision.cpp',
   'src/world/world.cpp',
+  'src/world/world_contact.cpp',
   'src/world/world_forcing.cpp',
   'src/world/world_joints.cpp',
   'src/world/world_soft.cpp',

@@ -13,6 +13,7 @@
 
 #include "math/quaternion.hpp"
 #include "math/vector.hpp"
+#include "model/part.hpp"
 
 namespace reference {
 
@@ -59,6 +60,12 @@ struct Curve {
 enum class BodyKind { dynamic, fixed, kinematic };
 
 template <class Real>
+struct Capsule {
+  Real radius{};
+  Real length{};  ///< between the centres of its caps, along the body's y
+};
+
+template <class Real>
 struct Body {
   BodyKind kind = BodyKind::dynamic;
   Real mass{};  ///< of a dynamic body
@@ -74,6 +81,11 @@ struct Body {
   Real angular_damping_factor = 1;
   Vector<Real> shift;  ///< with a curve, a kinematic body is at position + shift · curve(t)
   std::optional<std::size_t> curve;
+  // Under Model::contact. A body has at most one of a radius, a box and a capsule.
+  std::optional<Vector<Real>> box;  ///< full sizes
+  std::optional<Capsule<Real>> capsule;
+  std::optional<Real> friction;
+  std::optional<Real> restitution;
 };
 
 template <class Real>
@@ -193,6 +205,7 @@ struct Deformable {
   Real damping_factor = 1;
   ContactMode contact = ContactMode::surface;
   Real stiffness_damping{};  ///< β, in seconds
+  std::optional<Real> friction;
 };
 
 template <class Real>
@@ -254,6 +267,14 @@ struct Collider {
   Vector<Real> spacing;         ///< grid
   std::vector<Real> values;     ///< grid: signed distances, x fastest
   std::function<Distance<Real>(const Vector<Real>&)> function;  ///< in the collider's frame
+  bool is_smooth = false;                                       ///< a friction of 0 counts as given
+  std::optional<Real> restitution;
+};
+
+template <class Real>
+struct ContactRules {
+  Real bounce_threshold{};
+  std::vector<std::array<Part, 2>> ignored;  ///< each either way round
 };
 
 template <class Real>
@@ -289,6 +310,7 @@ struct Model {
   std::vector<SoftLoad<Real>> soft_loads;
   std::vector<SoftKick<Real>> soft_kicks;
   std::vector<Pin<Real>> pins;
+  std::optional<ContactRules<Real>> contact;
 };
 
 }  // namespace reference

@@ -3,10 +3,12 @@
 // A model at the end of a frame. Every list is in the model's order; every force is 0 at t = 0.
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "math/quaternion.hpp"
 #include "math/vector.hpp"
+#include "model/part.hpp"
 
 namespace reference {
 
@@ -49,6 +51,19 @@ struct PinState {
   Vector<Real> torque;  ///< about their plain centroid
 };
 
+/// A contact that bore a force in the last substep.
+template <class Real>
+struct ContactState {
+  Part a;
+  Part b;
+  Features features;
+  Vector<Real> arm;       ///< from b's centre, if it is rigid
+  Vector<Real> force;     ///< on b
+  Vector<Real> point;     ///< on b; this and the rest are only reported
+  Vector<Real> normal;    ///< from a to b
+  Vector<Real> velocity;  ///< of b's point less that of a's, at the end
+};
+
 template <class Real>
 struct State {
   std::int64_t frame = 0;
@@ -67,6 +82,8 @@ struct State {
   /// For each substep of the last frame under radau: how often it, or a part of it, was halved.
   std::vector<int> halvings;
   std::vector<PinState<Real>> pins;
+  std::vector<ContactState<Real>> contacts;  ///< by pair
+  std::optional<Passage> passed;             ///< the first of the last frame
 };
 
 }  // namespace reference

@@ -48,12 +48,16 @@ struct SdfGrid {
 /// The normal may have any length. To keep a world deterministic, calculate in Fix128 only.
 using SdfFunction = std::function<SdfSample(const Vec3& point)>;
 
-/// An immovable shape that deformable bodies cannot enter.
+/// An immovable shape that deformable bodies cannot enter, nor any under WorldSettings::contact.
 struct Collider {
   std::variant<SdfPlane, SdfSphere, SdfBox, SdfCapsule, SdfGrid, SdfFunction> shape;
   Vec3 position;
   Quat orientation;
   Fix128 friction;  ///< Coulomb's coefficient
+  // For WorldSettings::contact alone.
+  /// A friction of 0 leaves a pair the other shape's, unless this makes it 0 for every pair.
+  bool is_smooth = false;
+  std::optional<Fix128> restitution;
 };
 
 /// The distance and unit normal at a point, in world space; nothing outside a grid.

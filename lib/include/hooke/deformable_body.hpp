@@ -33,6 +33,7 @@ struct DeformableConfig {
   Execution execution;  ///< likewise
   /// β, in s: a small mode of ω rad/s gets the damping ratio β ω/2. Rigid motion gets none.
   Fix128 stiffness_damping;
+  std::optional<Fix128> friction;  ///< under WorldSettings::contact
 
   friend bool operator==(const DeformableConfig&, const DeformableConfig&) = default;
 };

@@ -2,6 +2,7 @@
 
 #include "hooke/collider.hpp"
 #include "hooke/constraint_row.hpp"
+#include "hooke/contact.hpp"
 #include "hooke/curve.hpp"
 #include "hooke/deformable_body.hpp"
 #include "hooke/errors.hpp"

@@ -9,6 +9,7 @@
 
 #include "hooke/collider.hpp"
 #include "hooke/constraint_row.hpp"
+#include "hooke/contact.hpp"
 #include "hooke/curve.hpp"
 #include "hooke/deformable_body.hpp"
 #include "hooke/detail/indirect.hpp"
@@ -24,7 +25,7 @@ namespace detail {
 struct WorldAccess;
 }
 
-/// How a substep is solved. sdirk2 and rk4 refuse a world with joints or deformable bodies.
+/// How a substep is solved. sdirk2 and rk4 refuse joints, deformable bodies and contact.
 enum class Method {
   xpbd,             ///< one implicit pass; a stiff network can gain energy
   symmetric,        ///< dampers, then springs forwards and backwards; for stiff networks
@@ -46,6 +47,9 @@ struct WorldSettings {
   /// The bytes that radau's factors may take; 0 is 4 GiB. It changes no bit, and no snapshot holds
   /// it.
   std::uint64_t memory_limit = 0;
+  /// With it, every shape meets every other. Without, only deformable bodies meet spheres and
+  /// colliders.
+  std::optional<ContactSettings> contact;
 };
 
 /// An impulse at the start of one of a frame's substeps.
@@ -93,6 +97,10 @@ struct StepReport {
   std::vector<std::uint32_t> halvings;
   /// The joint that radau found furthest open and closed, if one was open by over 2⁻⁴⁰.
   std::optional<ClosedJoint> closed;
+  /// The deepest overlap, over 2⁻⁴⁰ m, of a pair that had borne no force, which was then parted.
+  std::optional<Overlap> parted;
+  /// The first part that may have passed through another.
+  std::optional<Passage> passed;
 };
 
 /// Bodies and what acts between them. The same calls give the same bits. A World is a value: a copy
@@ -204,11 +212,23 @@ class World {
   void set_collider(std::size_t index, Collider collider);
   void remove_collider(std::size_t index);
   [[nodiscard]] bool has_collider(std::size_t index) const;
-  /// Its force on the deformable bodies in the last substep, friction included.
+  /// Its force on the bodies that it met in the last substep, friction included.
   [[nodiscard]] Vec3 collider_force(std::size_t index) const;
 
+  /// Under WorldSettings::contact, a body with a radius and no shape is a sphere.
+  void set_shape(std::size_t body, const std::optional<BodyShape>& shape);
+  [[nodiscard]] std::optional<BodyShape> shape(std::size_t body) const;
+  /// Bodies that share a joint ignore each other anyway, as do a deformable and a body that pins
+  /// it.
+  void set_ignored(const Part& a, const Part& b, bool is_ignored = true);
+  [[nodiscard]] bool is_ignored(const Part& a, const Part& b) const;
+  /// By pair. It lasts until the world next changes.
+  [[nodiscard]] std::span<const Contact> contacts() const;
+  /// The sum of their forces on it.
+  [[nodiscard]] Vec3 contact_force(const Part& part) const;
+
   /// Advances one frame. A frame of length zero changes nothing. The report lasts until the next
-  /// step. Nothing is allocated, except by prepare().
+  /// step. Nothing is allocated, except by prepare() and for contacts.
   /// @throws StepError if a number leaves its range. The world is then as it was before the frame.
   const StepReport& step(TimeStep dt, std::span<const Kick> kicks = {},
                          std::span<const SoftKick> soft_kicks = {});

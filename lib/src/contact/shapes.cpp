@@ -5,25 +5,25 @@
 namespace hooke::detail {
 namespace {
 
-void check_shape(const SdfPlane& plane) {
+void check_form(const SdfPlane& plane) {
   require(!plane.normal.is_zero(), "a plane's normal must not be zero");
 }
-void check_shape(const SdfSphere& sphere) {
+void check_form(const SdfSphere& sphere) {
   require(sphere.radius > 0, "a sphere's radius must be positive");
 }
-void check_shape(const SdfBox& box) {
+void check_form(const SdfBox& box) {
   require(all_positive(box.size), "a box's sizes must be positive");
 }
-void check_shape(const SdfFunction& function) {
+void check_form(const SdfFunction& function) {
   require(function != nullptr, "a distance function must not be empty");
 }
 
-void check_shape(const SdfCapsule& capsule) {
+void check_form(const SdfCapsule& capsule) {
   require(capsule.radius > 0 && capsule.length >= 0,
           "a capsule needs a positive radius and a length that is not negative");
 }
 
-void check_shape(const SdfGrid& grid) {
+void check_form(const SdfGrid& grid) {
   require(all_positive(grid.spacing), "a grid's spacing must be positive");
   std::size_t left = grid.values.size();
   for (const std::size_t count : grid.counts) {
@@ -31,6 +31,11 @@ void check_shape(const SdfGrid& grid) {
     left = left % count == 0 ? left / count : 0;
   }
   require(left == 1, "a grid needs one value for each sample");
+}
+
+void check_surface(Fix128 friction, Fix128 restitution) {
+  require(friction >= 0, "friction must not be negative");
+  require(restitution >= 0 && restitution <= 1, "restitution must be from 0 to 1");
 }
 
 Fix128 half(Fix128 x) { return kOne.times_two_to(-1) * x; }
@@ -51,8 +56,14 @@ Interpolated between(const Interpolated& a, const Interpolated& b, std::size_t a
 
 void check_collider(const Collider& collider) {
   require_orientation(collider.orientation);
-  require(collider.friction >= 0, "friction must not be negative");
-  std::visit([](const auto& shape) { check_shape(shape); }, collider.shape);
+  check_surface(collider.friction, collider.restitution.value_or(0));
+  require(!collider.is_smooth || collider.friction == 0, "a smooth collider has no friction");
+  std::visit([](const auto& shape) { check_form(shape); }, collider.shape);
+}
+
+void check_shape(const BodyShape& shape) {
+  check_surface(shape.friction.value_or(0), shape.restitution.value_or(0));
+  std::visit([](const auto& form) { check_form(form); }, shape.form);
 }
 
 Surface surface_at(const Direction& plane_normal, const Vec3& point) {

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "arithmetic/direction.hpp"
-#include "hooke/collider.hpp"
+#include "hooke/contact.hpp"
 
 namespace hooke::detail {
 
@@ -22,5 +22,6 @@ Surface surface_at(const SdfFunction& function, const Vec3& point);
 
 /// @throws std::invalid_argument
 void check_collider(const Collider& collider);
+void check_shape(const BodyShape& shape);
 
 }  // namespace hooke::detail

@@ -18,6 +18,7 @@ void check_config(const DeformableConfig& config) {
           "Poisson's ratio must be at least 0 and below 0.5");
   require_damping_factor(config.damping_factor);
   require(config.stiffness_damping >= 0, "stiffness_damping must not be negative");
+  require(config.friction.value_or(0) >= 0, "friction must not be negative");
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "bodies/forcing.hpp"
+#include "contact/contact_store.hpp"
 #include "execution/removals.hpp"
 #include "hooke/world.hpp"
 #include "joints/joint_set.hpp"
@@ -26,6 +27,7 @@ struct World::State {
   detail::Pins pins;
   std::vector<Collider> colliders;
   std::vector<Vec3> collider_forces;
+  detail::ContactStore contact;
   detail::Forcing forcing;
   detail::Removals removed_bodies;
   detail::Removals removed_colliders;
@@ -52,6 +54,7 @@ struct World::State {
   void require_joint(std::size_t index) const;
   void require_load(std::size_t index) const;
   void require_collider(std::size_t index) const;
+  void require_part(const Part& part) const;
   DeformableBody& deformable(std::size_t index);
   /// Each at an index that is in use, removed, or the next.
   void put_joint(std::size_t index, PlacedJoint placed);
@@ -60,6 +63,9 @@ struct World::State {
   void put_pin(std::size_t index, Pin pin);
 
   void invalidate() { prepared_h = {}; }
+  void invalidate_contact() {
+    if (settings.contact) invalidate();
+  }
   void prepare(detail::Substep& step);
   void run_frame(TimeStep dt, std::span<const Kick> kicks, std::span<const SoftKick> soft_kicks,
                  detail::Substep& step);

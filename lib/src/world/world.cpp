@@ -55,6 +55,13 @@ void World::set_settings(const WorldSettings& settings) {
   require_damping_factor(settings.damping_factor);
   require_execution(settings.execution);
   require_solvable(settings.method, state_->joints.any(), !state_->deformables.empty());
+  if (settings.contact) {
+    require(!traits_of(settings.method).springs_only,
+            "the methods sdirk2 and rk4 solve springs alone, and no contact");
+    require(settings.contact->bounce_threshold >= 0, "a bounce threshold must not be negative");
+  } else {
+    state_->contact.contacts.clear();
+  }
   state_->settings = settings;
   state_->invalidate();
 }
@@ -115,6 +122,7 @@ void World::remove_body(std::size_t index) {
   release(state.springs);
   release(state.joints);
   state.pins.release(index);
+  state.contact.release({Part::Kind::body, index});
   state.bodies[index] = {.kind = BodyKind::fixed};
   state.removed_bodies.insert(index);
   state.invalidate();
@@ -174,6 +182,7 @@ std::size_t World::add_collider(Collider collider) {
   state_->colliders.push_back(std::move(collider));
   state_->collider_forces.emplace_back();
   state_->new_collider_forces.emplace_back();
+  state_->invalidate_contact();
   return state_->colliders.size() - 1;
 }
 
@@ -188,11 +197,14 @@ void World::set_collider(std::size_t index, Collider collider) {
   if (index >= state_->colliders.size()) refuse_index("collider", index, false);
   state_->colliders[index] = std::move(collider);
   state_->removed_colliders.erase(index);
+  state_->invalidate_contact();
 }
 
 void World::remove_collider(std::size_t index) {
   state_->require_collider(index);
   state_->removed_colliders.insert(index);
+  state_->contact.release({Part::Kind::collider, index});
+  state_->invalidate_contact();
   state_->colliders[index] = {.shape = SdfSphere()};
   state_->collider_forces[index] = {};
 }

@@ -13,9 +13,10 @@
 
 namespace reference {
 
-/// Whether it has a deformable, and a collider or a sphere for that to meet.
+/// Whether it has Model::contact, or else a deformable and a collider or a sphere for that to meet.
 template <class Real>
 bool may_have_contacts(const Model<Real>& model) {
+  if (model.contact) return true;
   const auto is_sphere = [](const Body<Real>& body) { return body.radius.has_value(); };
   return !model.deformables.empty() &&
          (!model.colliders.empty() || std::ranges::any_of(model.bodies, is_sphere));
@@ -32,8 +33,11 @@ class ModelCheck {
         !is_higher_order(model.settings.method) ||
             (model.row_joints.empty() && model.joints.empty() && model.deformables.empty()),
         "sdirk2 and rk4 solve no joints, hinges or deformables");
-    check.require(model.settings.method != Method::radau || !may_have_contacts(model),
-                  "radau solves no contacts");
+    check.require(!is_higher_order(model.settings.method) || !model.contact,
+                  "sdirk2 and rk4 solve no contacts");
+    check.require(
+        model.settings.method != Method::radau || model.contact || !may_have_contacts(model),
+        "radau solves no contacts without contact rules");
     check.each("curve", model.curves);
     check.each("body", model.bodies);
     check.each("spring", model.springs);
@@ -46,13 +50,14 @@ class ModelCheck {
     check.each("soft load", model.soft_loads);
     check.each("soft kick", model.soft_kicks);
     check.each("pin", model.pins);
+    if (model.contact) check.check(*model.contact);
   }
 
  private:
   explicit ModelCheck(const Model<Real>& model) : model_(model), bodies_(model.bodies.size()) {}
 
-  template <class Part>
-  void each(const char* kind, const std::vector<Part>& parts) {
+  template <class Item>
+  void each(const char* kind, const std::vector<Item>& parts) {
     for (std::size_t i = 0; i < parts.size(); ++i) {
       place_ = kind + (' ' + std::to_string(i));
       check(parts[i]);
@@ -104,11 +109,39 @@ class ModelCheck {
             "a curve with a step would move it at an infinite speed");
   }
 
+  void check_surface(const std::optional<Real>& friction,
+                     const std::optional<Real>& restitution) const {
+    require(!friction || *friction >= 0, "friction must not be negative");
+    require(!restitution || (*restitution >= 0 && *restitution <= 1),
+            "restitution must be from 0 to 1");
+  }
+
+  void check(const ContactRules<Real>& rules) {
+    place_ = "contact";
+    require(rules.bounce_threshold >= 0, "bounce_threshold must not be negative");
+    for (const std::array<Part, 2>& pair : rules.ignored) {
+      for (const Part& part : pair) {
+        const std::size_t count = part.kind == PartKind::collider ? model_.colliders.size()
+                                  : part.kind == PartKind::body   ? bodies_
+                                                                  : model_.deformables.size();
+        require(part.index < count, "it ignores a part that does not exist");
+      }
+    }
+  }
+
   void check(const Body<Real>& body) const {
     require(!body.curve || body.kind == BodyKind::kinematic, "only a kinematic body has a curve");
     check_curve(body.curve, true);
     check(body.orientation);
     require(!body.radius || *body.radius >= 0, "the radius must not be negative");
+    require(
+        int{body.radius.has_value()} + int{body.box.has_value()} + int{body.capsule.has_value()} <=
+            1,
+        "it has more than one of a radius, a box and a capsule");
+    require(!body.box || positive(*body.box), "the sizes must be positive");
+    require(!body.capsule || (body.capsule->radius >= 0 && body.capsule->length >= 0),
+            "radius and length must not be negative");
+    check_surface(body.friction, body.restitution);
     if (body.kind != BodyKind::dynamic) return;
     require(body.mass > 0, "the mass must be positive");
     require(!body.inertia || positive(*body.inertia), "the moments of inertia must be positive");
@@ -181,6 +214,7 @@ class ModelCheck {
     require(body.poisson_ratio >= 0 && 2 * body.poisson_ratio < 1,
             "Poisson's ratio must be at least 0 and less than 0.5");
     require(body.stiffness_damping >= 0, "stiffness_damping must not be negative");
+    check_surface(body.friction, std::nullopt);
     check_mesh(body);
   }
 
@@ -208,7 +242,7 @@ class ModelCheck {
 
   void check(const Collider<Real>& collider) const {
     check(collider.orientation);
-    require(collider.friction >= 0, "friction must not be negative");
+    check_surface(collider.friction, collider.restitution);
     require(collider.radius >= 0 && collider.length >= 0, "radius and length must not be negative");
     if (collider.shape == Shape::plane)
       require(points(collider.normal), "the normal must not be zero");

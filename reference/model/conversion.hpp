@@ -47,6 +47,8 @@ struct Conversion {
     return {of(c.frequency), of(c.amplitude), of(c.phase), of(c.offset), of(c.points)};
   }
 
+  static Capsule<To> of(const Capsule<From>& c) { return {of(c.radius), of(c.length)}; }
+
   static Body<To> of(const Body<From>& b) {
     return {.kind = b.kind,
             .mass = of(b.mass),
@@ -61,7 +63,11 @@ struct Conversion {
             .damping_factor = of(b.damping_factor),
             .angular_damping_factor = of(b.angular_damping_factor),
             .shift = of(b.shift),
-            .curve = b.curve};
+            .curve = b.curve,
+            .box = of(b.box),
+            .capsule = of(b.capsule),
+            .friction = of(b.friction),
+            .restitution = of(b.restitution)};
   }
 
   static Spring<To> of(const Spring<From>& s) {
@@ -126,7 +132,8 @@ struct Conversion {
             .poisson_ratio = of(d.poisson_ratio),
             .damping_factor = of(d.damping_factor),
             .contact = d.contact,
-            .stiffness_damping = of(d.stiffness_damping)};
+            .stiffness_damping = of(d.stiffness_damping),
+            .friction = of(d.friction)};
   }
 
   static ParticleShare<To> of(const ParticleShare<From>& s) { return {s.particle, of(s.share)}; }
@@ -151,7 +158,33 @@ struct Conversion {
     return {l.body, of(l.force), of(l.torque), of(l.anchor), l.curve};
   }
 
-  /// Leaves out colliders.
+  static Collider<To> of(const Collider<From>& c) {
+    Collider<To> result{.shape = c.shape,
+                        .position = of(c.position),
+                        .orientation = of(c.orientation),
+                        .friction = of(c.friction),
+                        .normal = of(c.normal),
+                        .radius = of(c.radius),
+                        .size = of(c.size),
+                        .length = of(c.length),
+                        .counts = c.counts,
+                        .spacing = of(c.spacing),
+                        .values = of(c.values),
+                        .is_smooth = c.is_smooth,
+                        .restitution = of(c.restitution)};
+    if (!c.function) return result;
+    result.function = [function = c.function](const Vector<To>& point) {
+      const Distance<From> found = function(Conversion<From, To>::of(point));
+      return Distance<To>{of(found.distance), of(found.normal)};
+    };
+    return result;
+  }
+
+  static ContactRules<To> of(const ContactRules<From>& c) {
+    return {of(c.bounce_threshold), c.ignored};
+  }
+
+  /// Leaves out colliders, unless the model has Model::contact.
   static Model<To> of(const Model<From>& m) {
     return {.settings = of(m.settings),
             .bodies = of(m.bodies),
@@ -159,12 +192,14 @@ struct Conversion {
             .row_joints = of(m.row_joints),
             .joints = of(m.joints),
             .deformables = of(m.deformables),
+            .colliders = m.contact ? of(m.colliders) : std::vector<Collider<To>>{},
             .kicks = of(m.kicks),
             .curves = of(m.curves),
             .loads = of(m.loads),
             .soft_loads = of(m.soft_loads),
             .soft_kicks = of(m.soft_kicks),
-            .pins = of(m.pins)};
+            .pins = of(m.pins),
+            .contact = of(m.contact)};
   }
 
   static BodyState<To> of(const BodyState<From>& b) {
@@ -186,6 +221,11 @@ struct Conversion {
 
   static PinState<To> of(const PinState<From>& p) { return {of(p.force), of(p.torque)}; }
 
+  static ContactState<To> of(const ContactState<From>& c) {
+    return {c.a,         c.b,         c.features,   of(c.arm),
+            of(c.force), of(c.point), of(c.normal), of(c.velocity)};
+  }
+
   /// Leaves out what colliders and substeps report.
   static State<To> of(const State<From>& s) {
     return {.frame = s.frame,
@@ -196,7 +236,8 @@ struct Conversion {
             .row_forces = of(s.row_forces),
             .joints = of(s.joints),
             .row_angles = of(s.row_angles),
-            .pins = of(s.pins)};
+            .pins = of(s.pins),
+            .contacts = of(s.contacts)};
   }
 };
 

@@ -5,6 +5,7 @@
 #include "scene/joints.hpp"
 #include "scene/names.hpp"
 #include "scene/regions.hpp"
+#include "solvers/parts.hpp"
 
 namespace validation {
 namespace {
@@ -92,6 +93,7 @@ Columns::Columns(const std::shared_ptr<const Scene>& scene)
   for (std::size_t i = 0; i < scene->bodies.size(); ++i) add_body(scene->bodies[i], i);
   for (std::size_t i = 0; i < scene->deformables.size(); ++i)
     add_deformable(scene->deformables[i], i);
+  if (scene->contact) add_contact_forces(*scene);
   add_named(*scene);
   add_pins(*scene);
   columns_.push_back({"energy", "J", [mechanics = mechanics_](const Frame& frame) {
@@ -148,6 +150,20 @@ void Columns::add_deformable(const Deformable& body, std::size_t index) {
     add_vector(prefix + ".", "m", of(&ParticleState::position));
     add_vector(prefix + ".v", "m/s", of(&ParticleState::velocity));
   }
+}
+
+void Columns::add_contact_forces(const Scene& scene) {
+  const auto add = [&](const std::string& name, reference::Part part) {
+    add_vector(name + ".c", "N", [part](const Frame& frame, std::size_t axis) {
+      return contact_force(frame, part)[axis];
+    });
+  };
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+    const Body& body = scene.bodies[i];
+    if (body.moves() || body.has_shape()) add(body.name, {reference::PartKind::body, i});
+  }
+  for (std::size_t i = 0; i < scene.deformables.size(); ++i)
+    add(scene.deformables[i].name, {reference::PartKind::deformable, i});
 }
 
 void Columns::add_named(const Scene& scene) {

@@ -36,6 +36,7 @@ class Columns {
                   const std::function<Precise(const Frame&, std::size_t)>& part);
   void add_body(const Body& body, std::size_t index);
   void add_deformable(const Deformable& body, std::size_t index);
+  void add_contact_forces(const Scene& scene);
   void add_named(const Scene& scene);
   void add_pins(const Scene& scene);
 

@@ -120,18 +120,14 @@ Solid solid_of(std::string name, Field field) {
   return solid;
 }
 
-// A scene keeps a box as its moments, from which its sides follow: x² = 6 (Iy + Iz − Ix) / m.
 std::optional<Field> field_of(const Body& body) {
   if (body.radius)
     return Field{.shape = reference::Shape::sphere, .radius = body.radius->to_double()};
-  if (!body.is_dynamic() || !body.inertia || !body.source.key_lines.contains("box"))
-    return std::nullopt;
-  const Vector& moments = *body.inertia;
-  Field box{.shape = reference::Shape::box};
-  for (std::size_t axis = 0; axis < 3; ++axis)
-    box.size[axis] = std::sqrt(
-        (6 * (moments.x + moments.y + moments.z - 2 * moments[axis]) / body.mass).to_double());
-  return box;
+  if (body.box) return Field{.shape = reference::Shape::box, .size = place_of(precise(*body.box))};
+  if (!body.capsule) return std::nullopt;
+  return Field{.shape = reference::Shape::capsule,
+               .radius = body.capsule->radius.to_double(),
+               .length = body.capsule->length.to_double()};
 }
 
 std::vector<Solid> solids_of(const Scene& scene) {

@@ -40,6 +40,10 @@ inline constexpr int kAngle = 1'000'000;
 inline constexpr std::int64_t kCurvePoints = 1'000'000;
 inline constexpr int kFrequency = 1'000'000'000;
 
+/// Under [contact]: a coefficient of friction, and the pairs in `ignore`.
+inline constexpr int kFriction = 1'000;
+inline constexpr std::int64_t kIgnoredPairs = 1'000'000;
+
 /// That `hooke modes` may be asked for.
 inline constexpr int kModes = 200;
 

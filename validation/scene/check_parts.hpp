@@ -97,7 +97,7 @@ class Subject {
 };
 
 inline constexpr std::string_view kPointCannotTurn =
-    "on a point, which cannot turn; give the body a box, a radius or an inertia";
+    "on a point, which cannot turn; give the body a box, a radius, a capsule or an inertia";
 
 inline const Body& body_at(const Subject& it, const Scene& scene, std::string_view key,
                            std::size_t index) {
@@ -123,6 +123,13 @@ inline void check_kick_time(const Subject& it, const Scene& scene, const Number&
 void check(const Scene& scene, const Deformable& body);
 void check(const Scene& scene, const SoftLoad& load);
 void check(const Scene& scene, const SoftKick& kick);
+
+// In check_contact.cpp.
+
+void check_shape(const Subject& it, const Scene& scene, const Body& body);
+void check_surface(const Subject& it, const Scene& scene, const std::optional<Number>& friction,
+                   const std::optional<Number>& restitution = {});
+void check(const Scene& scene, const ContactRules& rules);
 
 // In check_constraints.cpp.
 

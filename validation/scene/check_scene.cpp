@@ -132,7 +132,7 @@ void check(const Scene& scene, const Collider& collider) {
   const Subject it("collider", collider.name, collider.source);
   check_shape_keys(it, collider);
   it.orientation(collider.orientation);
-  it.not_negative("friction", collider.friction);
+  check_surface(it, scene, collider.friction, collider.restitution);
   switch (collider.shape) {
     case Shape::plane:
       it.direction("normal", collider.normal);
@@ -149,9 +149,9 @@ void check(const Scene& scene, const Collider& collider) {
     case Shape::grid:
       check_grid(it, collider);
   }
-  it.require(!scene.deformables.empty(), "",
-             "only deformables meet colliders, and the scene has none; for a rigid body, a [[row]] "
-             "with min_force = 0 makes a floor");
+  it.require(scene.contact || !scene.deformables.empty(), "",
+             "without [contact] only deformables meet colliders, and the scene has none; add the "
+             "table [contact], and give each rigid body a radius, a box or a capsule");
 }
 
 void check(const Scene& scene, const Kick& kick) {
@@ -186,7 +186,7 @@ void check(const Scene& scene, const Body& body) {
   const Subject it("body", body.name, body.source);
   if (body.is_dynamic()) it.positive("mass", body.mass);
   it.not_negative("mass", body.mass);
-  if (body.radius) it.positive("radius", *body.radius);
+  check_shape(it, scene, body);
   if (body.inertia) it.positive("inertia", *body.inertia);
   it.orientation(body.orientation);
   it.share_kept("damping_factor", body.damping_factor);
@@ -215,9 +215,12 @@ void check(const Scene& scene, const Body& body) {
 std::string objection_of(Method method, const Scene& scene) {
   const MethodFacts facts = facts_of(method);
   if (const std::optional<FeatureUse> use = first_use_beyond(scene, facts.takes)) {
+    const bool needs_table =
+        use->feature == Feature::contact && facts.takes.has(Feature::collisions);
     return Subject(use->table, use->name, use->source)
-        .message("", fmt::format("method {} cannot solve a scene with {}", facts.name,
-                                 words_for(use->feature)));
+        .message("", fmt::format("method {} cannot solve a scene with {}{}", facts.name,
+                                 words_for(use->feature),
+                                 needs_table ? ", unless it has the table [contact]" : ""));
   }
   return facts.converges ? row_without_motion(scene, facts.name) : "";
 }
@@ -250,6 +253,7 @@ void check_scene(const Scene& scene) {
   check_settings(scene.solver);
   check_bodies(scene);
   for_each_element(scene, [&](const auto& element) { check(scene, element); });
+  if (scene.contact) check(scene, *scene.contact);
   check_method_suits(scene);
   if (scene.bodies.size() == 1 && scene.deformables.empty()) {
     throw error_at(scene.solver.source.file, 0, "the scene has no [[body]] or [[deformable]]");

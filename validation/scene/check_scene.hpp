@@ -9,6 +9,9 @@ namespace validation {
 /// @throws InputError, with the file and line where the scene has them.
 void check_scene(const Scene& scene);
 
+/// What a valid scene says of contact that will have no effect, a line each.
+std::vector<std::string> idle_contact_keys(const Scene& scene);
+
 /// Whether a method takes all that a scene has.
 bool can_solve(Method method, const Scene& scene);
 

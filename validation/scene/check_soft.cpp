@@ -137,6 +137,7 @@ void check(const Scene& scene, const Deformable& body) {
               body.poisson_ratio, "be at least 0 and below 0.5");
   it.share_kept("damping_factor", body.damping_factor);
   it.not_negative("stiffness_damping", body.stiffness_damping);
+  check_surface(it, scene, body.friction);
   check_pins(it, scene, body);
   check_track(it, body);
 }

@@ -21,10 +21,15 @@ FeatureList needed_by(const Scene&, const SoftLoad&) { return {Feature::loads}; 
 FeatureList needed_by(const Scene&, const SoftKick&) { return {Feature::deformables}; }
 FeatureList needed_by(const Scene&, const Row&) { return {Feature::rows}; }
 FeatureList needed_by(const Scene&, const Deformable&) { return {Feature::deformables}; }
-FeatureList needed_by(const Scene&, const Collider&) { return {Feature::contact}; }
+FeatureList needed_by(const Scene&, const ContactRules&) { return {Feature::collisions}; }
+
+FeatureList needed_by(const Scene& scene, const Collider&) {
+  return {scene.contact ? Feature::collisions : Feature::contact};
+}
 
 FeatureList needed_by(const Scene& scene, const Body& body) {
-  return body.radius && !scene.deformables.empty() ? FeatureList{Feature::contact} : FeatureList{};
+  const bool is_hit = body.radius && !scene.deformables.empty() && !scene.contact;
+  return is_hit ? FeatureList{Feature::contact} : FeatureList{};
 }
 
 // At rest length zero every damper is isotropic.
@@ -76,6 +81,8 @@ std::string_view words_for(Feature feature) {
       return "loads";
     case Feature::shifts:
       return "bodies that a curve shifts";
+    case Feature::collisions:
+      return "[contact]";
   }
   return {};
 }
@@ -89,6 +96,7 @@ std::optional<FeatureUse> first_use_beyond(const Scene& scene, Features features
     first = {*feature, table_of(table, item), "", item.source};
     if constexpr (requires { item.name; }) first->name = item.name;
   };
+  if (scene.contact) look_at("contact", *scene.contact);
   // A sphere needs contact only for the sake of a deformable, so the bodies are looked at last.
   for_each_kind([&](std::string_view table, auto list) {
     if constexpr (!std::is_same_v<decltype(list), decltype(&Scene::bodies)>) {

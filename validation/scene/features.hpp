@@ -20,10 +20,11 @@ enum class Feature {
   rows,
   hinges,
   deformables,
-  contact,
+  contact,  ///< of deformables with spheres and colliders, in a scene without [contact]
   joints,
   loads,
   shifts,
+  collisions,  ///< [contact]
 };
 
 /// As in "a scene with …".
@@ -57,7 +58,9 @@ inline constexpr Features kJointFeatures{Feature::rows, Feature::hinges, Feature
 /// All that acts between rigid bodies, or on them.
 inline constexpr Features kRigidFeatures = kSpringFeatures | kForcingFeatures | kJointFeatures;
 inline constexpr Features kAllButContact = kRigidFeatures | Features{Feature::deformables};
-inline constexpr Features kEveryFeature = kAllButContact | Features{Feature::contact};
+/// All that is defined by a law, and not by a rule for one substep.
+inline constexpr Features kLawfulFeatures = kAllButContact | Features{Feature::collisions};
+inline constexpr Features kEveryFeature = kLawfulFeatures | Features{Feature::contact};
 
 /// A table of a scene that needs a feature.
 struct FeatureUse {

@@ -45,11 +45,12 @@ constexpr std::size_t drive_key_count() {
   return count;
 }
 
-static_assert(member_count<Scene>() == kind_count() + 4);  // name, solver, notes, warnings
+static_assert(member_count<Scene>() == kind_count() + 5);  // name, solver, notes, warnings, contact
 static_assert(member_count<Drive>() == drive_key_count());
 static_assert(unlisted_members<Pin>() == 1);  // its source
 static_assert(unlisted_members<Region>() == 0);
 static_assert(unlisted_members<Sine>() == 0);
+static_assert(unlisted_members<Capsule>() == 0);
 
 // Each has a source. The others that are named here are read and written by their own functions.
 constexpr std::size_t left_off(Of<Body>) { return 1; }
@@ -74,6 +75,7 @@ constexpr bool every_kind_is_listed_whole() {
 
 static_assert(every_kind_is_listed_whole());
 static_assert(unlisted_members<Settings>() == 1);
+static_assert(unlisted_members<ContactRules>() == 1);
 
 }  // namespace
 }  // namespace validation

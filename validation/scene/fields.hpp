@@ -78,6 +78,7 @@ struct Key {
   bool idle_without = false;  ///< it may be set without the feature, and then does nothing
 };
 inline constexpr Key kRequired{.required = true};
+inline constexpr Key kOfCollisions{.feature = Feature::collisions, .idle_without = true};
 
 template <class Item>
 using Of = std::type_identity<Item>;
@@ -94,6 +95,16 @@ constexpr void field_list(Of<Settings>, auto&& key) {
   key("stages", &Settings::stages);
   key("gravity", &Settings::gravity);
   key("damping_factor", &Settings::damping_factor, Key{.feature = Feature::frame_damping});
+}
+
+constexpr void field_list(Of<ContactRules>, auto&& key) {
+  key("bounce_threshold", &ContactRules::bounce_threshold);
+  key("ignore", &ContactRules::ignore);
+}
+
+constexpr void field_list(Of<Capsule>, auto&& key) {
+  key("radius", &Capsule::radius, kRequired);
+  key("length", &Capsule::length, kRequired);
 }
 
 constexpr void field_list(Of<Curve>, auto&& key) {
@@ -126,6 +137,10 @@ constexpr void field_list(Of<Body>, auto&& key) {
       Key{.feature = Feature::frame_damping});
   key("shift", &Body::shift, Key{.feature = Feature::shifts});
   key("curve", &Body::curve, Key{.feature = Feature::shifts});
+  key("box", &Body::box, kOfCollisions);
+  key("capsule", &Body::capsule, kOfCollisions);
+  key("friction", &Body::friction, kOfCollisions);
+  key("restitution", &Body::restitution, kOfCollisions);
 }
 
 template <class Link>
@@ -224,6 +239,7 @@ constexpr void field_list(Of<Deformable>, auto&& key) {
   key("pin", &Deformable::pins);
   key("track", &Deformable::track);
   key("stiffness_damping", &Deformable::stiffness_damping);
+  key("friction", &Deformable::friction, kOfCollisions);
 }
 
 constexpr void field_list(Of<Pin>, auto&& key) {
@@ -270,6 +286,7 @@ constexpr void field_list(Of<Collider>, auto&& key) {
   key("counts", &Collider::counts);
   key("spacing", &Collider::spacing);
   key("values", &Collider::values);
+  key("restitution", &Collider::restitution, kOfCollisions);
 }
 
 constexpr void field_list(Of<Load>, auto&& key) {

@@ -1,5 +1,6 @@
 scene_lib = static_library('scene',
   'check_constraints.cpp',
+  'check_contact.cpp',
   'check_curves.cpp',
   'check_scene.cpp',
   'check_soft.cpp',

@@ -77,12 +77,12 @@ constexpr MethodFacts facts_of(Method method, int stages = kMostStages) {
               6, 1, false, 4, 1 + 4};
     case Method::radau:  // a move for each stage, the normalisation and the projection
       if (stages == 1)
-        return {"radau", 1, kAllButContact, false, backward_euler_stability, "ω h/2", nullptr,
+        return {"radau", 1, kLawfulFeatures, false, backward_euler_stability, "ω h/2", nullptr,
                 6, 1, false, 1, 1 + 1 + 2, true};
       if (stages == 2)
-        return {"radau", 3, kAllButContact, false, radau3_stability, "(ω h)³/72", nullptr,
+        return {"radau", 3, kLawfulFeatures, false, radau3_stability, "(ω h)³/72", nullptr,
                 9, 1, false, 2, 1 + 2 + 2, true};
-      return {"radau", 5, kAllButContact, false, radau5_stability, "(ω h)⁵/7200", nullptr,
+      return {"radau", 5, kLawfulFeatures, false, radau5_stability, "(ω h)⁵/7200", nullptr,
               13, 1, false, 3, 1 + 3 + 2, true};
   }
   // clang-format on

@@ -1,5 +1,7 @@
 #include "scene/scene.hpp"
 
+#include <algorithm>
+
 #include "scene/fields.hpp"
 
 namespace validation {
@@ -12,6 +14,25 @@ Vector sphere_inertia(const Number& mass, const Number& radius) {
 Vector box_inertia(const Number& mass, const Vector& size) {
   const Vector squares{size.x * size.x, size.y * size.y, size.z * size.z};
   return mass / 12 * Vector{squares.y + squares.z, squares.z + squares.x, squares.x + squares.y};
+}
+
+// A cylinder and two half spheres, whose centres of mass lie 3r/8 beyond its ends.
+Vector capsule_inertia(const Number& mass, const Capsule& capsule) {
+  const auto& [r, length] = capsule;
+  const Number cylinder = mass * length / (length + 4 * r / 3);
+  const Number caps = mass - cylinder;
+  const Number across = cylinder * (length * length / 12 + r * r / 4) +
+                        caps * (2 * r * r / 5 + length * length / 4 + 3 * length * r / 8);
+  return {across, cylinder * r * r / 2 + 2 * caps * r * r / 5, across};
+}
+
+Body solid(Body body) {
+  body.inertia.reset();
+  if (!body.is_dynamic()) return body;
+  if (body.radius) body.inertia = sphere_inertia(body.mass, *body.radius);
+  if (body.box) body.inertia = box_inertia(body.mass, *body.box);
+  if (body.capsule) body.inertia = capsule_inertia(body.mass, *body.capsule);
+  return body;
 }
 
 bool Region::holds(const Vector& point) const {
@@ -48,9 +69,23 @@ Scene with_method(Scene scene, Method method) {
   return scene;
 }
 
+Body content_of(const Scene& scene, Body body) {
+  if (!scene.contact) body.box.reset();
+  return body;
+}
+
+Collider content_of(const Scene& scene, Collider collider) {
+  if (!scene.contact && collider.friction == Number()) collider.friction.reset();
+  return collider;
+}
+
 bool same_content(const Scene& a, const Scene& b) {
-  bool same = a.solver == b.solver;
-  for_each_kind([&](std::string_view, auto list) { same = same && a.*list == b.*list; });
+  bool same = a.solver == b.solver && a.contact == b.contact;
+  for_each_kind([&](std::string_view, auto list) {
+    same = same && std::ranges::equal(a.*list, b.*list, [&](const auto& one, const auto& other) {
+             return content_of(a, one) == content_of(b, other);
+           });
+  });
   return same;
 }
 

@@ -61,6 +61,13 @@ using CurveIndex = std::optional<std::size_t>;
 
 enum class BodyKind { dynamic, fixed, kinematic };  ///< `fixed` is a scene's "static"
 
+struct Capsule {
+  Number radius;
+  Number length;  ///< between the centres of its caps, along the body's y
+
+  friend bool operator==(const Capsule&, const Capsule&) = default;
+};
+
 struct Body {
   std::string name;
   BodyKind kind = BodyKind::dynamic;
@@ -70,7 +77,7 @@ struct Body {
   Rotation<Number> orientation;
   Vector angular_velocity;
   std::optional<Vector> inertia;  ///< principal moments; a dynamic body without them cannot turn
-  std::optional<Number> radius;   ///< of the sphere that deformables hit
+  std::optional<Number> radius;   ///< of a sphere
   Vector force;
   Vector torque;
   Number damping_factor = 1;
@@ -79,7 +86,13 @@ struct Body {
   Vector shift;
   CurveIndex curve;
   Source source;
+  // A body has at most one of a radius, a box and a capsule. None gives it its inertia: see solid().
+  std::optional<Vector> box;  ///< full sizes
+  std::optional<Capsule> capsule;
+  std::optional<Number> friction;
+  std::optional<Number> restitution;
 
+  [[nodiscard]] bool has_shape() const { return radius || box || capsule; }
   [[nodiscard]] bool is_dynamic() const { return kind == BodyKind::dynamic; }
   [[nodiscard]] bool moves() const { return kind != BodyKind::fixed; }
   [[nodiscard]] bool turns() const {
@@ -92,6 +105,9 @@ struct Body {
 /// The principal moments of a solid sphere, and of a solid box of full size `size`.
 Vector sphere_inertia(const Number& mass, const Number& radius);
 Vector box_inertia(const Number& mass, const Vector& size);
+Vector capsule_inertia(const Number& mass, const Capsule& capsule);
+/// A dynamic body with the inertia of its shape, or with none if it has no shape.
+Body solid(Body body);
 
 /// The index of the static body `world` in Scene::bodies.
 inline constexpr std::size_t kWorld = 0;
@@ -242,6 +258,7 @@ struct Deformable {
   std::vector<std::size_t> track;
   Number stiffness_damping;  ///< β, in seconds
   Source source;
+  std::optional<Number> friction;
 
   friend bool operator==(const Deformable&, const Deformable&) = default;
 };
@@ -263,7 +280,7 @@ struct Collider {
   Shape shape = Shape::plane;
   Vector position;
   Rotation<Number> orientation;
-  Number friction;
+  std::optional<Number> friction;
   Vector normal;                ///< plane, in the collider's frame
   Number radius;                ///< sphere, capsule
   Vector size;                  ///< box: full sizes
@@ -272,6 +289,7 @@ struct Collider {
   Vector spacing;               ///< grid
   std::vector<Number> values;   ///< grid: signed distances, x fastest
   Source source;
+  std::optional<Number> restitution;
 
   friend bool operator==(const Collider&, const Collider&) = default;
 };
@@ -340,6 +358,15 @@ struct Expectation {
   friend bool operator==(const Expectation&, const Expectation&) = default;
 };
 
+/// The table [contact], with which every shape meets every other.
+struct ContactRules {
+  Number bounce_threshold;
+  std::vector<std::array<std::string, 2>> ignore;  ///< names of colliders, bodies and deformables
+  Source source;
+
+  friend bool operator==(const ContactRules&, const ContactRules&) = default;
+};
+
 struct Scene {
   std::string name;  ///< the file's stem
   Settings solver;
@@ -357,6 +384,7 @@ struct Scene {
   std::vector<SoftKick> soft_kicks;
   std::vector<std::string> notes;     ///< what was read from mesh files, a line each
   std::vector<std::string> warnings;  ///< what was mended or looks wrong, a line each
+  std::optional<ContactRules> contact;
 
   /// Adds a body and returns its index.
   std::size_t add(Body body) {
@@ -369,6 +397,15 @@ struct Scene {
 /// A copy with other settings.
 Scene with_substeps(Scene scene, int substeps);
 Scene with_method(Scene scene, Method method);
+
+/// What an element says. Without [contact], a box says only the inertia that it gave, and a
+/// collider's friction of 0 is no different from none.
+Body content_of(const Scene& scene, Body body);
+Collider content_of(const Scene& scene, Collider collider);
+template <class Item>
+const Item& content_of(const Scene&, const Item& item) {
+  return item;
+}
 
 /// Whether two scenes say the same. Their names, sources, notes and warnings do not count.
 bool same_content(const Scene& a, const Scene& b);

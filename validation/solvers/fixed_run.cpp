@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "solvers/fixed_contact.hpp"
+#include "solvers/parts.hpp"
+
 namespace validation {
 namespace {
 
@@ -40,6 +43,7 @@ void FixedRun::step() {
   try {
     const hooke::StepReport& report = built_.world.step(built_.dt, kicks.rigid, kicks.soft);
     history_.events.append(report.events, report.halvings);
+    if (report.passed && !passed_) passed_ = {passage_of(*report.passed), frame + 1};
     for (const hooke::SpringBreak& event : report.breaks)
       history_.break_times[event.spring] = event.time;
   } catch (const std::invalid_argument& refusal) {
@@ -89,6 +93,8 @@ Frame FixedRun::read() const {
     const hooke::Reaction reaction = world.pin_reaction(i);
     frame.pins.push_back({precise(reaction.force), precise(reaction.torque)});
   }
+  set_contacts(frame, contacts_of(world));
+  frame.passed = passed_;
   return frame;
 }
 

@@ -42,6 +42,7 @@ class FixedRun {
   FixedWorld built_;
   std::vector<RowGroup> groups_;
   History history_;
+  std::optional<Passed> passed_;  ///< since it started or resumed
 };
 
 }  // namespace validation

@@ -8,9 +8,11 @@
 #include "scene/joints.hpp"
 #include "scene/regions.hpp"
 #include "solvers/adapter.hpp"
+#include "solvers/fixed_contact.hpp"
 #include "solvers/fixed_execution.hpp"
 #include "solvers/fixed_numbers.hpp"
 #include "solvers/memory_limit.hpp"
+#include "solvers/parts.hpp"
 
 namespace validation {
 namespace {
@@ -249,7 +251,7 @@ hooke::SdfGrid grid_of(const Collider& collider, const FixedNumbers& fix) {
 hooke::Collider convert(const Collider& collider, const FixedNumbers& fix) {
   hooke::Collider made{.position = fix("position", collider.position),
                        .orientation = fix("orientation", collider.orientation),
-                       .friction = fix("friction", collider.friction)};
+                       .friction = fix("friction", collider.friction.value_or(0))};
   switch (collider.shape) {
     case Shape::plane:
       made.shape = hooke::SdfPlane{fix("normal", collider.normal)};
@@ -312,6 +314,8 @@ class WorldBuilder {
       from(*listed.pin,
            [&](const FixedNumbers& fix) { world_.add_pin(convert(listed, scene_, fix)); });
     }
+    if (scene_.contact)
+      from(*scene_.contact, [&](const FixedNumbers& fix) { add(*scene_.contact, fix); });
     return std::move(built_);
   }
 
@@ -349,6 +353,14 @@ class WorldBuilder {
   void add(const Body& body, const FixedNumbers& fix) {
     const std::size_t index = world_.add_body(convert(body, scene_, fix));
     if (body.curve) world_.set_shift(index, hooke::Shift{fix("shift", body.shift), *body.curve});
+    if (scene_.contact && body.has_shape()) world_.set_shape(index, shape_of(body, fix));
+  }
+  void add(const ContactRules& rules, const FixedNumbers& fix) {
+    hooke::WorldSettings settings = world_.settings();
+    settings.contact = {fix("bounce_threshold", rules.bounce_threshold)};
+    world_.set_settings(settings);
+    for (const auto& [a, b] : ignored_pairs(scene_))
+      world_.set_ignored(library_part(a), library_part(b));
   }
   void add(const Curve& curve, const FixedNumbers& fix) { world_.add_curve(convert(curve, fix)); }
   void add(const Load& load, const FixedNumbers& fix) { world_.add_load(convert(load, fix)); }
@@ -356,10 +368,17 @@ class WorldBuilder {
     world_.add_spring(convert(spring, fix));
   }
   void add(const Deformable& body, const FixedNumbers& fix) {
-    world_.add_deformable(convert(body, fix));
+    hooke::DeformableBody made = convert(body, fix);
+    if (scene_.contact) made.config.friction = fix("friction", body.friction);
+    world_.add_deformable(std::move(made));
   }
   void add(const Collider& collider, const FixedNumbers& fix) {
-    world_.add_collider(convert(collider, fix));
+    hooke::Collider made = convert(collider, fix);
+    if (scene_.contact) {
+      made.is_smooth = collider.friction == Number();
+      made.restitution = fix("restitution", collider.restitution);
+    }
+    world_.add_collider(std::move(made));
   }
   void add(const Kick& kick, const FixedNumbers& fix) {
     const auto [frame, substep] = moment_of(kick);

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "model/part.hpp"
 #include "numbers/triple.hpp"
 
 namespace validation {
@@ -39,6 +41,24 @@ struct JointState {
 struct PinState {
   PreciseVector force;
   PreciseVector torque;  ///< about their plain centroid
+};
+
+/// A contact that bore a force in the last substep.
+struct ContactState {
+  reference::Part a;
+  reference::Part b;
+  reference::Features features;
+  PreciseVector arm;       ///< from b's centre, if it is rigid
+  PreciseVector force;     ///< on b
+  PreciseVector point;     ///< on b, where it was found
+  PreciseVector normal;    ///< from a to b
+  PreciseVector velocity;  ///< of b's point less that of a's, at the end
+};
+
+/// The solver's own word that something may have passed through, and the frame that it fell in.
+struct Passed {
+  reference::Passage passage;
+  std::int64_t frame = 0;
 };
 
 /// The breaks, bounces and stopped contacts so far, and the substeps that radau halved. Two runs
@@ -97,6 +117,12 @@ struct Frame {
   std::vector<Precise> row_angles;
   std::vector<Precise> joint_angles;
   std::vector<PinState> pins;  ///< of the listed_pins()
+  // Under [contact].
+  std::vector<ContactState> contacts;  ///< by pair
+  /// The sums of their forces, as far as the last body and deformable that bears any.
+  std::vector<PreciseVector> body_contact_forces;
+  std::vector<PreciseVector> deformable_contact_forces;
+  std::optional<Passed> passed;  ///< the first so far
 };
 
 /// Where a solver writes its frames, from frame 0 on.

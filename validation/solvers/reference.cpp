@@ -12,11 +12,14 @@ void run_reference(const Scene& scene, FrameSink& sink) {
   reference::Simulation<Real> simulation = simulation_of<Real>(scene);
   const std::vector<RowGroup> groups = row_groups(scene);
   EventHistory events;
+  std::optional<Passed> passed;
   std::int64_t stepped = 0;
   const auto step = [&] {
     ++stepped;
     try {
       step_and_count(simulation, scene.solver.method, events);
+      if (const auto& passage = simulation.state().passed; passage && !passed)
+        passed = {*passage, stepped};
     } catch (const reference::NoConvergence& failure) {
       const Place place = place_of(failure.culprit(), scene);
       throw no_convergence_at(scene, stepped, place.label, "no convergence", place.line);
@@ -25,6 +28,7 @@ void run_reference(const Scene& scene, FrameSink& sink) {
   deliver_frames(scene, sink, step, [&] {
     Frame frame = to_frame(simulation.state(), groups);
     frame.events = events;
+    frame.passed = passed;
     return frame;
   });
 }

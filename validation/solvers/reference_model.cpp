@@ -6,6 +6,7 @@
 #include "scene/fields.hpp"
 #include "scene/joints.hpp"
 #include "scene/regions.hpp"
+#include "solvers/parts.hpp"
 
 namespace validation {
 namespace {
@@ -71,6 +72,10 @@ struct Reals {
             .max_force = real(drive.max_force)};
   }
 
+  reference::Capsule<Real> operator()(const Capsule& capsule) const {
+    return {(*this)(capsule.radius), (*this)(capsule.length)};
+  }
+
   template <class T>
   auto operator()(const std::optional<T>& value) const {
     return value ? std::optional((*this)(*value)) : std::nullopt;
@@ -122,7 +127,11 @@ reference::Body<Real> to_reference(const Body& body, const Scene& scene) {
           .damping_factor = real(body.damping_factor),
           .angular_damping_factor = real(body.angular_damping_factor),
           .shift = real(body.shift),
-          .curve = body.curve};
+          .curve = body.curve,
+          .box = real(body.box),
+          .capsule = real(body.capsule),
+          .friction = real(body.friction),
+          .restitution = real(body.restitution)};
 }
 
 template <class Real>
@@ -190,7 +199,8 @@ reference::Deformable<Real> to_reference(const Deformable& body) {
                                    .poisson_ratio = real(body.poisson_ratio),
                                    .damping_factor = real(body.damping_factor),
                                    .contact = same_value<reference::ContactMode>(body.contact),
-                                   .stiffness_damping = real(body.stiffness_damping)};
+                                   .stiffness_damping = real(body.stiffness_damping),
+ .friction = real(body.friction)};
   for (std::size_t i = 0; i < body.mesh.nodes.size(); ++i) {
     const ParticleStart start = start_of(body, i);
     made.particles.push_back({.rest_position = real(body.mesh.nodes[i]),
@@ -207,13 +217,15 @@ reference::Collider<Real> to_reference(const Collider& collider) {
   reference::Collider<Real> made{.shape = same_value<reference::Shape>(collider.shape),
                                  .position = real(collider.position),
                                  .orientation = real(collider.orientation),
-                                 .friction = real(collider.friction),
+                                 .friction = real(collider.friction.value_or(0)),
                                  .normal = real(collider.normal),
                                  .radius = real(collider.radius),
                                  .size = real(collider.size),
                                  .length = real(collider.length),
                                  .counts = collider.counts,
-                                 .spacing = real(collider.spacing)};
+                                 .spacing = real(collider.spacing),
+.is_smooth = collider.friction == Number(),
+.restitution = real(collider.restitution)};
   for (const Number& value : collider.values) made.values.push_back(real(value));
   return made;
 }
@@ -325,6 +337,10 @@ reference::Model<Real> to_model(const Scene& scene) {
   for_each_kind([&](std::string_view, auto list) { builder.add_all(scene.*list); });
   for (const ListedPin& pin : listed_pins(scene))
     builder.model.pins.push_back(to_reference<Real>(pin, scene));
+  if (const std::optional<ContactRules>& rules = scene.contact) {
+    builder.model.contact = {Reals<Real>{rules->source}(rules->bounce_threshold),
+                             ignored_pairs(scene)};
+  }
   return std::move(builder.model);
 }
 
@@ -385,6 +401,10 @@ reference::State<Real> to_state(const Frame& frame, const std::vector<RowGroup>&
   }
   for (const Precise& angle : frame.joint_angles)
     state.joints.push_back({.counted_angle = narrowed<Real>(angle)});
+  for (const ContactState& each : frame.contacts) {
+    state.contacts.push_back(
+        {each.a, each.b, each.features, narrowed<Real>(each.arm), narrowed<Real>(each.force)});
+  }
   return state;
 }
 
@@ -421,6 +441,13 @@ Frame to_frame(const reference::State<Real>& state, const std::vector<RowGroup>&
   for (const auto& pin : state.pins)
     frame.pins.push_back({widened(pin.force), widened(pin.torque)});
   for (const Real& force : state.collider_forces) frame.collider_forces.push_back(force);
+  std::vector<ContactState> contacts;
+  contacts.reserve(state.contacts.size());
+  for (const auto& each : state.contacts) {
+    contacts.push_back({each.a, each.b, each.features, widened(each.arm), widened(each.force),
+                        widened(each.point), widened(each.normal), widened(each.velocity)});
+  }
+  set_contacts(frame, std::move(contacts));
   return frame;
 }
 

@@ -37,7 +37,7 @@ Place place_of(const reference::Culprit& culprit, const Scene& scene);
 template <class Real>
 reference::State<Real> to_state(const Frame& frame, const std::vector<RowGroup>& groups);
 
-/// Without index, time and events.
+/// Without index, time, events and what has passed through.
 template <class Real>
 Frame to_frame(const reference::State<Real>& state, const std::vector<RowGroup>& groups);
 

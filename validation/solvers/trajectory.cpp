@@ -14,7 +14,12 @@ std::size_t frame_bytes(const Scene& scene) {
                       scene.joints.size() * sizeof(JointState);
   for (const Deformable& body : scene.deformables)
     bytes += body.mesh.nodes.size() * sizeof(ParticleState);
-  return bytes;
+  if (!scene.contact) return bytes;
+  // A guess: a box in a pile bears on four points, and one particle in four touches something.
+  std::size_t contacts = 0;
+  for (const Body& body : scene.bodies) contacts += body.is_dynamic() && body.has_shape() ? 4U : 0U;
+  for (const Deformable& body : scene.deformables) contacts += body.mesh.nodes.size() / 4;
+  return bytes + contacts * sizeof(ContactState) + scene.bodies.size() * sizeof(PreciseVector);
 }
 
 class Recorder : public FrameSink {

@@ -61,7 +61,7 @@ TEST_F(Limits, TheManualStatesEach) {
   for (const std::int64_t limit :
        {kFileBytes, kSnapshotBytes, kNesting, kDigits, kExponent, kTables, kValues, kBoxCells,
         kTetrahedra, kMeshEntries, kUnpackedBytes, kTraceCells, kRepeats, kSteps, kKeptBytes,
-        kCurvePoints, std::int64_t{kAngle}, std::int64_t{kFrequency}}) {
+        kCurvePoints, kIgnoredPairs, std::int64_t{kFriction}, std::int64_t{kAngle}, std::int64_t{kFrequency}}) {
     EXPECT_THAT(page, HasSubstr("| " + grouped(static_cast<std::uint64_t>(limit)) + " |"));
   }
 }

@@ -20,11 +20,13 @@ using ValueKind = TomlValue::Kind;
 struct Rivals {
   std::string_view kind;
   std::array<std::string_view, 3> keys;
+  bool unless_contact = false;  ///< under [contact] a shape is more than an inertia
 };
 
 constexpr Rivals kRivals[] = {
-    {"body", {"box", "radius"}},
-    {"body", {"box", "inertia"}},
+    {"body", {"box", "radius", "capsule"}},
+    {"body", {"box", "inertia"}, true},
+    {"body", {"capsule", "inertia"}, true},
     {"curve", {"sine", "points"}},
     {"spring", {"stiffness", "frequency"}},
     {"spring", {"damping", "damping_ratio"}},
@@ -68,7 +70,7 @@ std::optional<std::size_t> index_of_number(std::string_view word, std::size_t co
     refuse(fmt::format("did you mean 'solver.{}'?", kind));
   std::vector<std::string_view> kinds;
   for (const TomlValue& item : document.items) {
-    if (!item.items.empty()) kinds.emplace_back(item.key);
+    if (!item.items.empty() || item.kind == ValueKind::table) kinds.emplace_back(item.key);
   }
   refuse(fmt::format("the scene has no table {}; {}", in_quotes(kind), suggestion(kind, kinds)));
 }
@@ -96,7 +98,8 @@ std::vector<std::size_t> choose_tables(const TomlValue& list, const std::string&
 // What a key holds when one part of it is set and the file does not give it.
 TomlValue default_list(std::string_view key) {
   if (key == "pin" || key == "track" || key == "particles" || key == "tetrahedra" ||
-      key == "sine" || key == "region" || key == "points" || key == "point_b")
+      key == "sine" || key == "region" || key == "points" || key == "point_b" ||
+      key == "capsule" || key == "ignore")
     refuse(fmt::format("the scene gives no {} there", in_quotes(key)));
   return to_toml_value(key == "orientation"   ? "[1, 0, 0, 0]"
                        : key == "cells"       ? "[1, 1, 1]"
@@ -118,7 +121,7 @@ TomlValue& item_of(TomlValue& list, const std::string& word) {
   const std::string_view key = list.key;
   const bool is_numbered =
       key == "pin" || key == "track" || key == "values" || key == "tetrahedra" || key == "points" ||
-      (key == "particles" && !list.items.empty() && list.items[0].kind == ValueKind::array);
+      key == "ignore" || (key == "particles" && !list.items.empty() && list.items[0].kind == ValueKind::array);
   const std::size_t count = list.items.size();
   if (is_numbered) {
     if (const auto index = index_of_number(word, count)) return list.items[*index];
@@ -161,7 +164,8 @@ void set_within(TomlValue& holder, std::span<const std::string> path, const Toml
 SceneKey::SceneKey(std::string_view text, const TomlValue& document) : path_(words_of(text)) {
   kind_ = path_.front();
   const TomlValue* found = find_key(document, kind_);
-  if (found == nullptr || found->items.empty()) refuse_kind(kind_, document);
+  if (found == nullptr || (found->items.empty() && found->kind != ValueKind::table))
+    refuse_kind(kind_, document);
   const bool is_list = found->kind == ValueKind::array;
   if (is_list && path_.size() < 3)
     refuse(fmt::format("write {0}.NAME.KEY, or {0}.1.KEY for the first", kind_));
@@ -186,6 +190,7 @@ void SceneKey::remove_rival_keys(TomlValue& document) const {
       return std::count(rivals.keys.begin(), rivals.keys.end(), key) > 0;
     };
     if (rivals.kind != kind_ || !is_one(path_[0])) continue;
+    if (rivals.unless_contact && find_key(document, "contact") != nullptr) continue;
     for (TomlValue* table : tables_in(document))
       std::erase_if(table->items, [&](const TomlValue& item) { return is_one(item.key); });
   }

@@ -33,7 +33,7 @@ TEST(Manual, NamesEveryKeyAndWord) {
        {keys_of(Settings{}), keys_of(Body{}), keys_of(Spring{}), keys_of(Row{}), keys_of(Joint{}),
         hinge_keys(), keys_of(Curve{}), keys_of(Sine{}), keys_of(Load{}), keys_of(SoftLoad{}),
         keys_of(SoftKick{}), keys_of(Deformable{}), keys_of(Pin{}), keys_of(Collider{}),
-        keys_of(Kick{}), keys_of(Expectation{})}) {
+        keys_of(Kick{}), keys_of(Expectation{}), keys_of(ContactRules{}), keys_of(Capsule{})}) {
     expect_listed(keys);
   }
   for (const Words words :

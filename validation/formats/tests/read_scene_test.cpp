@@ -136,7 +136,7 @@ TEST(ReadScene, WarnsOfWhatCannotAct) {
   EXPECT_THAT(with_bob(kick + "0.999").warnings,
               ElementsAre("s.toml:9: the run ends before this kick acts"));
   EXPECT_THAT(with_bob("kind = 'static'\nbox = [1, 1, 1]").warnings,
-              ElementsAre("s.toml:7: 'box' has no effect on a static body"));
+              ElementsAre("s.toml:7: 'box' has no effect without the table [contact]"));
 }
 
 TEST(ReadScene, NamesAFileThatCannotBeRead) {

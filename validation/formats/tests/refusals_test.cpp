@@ -360,7 +360,7 @@ TEST(Refusals, OfDeformables) {
 }
 
 TEST(Refusals, OfColliders) {
-  expect_refusals(kBob, {{"[[collider]] #!;shape='plane';normal=[0,1,0]", "makes a floor"}});
+  expect_refusals(kBob, {{"[[collider]] #!;shape='plane';normal=[0,1,0]", "add the table [contact]"}});
   expect_refusals(
       kJelly + "box=[1,1,1];density=1;",
       {

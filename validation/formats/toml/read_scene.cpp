@@ -10,6 +10,7 @@
 #include "formats/mesh/read_mesh.hpp"
 #include "formats/text_file.hpp"
 #include "formats/toml/find_mesh.hpp"
+#include "formats/toml/read_contact.hpp"
 #include "formats/toml/table.hpp"
 #include "numbers/limits.hpp"
 #include "scene/check_scene.hpp"
@@ -160,11 +161,13 @@ class SceneReader {
     for (const std::string_view key : keys_of(Settings())) {
       if (top.has(key)) top.refuse(key, fmt::format("'{}' belongs under [solver]", key));
     }
-    Keys tables{"format", "solver", kHingeTable};
+    Keys tables{"format", "solver", "contact", kHingeTable};
     for_each_kind([&](std::string_view table, auto) { tables.push_back(table); });
     top.allow_only(tables);
     if (!top.has("solver")) top.refuse("", "the scene needs a [solver] table with a 'duration'");
     scene_.solver = fields<Settings>(Table(*top.find("solver"), "[solver]", file_));
+    if (const TomlValue* rules = top.find("contact"))
+      scene_.contact = read_contact(Table(*rules, "[contact]", file_));
 
     check_box_cells(top, file_);
     for_each_kind([&](std::string_view table, auto list) {
@@ -174,6 +177,7 @@ class SceneReader {
       if (table == "body") settle_bodies();
     });
     check_scene(scene_);
+    for (std::string& line : idle_contact_keys(scene_)) scene_.warnings.push_back(std::move(line));
     warn_of_late_kicks();
     warn_of_unused_curves();
     note_wide_targets();
@@ -332,24 +336,12 @@ class SceneReader {
   Body element(Of<Body>, const Table& table) {
     auto result = fields<Body>(table);
     if (result.is_dynamic()) table.require("mass");
-    table.at_most_one_of({"box", "radius"});
-    const std::string_view shape = table.at_most_one_of({"box", "inertia"});
-    const auto size = table.get<Vector>("box", {1, 1, 1});
-    if (std::min({size.x, size.y, size.z}) <= 0)
-      table.refuse("box", "a box's sizes must be above 0");
-
-    if (!result.is_dynamic()) {
-      if (!shape.empty()) {
-        warn(result.source, shape,
-             fmt::format("'{}' has no effect on a {} body", shape, name_of(result.kind)));
-      }
-    } else if (shape == "box") {
-      result.inertia = box_inertia(result.mass, size);
-    } else if (shape.empty() && result.radius) {
-      result.inertia = sphere_inertia(result.mass, *result.radius);
+    read_shape(table, scene_.contact.has_value(), result);
+    if (!result.is_dynamic() && table.has("inertia")) {
+      warn(result.source, "inertia",
+           fmt::format("'inertia' has no effect on a {} body", name_of(result.kind)));
     }
-    alias(result.source, "box", "inertia");
-    alias(result.source, "radius", "inertia");
+    for (const char* shape : {"box", "radius", "capsule"}) alias(result.source, shape, "inertia");
     body_indices_.emplace(result.name, scene_.bodies.size());
     return result;
   }

@@ -13,7 +13,6 @@ Keys drive_keys(const LimitKeys& limits) {
   return keys;
 }
 
-Keys shorthands(Of<Body>) { return {"box"}; }
 Keys shorthands(Of<Spring>) { return {"frequency", "damping_ratio", "damper"}; }
 
 Keys shorthands(Of<Joint>) {
@@ -51,6 +50,7 @@ std::string place_of_key(std::string_view key) {
     if (std::is_same_v<Item, Joint>) look_in(hinge_keys(), fmt::format("[[{}]]", kHingeTable));
     look_in(keys_of(Item()), fmt::format("[[{}]]", table));
   });
+  look_in(keys_of(ContactRules()), "[contact]");
   look_in(keys_of(Pin()), "[[deformable.pin]]");
   look_in(keys_of(Sine()), "[curve.sine]");
   return tables.empty() ? "" : fmt::format("it belongs under {}", fmt::join(tables, " or "));

@@ -15,7 +15,6 @@ using Keys = std::vector<std::string_view>;
 Keys drive_keys(const LimitKeys& limits);
 
 /// The keys that do not stand for one field each.
-Keys shorthands(Of<Body>);
 Keys shorthands(Of<Spring>);
 Keys shorthands(Of<Row>);
 Keys shorthands(Of<Joint>);

@@ -171,4 +171,8 @@ void Table::convert(const TomlValue& value, Sine& field) const {
   convert_table(value, "sine = { frequency = ... }", field);
 }
 
+void Table::convert(const TomlValue& value, Capsule& field) const {
+  convert_table(value, "capsule = { radius = ..., length = ... }", field);
+}
+
 }  // namespace validation

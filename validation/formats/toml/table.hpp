@@ -70,6 +70,7 @@ class Table {
   void convert(const TomlValue& value, Rotation<Number>& field) const;
   void convert(const TomlValue& value, Region& field) const;
   void convert(const TomlValue& value, Sine& field) const;
+  void convert(const TomlValue& value, Capsule& field) const;
   /// A table within this one, all of whose keys stand for one field each.
   template <class Item>
   void convert_table(const TomlValue& value, std::string title, Item& field) const;
@@ -96,6 +97,7 @@ class Table {
     require_list(value, kSize,
                  std::is_integral_v<T>       ? "whole numbers"
                  : std::is_same_v<T, Number> ? "numbers"
+                 : std::is_same_v<T, std::string> ? "names"
                                              : "rows");
     for (std::size_t i = 0; i < kSize; ++i) convert(value.items[i], field[i]);
   }

@@ -67,6 +67,7 @@ std::string inline_table(const Item& item) {
 
 std::string literal(const Region& region) { return inline_table(region); }
 std::string literal(const Sine& sine) { return inline_table(sine); }
+std::string literal(const Capsule& capsule) { return inline_table(capsule); }
 
 template <class List>
 requires(!std::convertible_to<List, std::string_view>) && requires(List list) { list.begin(); }
@@ -119,6 +120,10 @@ class SceneWriter {
     put("format", kSceneFormat);
     text_ += "\n[solver]\n";
     fields(scene_.solver);
+    if (scene_.contact) {
+      text_ += "\n[contact]\n";
+      fields(*scene_.contact);
+    }
     for_each_kind([&](std::string_view title, auto list) { tables(title, scene_.*list); });
     return std::move(text_);
   }
@@ -132,7 +137,7 @@ class SceneWriter {
     for (const auto& item : items) {
       if (static_cast<const void*>(&item) == &scene_.bodies[kWorld]) continue;
       text_ += fmt::format("\n[[{}]]\n", table_of(title, item));
-      table(item);
+      table(content_of(scene_, item));
     }
   }
 
@@ -188,9 +193,7 @@ class SceneWriter {
 
   void table(Body body) {
     if (body.curve) body.position += -starting_shift(scene_, body);
-    Body implied;
-    if (body.is_dynamic() && body.radius) implied.inertia = sphere_inertia(body.mass, *body.radius);
-    fields(body, implied);
+    fields(body, {.inertia = solid(body).inertia});
     if (body.curve && body.shift == Vector{}) put("shift", body.shift);
   }
 

@@ -18,6 +18,10 @@ Json json_of(std::size_t body) { return body; }
 Json json_of(BodyKind kind) { return name_of(kind); }
 Json json_of(const Vector& v) { return {json_of(v.x), json_of(v.y), json_of(v.z)}; }
 
+Json json_of(const Capsule& capsule) {
+  return {{"radius", json_of(capsule.radius)}, {"length", json_of(capsule.length)}};
+}
+
 Json json_of(const Rotation<Number>& orientation) {
   const Rotation<Precise> q = precise(orientation);
   return {q.w.to_double(), q.x.to_double(), q.y.to_double(), q.z.to_double()};

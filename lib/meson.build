@@ -73,6 +73,14 @@ units = {
   ],
   'touch': [
     'src/contact/finder.cpp',
+    'src/contact/geometry/box_and_box.cpp',
+    'src/contact/geometry/box_and_rounded.cpp',
+    'src/contact/geometry/broad_phase.cpp',
+    'src/contact/geometry/meeting.cpp',
+    'src/contact/geometry/rigid_pairs.cpp',
+    'src/contact/geometry/rounded_pair.cpp',
+    'src/contact/geometry/search.cpp',
+    'src/contact/geometry/solid.cpp',
   ],
   'c': [
     'src/c/bodies.cpp',

@@ -4,7 +4,10 @@
 
 namespace hooke::detail {
 
-BoxTree::BoxTree(std::span<const Vec3> points) : items_(points.size()), found_(points.size()) {
+void BoxTree::rebuild(std::span<const Vec3> points) {
+  nodes_.clear();
+  items_.resize(points.size());
+  found_.resize(points.size());
   std::iota(items_.begin(), items_.end(), 0);
   if (!points.empty()) build(points, 0, points.size());
 }
@@ -34,14 +37,7 @@ void BoxTree::build(std::span<const Vec3> points, std::size_t first, std::size_t
 
 std::span<const std::uint32_t> BoxTree::near(const Box& box) {
   auto out = found_.begin();
-  for (std::size_t i = 0; i < nodes_.size();) {
-    const Node& node = nodes_[i];
-    if (!node.box.meets(box)) {
-      i = node.end;
-    } else if (node.end == ++i) {
-      out = std::copy_n(&items_[node.first], node.count, out);
-    }
-  }
+  for_each_near(box, [&](std::uint32_t item) { *out++ = item; });
   std::sort(found_.begin(), out);
   return {found_.data(), static_cast<std::size_t>(out - found_.begin())};
 }

@@ -24,6 +24,18 @@ struct Box {
     return min.x <= other.max.x && other.min.x <= max.x && min.y <= other.max.y &&
            other.min.y <= max.y && min.z <= other.max.z && other.min.z <= max.z;
   }
+
+  [[nodiscard]] bool holds(const Box& other) const {
+    return min.x <= other.min.x && other.max.x <= max.x && min.y <= other.min.y &&
+           other.max.y <= max.y && min.z <= other.min.z && other.max.z <= max.z;
+  }
+
+  [[nodiscard]] Vec3 centre() const {
+    const auto mean = [](Fix128 a, Fix128 b) {
+      return Fix128::from_raw((a.raw() >> 1) + (b.raw() >> 1));
+    };
+    return {mean(min.x, max.x), mean(min.y, max.y), mean(min.z, max.z)};
+  }
 };
 
 /// A tree of bounding boxes over numbered items. Its shape is fixed; its boxes follow the items.
@@ -31,7 +43,8 @@ class BoxTree {
  public:
   BoxTree() = default;
   /// One item near each point.
-  explicit BoxTree(std::span<const Vec3> points);
+  explicit BoxTree(std::span<const Vec3> points) { rebuild(points); }
+  void rebuild(std::span<const Vec3> points);
 
   template <class BoxOf>
   void refit(const BoxOf& box_of) {
@@ -51,6 +64,25 @@ class BoxTree {
   /// Every item whose box meets `box`, and a few near it, in rising order. Lasts until the next
   /// call.
   std::span<const std::uint32_t> near(const Box& box);
+
+  /// The same items, in no order that can be relied on.
+  template <class Use>
+  void for_each_near(const Box& box, const Use& use) const {
+    for_each_in([&](const Box& node) { return node.meets(box); }, use);
+  }
+
+  /// Likewise, for the items in whatever boxes `enters` accepts.
+  template <class Enters, class Use>
+  void for_each_in(const Enters& enters, const Use& use) const {
+    for (std::size_t i = 0; i < nodes_.size();) {
+      const Node& node = nodes_[i];
+      if (!enters(node.box)) {
+        i = node.end;
+      } else if (node.end == ++i) {
+        for (std::size_t k = 0; k < node.count; ++k) use(items_[node.first + k]);
+      }
+    }
+  }
 
  private:
   struct Node {

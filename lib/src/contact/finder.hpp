@@ -10,6 +10,10 @@
 
 namespace hooke::detail {
 
+namespace geometry {
+class Search;
+}
+
 /// A world's shapes, without their motion.
 struct Shapes {
   struct Mesh {
@@ -28,8 +32,9 @@ struct Shapes {
 /// changes no result. It is a value, and keeps no pointer to what it was given.
 class ContactFinder {
  public:
-  ContactFinder() = default;
-  explicit ContactFinder(const Shapes& shapes);
+  ContactFinder();
+  /// A `slack` in m widens every bounding box. It changes no result, which tests show with it.
+  explicit ContactFinder(const Shapes& shapes, Fix128 slack = 0);
 
   /// Zero for a part that has none.
   [[nodiscard]] Scaled size(const Part& part) const;
@@ -38,6 +43,9 @@ class ContactFinder {
 
   /// Replaces what `found` holds. The colliders are those that it was made with.
   void find(const Courses& courses, std::span<const Collider> colliders, Scaled h, Touches& found);
+
+ private:
+  Indirect<geometry::Search> search_;
 };
 
 }  // namespace hooke::detail

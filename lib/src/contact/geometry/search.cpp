@@ -1,0 +1,107 @@
+#include "contact/geometry/search.hpp"
+
+#include "contact/geometry/rigid_pairs.hpp"
+
+namespace hooke::detail::geometry {
+
+Search::Search(const Shapes& shapes, Fix128 slack) : slack_(slack), excluded_(shapes.excluded) {
+  const auto form_of = [](const auto& shape) { return Form::of(shape); };
+  for (std::size_t i = 0; i < shapes.colliders.size(); ++i) {
+    if (!shapes.colliders[i]) continue;
+    parts_.push_back({Part::Kind::collider, i});
+    solids_.push_back({.form = std::visit(form_of, shapes.colliders[i]->shape),
+                       .collider = static_cast<std::uint32_t>(i)});
+  }
+  turns_.resize(parts_.size());
+  for (std::size_t i = 0; i < shapes.bodies.size(); ++i) {
+    const std::optional<BodyShape>& shape = shapes.bodies[i];
+    if (!shape) continue;
+    parts_.push_back({Part::Kind::body, i});
+    solids_.push_back({.form = std::visit(form_of, shape->form)});
+  }
+  bounds_.resize(parts_.size());
+  broad_phase_ = BroadPhase(parts_.size());
+}
+
+std::optional<std::uint32_t> Search::item_of(const Part& part) const {
+  const auto found = std::lower_bound(parts_.begin(), parts_.end(), part);
+  if (found == parts_.end() || *found != part) return std::nullopt;
+  return static_cast<std::uint32_t>(found - parts_.begin());
+}
+
+Scaled Search::size(const Part& part) const {
+  const std::optional<std::uint32_t> item = item_of(part);
+  return item ? solids_[*item].form.size : Scaled();
+}
+
+Scaled Search::extent(std::size_t body) const {
+  const std::optional<std::uint32_t> item = item_of({Part::Kind::body, body});
+  return item ? solids_[*item].form.extent : Scaled();
+}
+
+void Search::place_collider(std::uint32_t item, const Collider& collider) {
+  Solid& solid = solids_[item];
+  if (is_placed_ && solid.position == collider.position && turns_[item] == collider.orientation)
+    return;
+  turns_[item] = collider.orientation;
+  solid.pose(collider);
+  bounds_[item] = solid.bounds();
+  broad_phase_.give_room(item, bounds_[item]);
+}
+
+void Search::place_body(std::uint32_t item, const Courses& courses, Scaled h) {
+  const Course& course = courses.points[parts_[item].index];
+  Solid& solid = solids_[item];
+  solid.position = course.position;
+  solid.axes = axes_of(courses.orientations[parts_[item].index]);
+  solid.travel = h * course.velocity;
+  solid.reach = course.reach;
+  solid.is_movable = course.is_movable;
+  hold(item, solid.bounds(), solid.form.size, solid.reach);
+}
+
+// A room lasts a few substeps at any speed. One that a part has slowed down in is given up too.
+void Search::hold(std::uint32_t item, const Box& bounds, Scaled size, Scaled reach) {
+  bounds_[item] = slack_ == 0 ? bounds : grown(bounds, slack_);
+  const Box& room = broad_phase_.room(item);
+  const Fix128 spare = at_least(std::max(size.times_two_to(-3), reach.times_two_to(1)));
+  if (is_placed_ && room.holds(bounds_[item]) &&
+      (bounds_[item].min.x.raw() >> 3) - (room.min.x.raw() >> 3) <= spare.raw())
+    return;
+  broad_phase_.give_room(item, grown(bounds_[item], spare));
+}
+
+bool Search::admits(std::uint32_t a, std::uint32_t b) const {
+  if (parts_[b].kind == Part::Kind::collider) return false;
+  if (a < turns_.size() && solids_[a].form.kind == Form::Kind::plane &&
+      !solids_[a].is_reached_by(broad_phase_.room(b)))
+    return false;
+  return !std::binary_search(excluded_.begin(), excluded_.end(), std::pair(parts_[a], parts_[b]));
+}
+
+void Search::find(const Courses& courses, std::span<const Collider> colliders, Scaled h,
+                  Touches& found) {
+  found.pairs.clear();
+  found.touches.clear();
+  found.soft_points.clear();
+  for (std::uint32_t item = 0; item < parts_.size(); ++item) {
+    if (item < turns_.size()) {
+      place_collider(item, colliders[parts_[item].index]);
+    } else {
+      place_body(item, courses, h);
+    }
+  }
+  is_placed_ = true;
+
+  const auto is_admitted = [&](std::uint32_t a, std::uint32_t b) { return admits(a, b); };
+  for (const auto& [a, b] : broad_phase_.pairs(is_admitted)) {
+    if (!bounds_[a].meets(bounds_[b])) continue;
+    const auto first = static_cast<std::uint32_t>(found.touches.size());
+    if (solids_[a].is_movable || solids_[b].is_movable)
+      find_rigid(solids_[a], solids_[b], colliders, found.touches);
+    const auto count = static_cast<std::uint32_t>(found.touches.size()) - first;
+    if (count > 0) found.pairs.push_back({parts_[a], parts_[b], first, count});
+  }
+}
+
+}  // namespace hooke::detail::geometry

@@ -85,6 +85,7 @@ units = {
   'c': [
     'src/c/bodies.cpp',
     'src/c/colliders.cpp',
+    'src/c/contact.cpp',
     'src/c/curves.cpp',
     'src/c/deformables.cpp',
     'src/c/errors.cpp',
@@ -102,6 +103,7 @@ units = {
     'src/world/snapshot/difference.cpp',
     'src/world/snapshot/encode.cpp',
     'src/world/snapshot/restore.cpp',
+    'src/world/snapshot/restore_contact.cpp',
     'src/world/snapshot/snapshot.cpp',
   ],
 }

@@ -175,6 +175,13 @@ std::vector<Fix128> state_of(const World& world) {
   for (std::size_t i = 0; i < world.colliders().size(); ++i) {
     if (world.has_collider(i)) add(world.collider_force(i));
   }
+  for (const Contact& contact : world.contacts()) {
+    numbers.insert(numbers.end(),
+                   {contact.a.index, contact.b.index, contact.features.a, contact.features.b});
+    for (const Vec3& v :
+         {contact.arm, contact.force, contact.point, contact.normal, contact.velocity})
+      add(v);
+  }
   return numbers;
 }
 

@@ -237,7 +237,7 @@ hooke_status hooke_box_inertia(hooke_fix mass, const hooke_vec3* sizes, hooke_ve
 hooke_status hooke_world_add_body(hooke_world* world, const hooke_body* body, uint32_t* index);
 hooke_status hooke_world_get_body(const hooke_world* world, uint32_t index, hooke_body* out);
 hooke_status hooke_world_set_body(hooke_world* world, uint32_t index, const hooke_body* body);
-/* Removes its springs, joints, loads, shift and pins too. */
+/* Removes its springs, joints, loads, shift, pins, shape and ignored pairs too. */
 hooke_status hooke_world_remove_body(hooke_world* world, uint32_t index);
 hooke_status hooke_world_has_body(const hooke_world* world, uint32_t index, int32_t* out);
 
@@ -638,6 +638,7 @@ hooke_status hooke_world_get_pin_reaction(const hooke_world* world, uint32_t pin
 /* ---- Colliders (collider.hpp) ---- */
 
 enum {
+  HOOKE_SHAPE_NONE = -1,   /* for a body, never a collider */
   HOOKE_SHAPE_PLANE = 0,   /* normal */
   HOOKE_SHAPE_SPHERE = 1,  /* radius */
   HOOKE_SHAPE_BOX = 2,     /* sizes */
@@ -666,6 +667,11 @@ typedef struct hooke_collider {
   hooke_fix length;
   hooke_vec3 sizes;
   hooke_vec3 spacing;
+  /* These act only while contact is enabled. */
+  int32_t
+      is_smooth; /* 1: none of its pairs has friction. A friction of 0 leaves a pair the other's */
+  int32_t has_restitution;
+  hooke_fix restitution;
 } hooke_collider;
 hooke_status hooke_collider_init(hooke_collider* collider, size_t size);
 
@@ -677,6 +683,99 @@ hooke_status hooke_world_remove_collider(hooke_world* world, uint32_t index);
 hooke_status hooke_world_has_collider(const hooke_world* world, uint32_t index, int32_t* out);
 hooke_status hooke_world_get_collider_force(const hooke_world* world, uint32_t index,
                                             hooke_vec3* out);
+
+/* ---- Contact between all shapes (contact.hpp) ---- */
+
+/* hooke_world_set_settings leaves these as they are. */
+typedef struct hooke_contact_settings {
+  uint32_t size;
+  int32_t enabled; /* 0 by default: only deformable bodies then meet spheres and colliders */
+  hooke_fix bounce_threshold;
+} hooke_contact_settings;
+hooke_status hooke_contact_settings_init(hooke_contact_settings* settings, size_t size);
+
+hooke_status hooke_world_get_contact_settings(const hooke_world* world,
+                                              hooke_contact_settings* out);
+hooke_status hooke_world_set_contact_settings(hooke_world* world,
+                                              const hooke_contact_settings* settings);
+
+/* A BodyShape. A body that has none, but has a radius, is a sphere. */
+typedef struct hooke_shape {
+  uint32_t size;
+  int32_t kind; /* HOOKE_SHAPE_NONE, the default, or _SPHERE, _BOX or _CAPSULE */
+  int32_t has_friction, has_restitution;
+  hooke_fix radius;
+  hooke_fix length;
+  hooke_vec3 sizes;
+  hooke_fix friction;
+  hooke_fix restitution;
+} hooke_shape;
+hooke_status hooke_shape_init(hooke_shape* shape, size_t size);
+
+hooke_status hooke_world_get_shape(const hooke_world* world, uint32_t body, hooke_shape* out);
+hooke_status hooke_world_set_shape(hooke_world* world, uint32_t body, const hooke_shape* shape);
+
+/* A null `friction` sets none. The next step checks it, and hooke_world_set_material leaves it as
+ * it is. */
+hooke_status hooke_world_set_deformable_friction(hooke_world* world, uint32_t deformable,
+                                                 const hooke_fix* friction);
+hooke_status hooke_world_get_deformable_friction(const hooke_world* world, uint32_t deformable,
+                                                 int32_t* has_friction, hooke_fix* friction);
+
+enum {
+  HOOKE_PART_NONE = -1, /* only ever reported */
+  HOOKE_PART_COLLIDER = 0,
+  HOOKE_PART_BODY = 1,
+  HOOKE_PART_DEFORMABLE = 2
+};
+
+typedef struct hooke_part {
+  int32_t kind; /* HOOKE_PART_ */
+  uint32_t index;
+} hooke_part;
+
+/* The parts may come in either order. */
+hooke_status hooke_world_get_ignored(const hooke_world* world, hooke_part a, hooke_part b,
+                                     int32_t* out);
+hooke_status hooke_world_set_ignored(hooke_world* world, hooke_part a, hooke_part b,
+                                     int32_t is_ignored);
+
+enum {
+  HOOKE_FEATURES_RIGID = 0,
+  HOOKE_FEATURES_PARTICLE = 1,
+  HOOKE_FEATURES_END_EDGE = 2,
+  HOOKE_FEATURES_END_FACE = 3,
+  HOOKE_FEATURES_AXIS_EDGE = 4,
+  HOOKE_FEATURES_VERTEX_OF_A = 5,
+  HOOKE_FEATURES_VERTEX_OF_B = 6,
+  HOOKE_FEATURES_EDGE_EDGE = 7
+};
+
+typedef struct hooke_contact {
+  uint32_t size;
+  hooke_part a, b;
+  int32_t features; /* HOOKE_FEATURES_ */
+  uint32_t feature_a, feature_b;
+  hooke_vec3 arm;
+  hooke_vec3 force; /* on b */
+  hooke_vec3 point;
+  hooke_vec3 normal; /* from a to b */
+  hooke_vec3 velocity;
+} hooke_contact;
+hooke_status hooke_contact_init(hooke_contact* contact, size_t size);
+
+/* The contacts that bore a force in the last substep, by pair. */
+hooke_status hooke_world_get_contact_count(const hooke_world* world, uint32_t* out);
+hooke_status hooke_world_get_contact(const hooke_world* world, uint32_t index, hooke_contact* out);
+/* The sum of their forces on a part. */
+hooke_status hooke_world_get_contact_force(const hooke_world* world, hooke_part part,
+                                           hooke_vec3* out);
+
+/* Of the latest step: the deepest overlap that it parted, and the first part that may have passed
+ * through another. Where there is none, or the other is not known, the kind is HOOKE_PART_NONE. */
+hooke_status hooke_world_get_parted(const hooke_world* world, hooke_part* a, hooke_part* b,
+                                    hooke_fix* depth);
+hooke_status hooke_world_get_passed(const hooke_world* world, hooke_part* part, hooke_part* other);
 
 /* ---- Snapshots (snapshot.hpp) ---- */
 

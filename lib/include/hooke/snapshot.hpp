@@ -17,7 +17,7 @@
 namespace hooke {
 
 /// The format that is written. It and every earlier one are read.
-inline constexpr std::uint32_t kSnapshotFormat = 3;
+inline constexpr std::uint32_t kSnapshotFormat = 4;
 
 class SnapshotError : public std::invalid_argument {
  public:
@@ -72,8 +72,8 @@ bool starts_like_snapshot(std::span<const std::uint8_t> start);
 std::uint64_t state_hash(const World& world);
 
 struct Difference {
-  /// `world`, `body`, `deformable`, `spring`, `joint`, `collider`, `curve`, `load`, `soft_load` or
-  /// `pin`.
+  /// `world`, `body`, `deformable`, `spring`, `joint`, `collider`, `curve`, `load`, `soft_load`,
+  /// `pin` or `contact`.
   std::string kind = "world";
   std::size_t index = 0;                ///< among its kind
   std::optional<std::size_t> particle;  ///< of a deformable
@@ -85,8 +85,8 @@ struct Difference {
 /// `body 3: velocity.y is 1.0… in the first and 2.0… in the second`.
 std::string describe(const Difference& difference);
 
-/// Looks at the clock and the settings, and then at the kinds in the order above. There is none if
-/// the worlds would save to the same bytes.
+/// Looks at things in the order in which a snapshot holds them. There is none if the worlds would
+/// save to the same bytes.
 std::optional<Difference> first_difference(const World& first, const World& second);
 /// The same for two snapshots' worlds, which need not be restorable here. @throws SnapshotError
 std::optional<Difference> first_difference(std::span<const std::uint8_t> first,

@@ -55,7 +55,12 @@ decltype(Collider::shape) shape_of(const hooke_collider& c) {
 
 Collider collider_of(const hooke_collider* given) {
   const hooke_collider c = completed(given, default_collider(), "collider");
-  return {shape_of(c), from_c(c.position), from_c(c.orientation), from_c(c.friction)};
+  return {shape_of(c),
+          from_c(c.position),
+          from_c(c.orientation),
+          from_c(c.friction),
+          c.is_smooth != 0,
+          c.has_restitution != 0 ? std::optional(from_c(c.restitution)) : std::nullopt};
 }
 
 }  // namespace

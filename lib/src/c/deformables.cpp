@@ -140,6 +140,7 @@ hooke_status hooke_world_set_material(hooke_world* world, uint32_t deformable,
   return edited(world, deformable, [&](DeformableBody& body) {
     auto config = read_struct<DeformableConfig>(material, "material");
     config.stiffness_damping = body.config.stiffness_damping;
+    config.friction = body.config.friction;
     body.config = config;
   });
 }

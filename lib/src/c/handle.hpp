@@ -38,6 +38,11 @@ hooke_status added(hooke_world* handle, std::uint32_t* index, const Add& add) no
   });
 }
 
+inline const StepReport& report_of(const hooke_world* handle) {
+  static const StepReport none;
+  return idle(handle).report != nullptr ? *handle->report : none;
+}
+
 inline const DeformableBody& deformable_of(const hooke_world* handle, std::size_t index) {
   const std::span bodies = idle(handle).world.deformables();
   require_index(index, bodies.size(), "deformable");

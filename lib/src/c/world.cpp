@@ -49,11 +49,6 @@ static hooke_status with_setting(hooke_world* handle, Value WorldSettings::*sett
   });
 }
 
-static const StepReport& report_of(const hooke_world* handle) {
-  static const StepReport none;
-  return idle(handle).report != nullptr ? *handle->report : none;
-}
-
 }  // namespace hooke::c
 
 using namespace hooke;
@@ -100,6 +95,7 @@ hooke_status hooke_world_set_settings(hooke_world* world, const hooke_settings* 
     auto given = read_struct<WorldSettings>(settings, "settings");
     given.stages = inner.settings().stages;
     given.memory_limit = inner.settings().memory_limit;
+    given.contact = inner.settings().contact;
     inner.set_settings(given);
   });
 }

@@ -35,6 +35,12 @@ void WorldAccess::add_removed_soft_load(World& world) {
 const Pins& WorldAccess::pins(const World& world) { return world.state_->pins; }
 Pins& WorldAccess::pins(World& world) { return world.state_->pins; }
 const Forcing& WorldAccess::forcing(const World& world) { return world.state_->forcing; }
+const ContactStore& WorldAccess::contact(const World& world) { return world.state_->contact; }
+ContactStore& WorldAccess::contact(World& world) { return world.state_->contact; }
+
+void WorldAccess::require_part(const World& world, const Part& part) {
+  world.state_->require_part(part);
+}
 
 void WorldAccess::set_spring_outcome(World& world, std::size_t index, bool broken, Fix128 force) {
   if (broken != world.spring_broken(index)) world.state_->invalidate();

@@ -6,6 +6,7 @@
 
 namespace hooke::detail {
 
+struct ContactStore;
 class Forcing;
 class Pins;
 class TurnCounter;
@@ -23,6 +24,10 @@ struct WorldAccess {
   static const Pins& pins(const World& world);
   static Pins& pins(World& world);
   static const Forcing& forcing(const World& world);
+  static const ContactStore& contact(const World& world);
+  static ContactStore& contact(World& world);
+  /// @throws std::out_of_range if it is unknown or removed.
+  static void require_part(const World& world, const Part& part);
   static void set_spring_outcome(World& world, std::size_t index, bool broken, Fix128 force);
   static void set_row_forces(World& world, std::size_t joint, std::span<const Fix128> forces);
   static const TurnCounter& turns(const World& world, std::size_t joint);

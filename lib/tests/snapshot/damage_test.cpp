@@ -74,7 +74,7 @@ TEST_F(Damage, ANewerFormatIsNamed) {
   const Bytes newer = with_word(kFormat, kSnapshotFormat + 1);
   EXPECT_EQ(cause(newer), Cause::newer_format);
   EXPECT_TRUE(
-      throws<SnapshotError>("format 4, and needs a newer", [&] { inspect_snapshot(newer); }));
+      throws<SnapshotError>("format 5, and needs a newer", [&] { inspect_snapshot(newer); }));
 }
 
 TEST_F(Damage, NonsenseUnderAGoodChecksumIsNamed) {

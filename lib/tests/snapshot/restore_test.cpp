@@ -149,14 +149,14 @@ TEST(Snapshot, OfFormatOneAlwaysOpens) {
 
 // A new member stops these from compiling. Unless it changes no bit, it needs a new format.
 [[maybe_unused]] void count_the_members() {
-  [[maybe_unused]] const auto [a1, a2, a3, a4, a5, a6, a7, a8, a9] = WorldSettings();
+  [[maybe_unused]] const auto [a1, a2, a3, a4, a5, a6, a7, a8, a9, a10] = WorldSettings();
   [[maybe_unused]] const auto [b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12] = RigidBody();
   [[maybe_unused]] const auto [c1, c2, c3, c4, c5, c6, c7, c8, c9, c10] = SpringJoint();
   [[maybe_unused]] const auto [d1, d2, d3, d4, d5, d6] = SpringClamps();
-  [[maybe_unused]] const auto [e1, e2, e3, e4, e5, e6, e7, e8] = DeformableConfig();
+  [[maybe_unused]] const auto [e1, e2, e3, e4, e5, e6, e7, e8, e9] = DeformableConfig();
   [[maybe_unused]] const auto [f1, f2, f3, f4, f5, f6, f7, f8, f9] = Hinge();
   [[maybe_unused]] const auto [g1, g2, g3, g4, g5] = Coordinate();
-  [[maybe_unused]] const auto [h1, h2, h3, h4] = Collider();
+  [[maybe_unused]] const auto [h1, h2, h3, h4, h5, h6] = Collider();
   [[maybe_unused]] const auto [i1, i2, i3, i4, i5, i6, i7, i8, i9, i10, i11, i12, i13, i14, i15,
                                i16, i17, i18] = ConstraintRow();
   [[maybe_unused]] const auto [j1, j2, j3, j4, j5, j6, j7, j8, j9, j10, j11, j12, j13, j14] =
@@ -166,6 +166,9 @@ TEST(Snapshot, OfFormatOneAlwaysOpens) {
   [[maybe_unused]] const auto [m1, m2] = Shift();
   [[maybe_unused]] const auto [n1, n2, n3, n4, n5, n6] = SoftLoad();
   [[maybe_unused]] const auto [o1, o2, o3, o4] = Pin();
+  [[maybe_unused]] const auto [p1] = ContactSettings();
+  [[maybe_unused]] const auto [q1, q2, q3] = BodyShape();
+  [[maybe_unused]] const auto [r1, r2, r3, r4, r5, r6, r7, r8] = Contact();
 }
 
 TEST(Snapshot, ItsChecksumIsCrc64Xz) {

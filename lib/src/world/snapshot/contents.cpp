@@ -4,6 +4,7 @@
 #include <typeinfo>
 
 #include "bodies/forcing.hpp"
+#include "contact/contact_store.hpp"
 #include "joints/turn_counter.hpp"
 #include "soft/pins.hpp"
 #include "soft/soft_solver.hpp"
@@ -80,6 +81,19 @@ Additions additions_of(const World& world) {
   return additions;
 }
 
+ContactContents contact_contents_of(const World& world) {
+  const ContactStore& store = WorldAccess::contact(world);
+  ContactSetup setup{.settings = world.settings().contact};
+  for (std::size_t i = 0; i < store.shapes.size(); ++i) setup.shapes.add(i, {store.shapes[i]});
+  for (std::size_t i = 0; i < world.deformables().size(); ++i)
+    setup.frictions.add(i, {world.deformables()[i].config.friction});
+  for (std::size_t i = 0; i < world.colliders().size(); ++i)
+    setup.surfaces.add(i, {world.colliders()[i].is_smooth, world.colliders()[i].restitution});
+  setup.ignored.reserve(store.ignored.size());
+  for (const auto& [a, b] : store.ignored) setup.ignored.push_back({a, b});
+  return {std::move(setup), store.contacts};
+}
+
 /// The list of `saved(i)` for each index that the world `has`.
 template <class Saved>
 auto slots(const World& world, std::size_t count, bool (World::*has)(std::size_t) const,
@@ -112,7 +126,7 @@ Contents<Viewed> contents_of(const World& world) {
           .springs = slots(world, world.spring_count(), &World::has_spring, spring),
           .joints = slots(world, world.joint_count(), &World::has_joint, joint),
           .colliders = slots(world, world.colliders().size(), &World::has_collider, collider),
-          .tail = {turns_of(world), additions_of(world)}};
+          .tail = {turns_of(world), additions_of(world), contact_contents_of(world)}};
 }
 
 void check_limits(const WorldSettings& settings) {

@@ -10,6 +10,7 @@
 
 #include "hooke/joints.hpp"
 #include "hooke/snapshot.hpp"
+#include "world/snapshot/contact_contents.hpp"
 
 namespace hooke::detail {
 
@@ -123,6 +124,10 @@ struct Additions {
 struct Tail {
   std::vector<SavedTurns> turns;  ///< in order of joint and row
   Additions additions;
+  ContactContents contact;
+
+  /// Or a later one.
+  [[nodiscard]] bool needs_format_3() const { return !additions.empty() || !contact.empty(); }
 };
 
 struct SavedCollider {
@@ -134,7 +139,7 @@ template <template <class> class List>
 struct Contents {
   Long frame_count;
   Fix128 time;
-  WorldSettings settings;  ///< its stages are in the tail
+  WorldSettings settings;  ///< its stages and contact are in the tail
   List<Slot<RigidBody>> bodies;
   List<SavedDeformable> deformables;
   List<Slot<SavedSpring>> springs;

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "world/snapshot/codec.hpp"
-#include "world/snapshot/fields.hpp"
+#include "world/snapshot/contact_fields.hpp"
 
 namespace hooke::detail {
 namespace {
@@ -110,6 +110,24 @@ class Decoder {
     take(kRemovedSize);
   }
 
+  // Each is named by its own index, and not by its place in the list.
+  template <class T>
+  void get(Extras<T>& extras) {
+    const char* kind = field_.kind;
+    for (std::size_t left = word(); left > 0; --left) {
+      const std::size_t index = word();
+      kind_ = kind;
+      index_ = index;
+      if (!extras.items.empty() && index <= extras.items.back().index)
+        refuse("what format 4 adds to it is out of order, or repeated");
+      T value;
+      get(value);
+      if (value.empty()) refuse("what format 4 adds to it is there, but empty");
+      extras.add(index, value);
+      kind_ = nullptr;
+    }
+  }
+
   // An empty last part is refused, so that a world has only one form.
   void get(Tail& tail) {
     const auto has_more = [this] { return rest_.size() >= sizeof(std::uint32_t); };
@@ -117,7 +135,11 @@ class Decoder {
     (*this)("turns", tail.turns);
     const bool has_additions = format_ >= 3 && has_more();
     if (has_additions) get(tail.additions);
-    if (!tail.additions.empty()) return;
+    if (format_ >= 4 && has_more()) {
+      get(tail.contact);
+      if (tail.contact.empty()) refuse("what format 4 adds is there, but empty");
+    }
+    if (tail.needs_format_3()) return;
     if (tail.turns.empty()) refuse("its list of turns is there, but empty");
     if (has_additions) refuse("what format 3 adds is there, but empty");
   }
@@ -147,7 +169,7 @@ Contents<Stored> decode(ByteSpan bytes, std::uint32_t format) {
   fields(decoder, contents);
   decoder.finish();
   Additions& additions = contents.tail.additions;
-  if (additions.empty()) additions.materials.resize(contents.deformables.size());
+  if (!contents.tail.needs_format_3()) additions.materials.resize(contents.deformables.size());
   if (additions.materials.size() != contents.deformables.size())
     refuse_nonsense("each deformable needs one stiffness_damping");
   return contents;

@@ -2,7 +2,7 @@
 #include <cstring>
 
 #include "world/snapshot/codec.hpp"
-#include "world/snapshot/fields.hpp"
+#include "world/snapshot/contact_fields.hpp"
 
 namespace hooke {
 
@@ -101,6 +101,21 @@ class Comparer {
     compare_lists(a, b);
   }
 
+  // One that a list lacks counts as empty, so both lists keep in step up to the first difference.
+  template <class T>
+  void compare(const Extras<T>& a, const Extras<T>& b) {
+    const char* kind = std::exchange(list_kind_, nullptr);
+    const Extra<T> none{SIZE_MAX};
+    for (std::size_t i = 0; i < std::max(a.items.size(), b.items.size()); ++i) {
+      const Extra<T>& first = i < a.items.size() ? a.items[i] : none;
+      const Extra<T>& second = i < b.items.size() ? b.items[i] : none;
+      const std::size_t index = std::min(first.index, second.index);
+      compare((first.index == index ? first : none).value,
+              (second.index == index ? second : none).value);
+      if (found) return place(kind, index);
+    }
+  }
+
   void compare_lists(const auto& a, const auto& b) {
     const char* kind = std::exchange(list_kind_, nullptr);
     compare(a.size(), b.size());
@@ -177,6 +192,7 @@ bool detail::same_parts(const Contents<Viewed>& held, const Contents<Stored>& sa
   };
   return same(held.settings, saved.settings) &&
          same_additions(held.tail.additions, saved.tail.additions) &&
+         same(held.tail.contact.setup, saved.tail.contact.setup) &&
          each_alike(held.bodies, saved.bodies, bodies) &&
          each_alike(held.deformables, saved.deformables, deformables) &&
          each_alike(held.springs, saved.springs, springs) &&

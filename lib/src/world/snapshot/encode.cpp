@@ -2,7 +2,7 @@
 
 #include "execution/require.hpp"
 #include "world/snapshot/codec.hpp"
-#include "world/snapshot/fields.hpp"
+#include "world/snapshot/contact_fields.hpp"
 
 namespace hooke::detail {
 namespace {
@@ -88,9 +88,21 @@ class Encoder {
     std::fill_n(room_for(kRemovedSize), kRemovedSize, 0xFF);
   }
 
+  template <class T>
+  void put(const Extras<T>& extras) {
+    put(extras.items);
+  }
+
+  template <class T>
+  void put(const Extra<T>& extra) {
+    put(extra.index);
+    put(extra.value);
+  }
+
   void put(const Tail& tail) {
-    if (!tail.turns.empty() || !tail.additions.empty()) put(tail.turns);
-    if (!tail.additions.empty()) put(tail.additions);
+    if (!tail.turns.empty() || tail.needs_format_3()) put(tail.turns);
+    if (tail.needs_format_3()) put(tail.additions);
+    if (!tail.contact.empty()) put(tail.contact);
   }
 
   void put_list(const auto& list) {

@@ -337,6 +337,7 @@ void fields(auto& visit, Is<Additions> auto&... world) {
 void fields(auto& visit, Is<Tail> auto&... tail) {
   visit("turns", tail.turns...);  // since format 2
   visit("", tail.additions...);   // since format 3
+  visit("", tail.contact...);     // since format 4, in contact_fields.hpp
 }
 
 void fields(auto& visit, IsContents auto&... world) {

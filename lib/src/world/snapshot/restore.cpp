@@ -3,37 +3,18 @@
 #include <algorithm>
 
 #include "bodies/solver_body.hpp"
+#include "contact/contact_store.hpp"
 #include "joints/turn_counter.hpp"
 #include "soft/pins.hpp"
 #include "soft/soft_solver.hpp"
 #include "world/access.hpp"
-#include "world/snapshot/codec.hpp"
+#include "world/snapshot/checking.hpp"
+#include "world/snapshot/restore_contact.hpp"
 
 namespace hooke::detail {
 namespace {
 
-/// Refuses the snapshot, naming the subject, if the work finds a value that makes no sense.
-void checking(const auto& subject, const auto& work) {
-  try {
-    work();
-  } catch (const SnapshotError&) {
-    throw;
-  } catch (const std::logic_error& error) {
-    refuse_nonsense(subject() + ": " + error.what());
-  } catch (const ArithmeticError& error) {
-    refuse_nonsense(subject() + ": its numbers cause " + error.what());
-  }
-}
-
-void for_each_checking(const char* kind, auto& list, const auto& work) {
-  std::size_t i = 0;
-  checking([&] { return std::string(kind) + " " + std::to_string(i); },
-           [&] {
-             for (; i < list.size(); ++i) work(list[i], i);
-           });
-}
-
-/// The same for slots, with `removed()` for each that is empty.
+/// for_each_checking() for slots, with `removed()` for each that is empty.
 void for_each_slot(const char* kind, auto& slots, const auto& work, const auto& removed) {
   for_each_checking(
       kind, slots, [&](auto& slot, std::size_t i) { slot.item ? work(*slot.item, i) : removed(); });
@@ -158,6 +139,7 @@ void add_soft_loads_and_pins(World& world, const Additions& saved) {
 /// code.
 World with_parts(Contents<Stored>& saved, const World& old) {
   World world;
+  merge_contact_setup(saved);
   checking(the_world, [&] {
     check_limits(saved.settings);
     saved.settings.execution = old.settings().execution;
@@ -196,6 +178,7 @@ World with_parts(Contents<Stored>& saved, const World& old) {
         world.add_collider(rebuilt(std::move(held.collider), i, old));
       },
       [&] { world.remove_collider(world.add_collider({})); });
+  add_shapes_and_ignored(world, saved.tail.contact.setup);
   return world;
 }
 
@@ -215,8 +198,9 @@ void check_turns(const World& world, const std::vector<SavedTurns>& list) {
 }
 
 /// For a world with the saved parts. It can fail only before it has changed anything.
-void restore_motion(World& world, const Contents<Stored>& saved) {
+void restore_motion(World& world, Contents<Stored>& saved) {
   check_turns(world, saved.tail.turns);
+  check_contacts(world, saved.tail.contact.contacts);
   WorldAccess::set_bodies(world, [&](std::size_t i) -> const RigidBody& {
     return saved.bodies[i].item ? *saved.bodies[i].item : world.bodies()[i];
   });
@@ -243,6 +227,7 @@ void restore_motion(World& world, const Contents<Stored>& saved) {
   for_each_slot("pin", saved.tail.additions.pins, [&](const SavedPin& pin, std::size_t i) {
     WorldAccess::pins(world)[i].reaction = pin.reaction;
   });
+  WorldAccess::contact(world).contacts = std::move(saved.tail.contact.contacts);
   WorldAccess::set_clock(world, saved.time, saved.frame_count.value);
 }
 

@@ -15,6 +15,7 @@ foreach name, sources : {
     'collocation/tableau.cpp',
     'collocation/tangents.cpp',
   ],
+  'contact': ['contact/finder.cpp', 'contact/step.cpp'],
   'methods': ['methods/in_double.cpp', 'methods/in_float.cpp', 'methods/in_precise.cpp'],
   'exact': [
     'exact/chain.cpp',

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "contact/contact.hpp"
 #include "laws/rigid_body.hpp"
 #include "methods/event_speed.hpp"
 
@@ -120,6 +121,16 @@ class ConstraintRow {
       case RowModel::disabled:
         break;
     }
+  }
+
+  /// If it is a bond, takes out of a change of its bodies' velocities what would change its rate.
+  void keep_bond(Twist<Real>& of0, Twist<Real>& of1) const {
+    const Drive<Real>& drive = row_.drive;
+    if (!acts() || drive.model != RowModel::hard || drive.min_force || drive.max_force) return;
+    const Real impulse =
+        -dot(jacobian_, Jacobian<Real>{of0.linear, of0.angular, -of1.linear, -of1.angular}) / w_;
+    of0 = of0 + impulse * Twist<Real>{response_.linear0, response_.angular0};
+    of1 = of1 + -impulse * Twist<Real>{response_.linear1, response_.angular1};
   }
 
  private:

@@ -9,6 +9,7 @@
 
 #include "laws/check_model.hpp"
 #include "laws/force_law.hpp"
+#include "methods/contact_sweeps.hpp"
 #include "methods/joint_network.hpp"
 #include "methods/obstacle.hpp"
 #include "methods/radau.hpp"
@@ -35,6 +36,7 @@ class SweepScheme {
     for (RigidBody<Real>& body : world_.bodies) {
       if (body.given.radius) spheres_.push_back(&body);
     }
+    if (model.contact) contacts_.emplace(model, world_, joints_, h_);
     std::stable_sort(kicks_.begin(), kicks_.end(), [](const Kick<Real>& a, const Kick<Real>& b) {
       return a.substep < b.substep;
     });
@@ -42,6 +44,7 @@ class SweepScheme {
 
   void step() {
     events_.clear();
+    if (contacts_) contacts_->begin_frame();
     for (int i = 0; i < world_.settings.substeps; ++i) events_.push_back(substep());
     world_.damp();
   }
@@ -53,6 +56,7 @@ class SweepScheme {
   void continue_from(const State<Real>& state) {
     world_.take(state);
     joints_.take_turns(state);
+    if (contacts_) contacts_->take(state);
     substeps_done_ = state.frame * world_.settings.substeps;
     kicks_done_ = static_cast<std::size_t>(
         std::count_if(kicks_.begin(), kicks_.end(),
@@ -73,6 +77,7 @@ class SweepScheme {
       const PinLink<Real>& pin = world_.pins[i];
       result.pins[i] = soft_[pin.given.deformable].reaction(pin, result.time);
     }
+    if (contacts_) contacts_->report(result);
     result.events = events_;
     return result;
   }
@@ -87,11 +92,16 @@ class SweepScheme {
     apply_kicks();
     world_.shift_bodies(start, Side::after);
     joints_.prepare(end);
+    int events = contacts_ ? contacts_->begin(end) : 0;
     springs_.advance(world_, start, [&] { predict(start, end); });
-    const int bounces = joints_.solve();
-    const int contacts = solve_deformables();
+    if (contacts_) {
+      events += solve_with(*contacts_);
+    } else {
+      events += joints_.solve();
+      events += solve_deformables();
+    }
     ++substeps_done_;
-    return bounces + contacts + springs_.break_overloaded(end);
+    return events + springs_.break_overloaded(end);
   }
 
   void apply_kicks() {
@@ -130,11 +140,22 @@ class SweepScheme {
     return events;
   }
 
+  /// Returns the number of bounces that are events.
+  int solve_with(ContactSweeps<Real>& contacts) {
+    for (SoftStep<Real>& soft : soft_) soft.solve();
+    const int bounces = contacts.advance();
+    if (world_.pins.empty()) return bounces;
+    contacts.each_particle_force([this](std::size_t body, std::size_t i,
+                                        const Vector<Real>& force) { soft_[body].feel(i, force); });
+    return bounces;
+  }
+
   Real h_;
   World<Real> world_;
   SpringNetwork<Real> springs_;
   JointNetwork<Real> joints_;
-  std::vector<SoftStep<Real>> soft_;  ///< of each soft body
+  std::optional<ContactSweeps<Real>> contacts_;  ///< in place of the spheres and obstacles
+  std::vector<SoftStep<Real>> soft_;             ///< of each soft body
   std::vector<RigidBody<Real>*> spheres_;
   std::vector<Obstacle<Real>> obstacles_;
   std::vector<Kick<Real>> kicks_;

@@ -26,12 +26,14 @@ class JointNetwork {
       for (const Row<Real>& row : joint.rows) rows.emplace_back(row, a, b);
       for (CoordinateRow<Real>& row : rows) row.start_among(joint.rows);
       blocks_.emplace_back(joint.rows, a, b, h);
+      ends_.push_back({joint.body_a, joint.body_b});
       colouring.add(world.movable_among(joint.body_a, joint.body_b));
     }
     for (const Joint<Real>& joint : model.joints) {
       RigidBody<Real>& a = world.bodies[joint.body_a];
       RigidBody<Real>& b = world.bodies[joint.body_b];
       blocks_.emplace_back(joints_.emplace_back(joint, a, b).rows(), a, b, h);
+      ends_.push_back({joint.body_a, joint.body_b});
       colouring.add(world.movable_among(joint.body_a, joint.body_b));
     }
     order_ = colouring.order();
@@ -51,15 +53,47 @@ class JointNetwork {
 
   /// After the springs. Returns the number of bounces that are events.
   int solve() {
-    int bounces = 0;
-    for (RowBlock<Real>& block : blocks_) bounces += block.choose_responses();
+    const int bounces = choose_responses();
     for (int i = 0; i < iterations_; ++i) sweep(i == 0 ? Pass::first_position : Pass::position);
     for (int i = 0; i < velocity_iterations_; ++i) sweep(Pass::velocity);
+    count_turns();
+    return bounces;
+  }
+
+  /// This and the next two are the parts of solve().
+  int choose_responses() {
+    int bounces = 0;
+    for (RowBlock<Real>& block : blocks_) bounces += block.choose_responses();
+    return bounces;
+  }
+
+  void sweep(Pass pass) {
+    for (const std::size_t i : order_) blocks_[i].solve(pass);
+  }
+
+  void count_turns() {
     for (std::vector<CoordinateRow<Real>>& rows : row_joints_) {
       for (CoordinateRow<Real>& row : rows) row.count_turns();
     }
     for (JointRows<Real>& joint : joints_) joint.count_turns();
-    return bounces;
+  }
+
+  [[nodiscard]] bool is_empty() const { return blocks_.empty(); }
+
+  /// The joints on any of those sorted bodies, in the order in which they are solved.
+  [[nodiscard]] std::vector<std::size_t> holding(const std::vector<std::size_t>& bodies) const {
+    std::vector<std::size_t> result = order_;
+    std::erase_if(result, [&](std::size_t i) {
+      return !std::ranges::binary_search(bodies, ends_[i][0]) &&
+             !std::ranges::binary_search(bodies, ends_[i][1]);
+    });
+    return result;
+  }
+
+  /// A pass over the bonds of those joints, on a change of the bodies' velocities.
+  void keep_bonds(const std::vector<std::size_t>& joints, Twists<Real>& change) const {
+    for (const std::size_t i : joints)
+      blocks_[i].keep_bonds(change[ends_[i][0]], change[ends_[i][1]]);
   }
 
   /// Whether the state has an angle for each row and joint.
@@ -93,17 +127,14 @@ class JointNetwork {
   }
 
  private:
-  void sweep(Pass pass) {
-    for (const std::size_t i : order_) blocks_[i].solve(pass);
-  }
-
   const std::vector<Curve<Real>>& curves_;
   Real h_;
   int iterations_;
   int velocity_iterations_;
   std::vector<std::vector<CoordinateRow<Real>>> row_joints_;
   std::vector<JointRows<Real>> joints_;
-  std::vector<RowBlock<Real>> blocks_;  ///< of `row_joints_`, then of `joints_`
+  std::vector<RowBlock<Real>> blocks_;            ///< of `row_joints_`, then of `joints_`
+  std::vector<std::array<std::size_t, 2>> ends_;  ///< each block's bodies a and b
   std::vector<std::size_t> order_;
   std::vector<RowGeometry<Real>> geometry_;  ///< scratch
 };

@@ -44,6 +44,10 @@ class RowBlock {
     for (const std::size_t i : order_) rows_[i].solve(pass);
   }
 
+  void keep_bonds(Twist<Real>& of_a, Twist<Real>& of_b) const {
+    for (const std::size_t i : order_) rows_[i].keep_bond(of_b, of_a);
+  }
+
   /// The forces of the rows as they were given. With J = C J', the same push needs Cᵀ λ = λ'.
   [[nodiscard]] std::vector<Real> forces() const {
     std::vector<Real> result;

@@ -26,7 +26,8 @@ class Simulation {
 
   /// Goes on from `state`, as if it had stepped there itself: later kicks are still to come, and a
   /// joint's angle keeps the model's zero. Of the counted angles it takes only the whole
-  /// turns. The state's time, forces and events are not read.
+  /// turns. The state's time and events are not read, nor any force but those of State::contacts,
+  /// which the next substep recalls.
   /// Throws std::invalid_argument, and changes nothing, if the state is not of this model.
   void continue_from(const State<Real>& state);
 

@@ -41,6 +41,11 @@ class SoftStep {
     }
   }
 
+  /// A contact's force, which a prescribed particle passes on to its pin.
+  void feel(std::size_t particle, const Vector<Real>& force) {
+    if (body().nodes[particle].pinned) felt_[particle] += force;
+  }
+
   /// Of one of this deformable's pins, after a substep that ended at `time`.
   [[nodiscard]] PinState<Real> reaction(const PinLink<Real>& pin, const Real& time) const {
     if (felt_.empty()) return {};

@@ -19,6 +19,12 @@ Search::Search(const Shapes& shapes, Fix128 slack) : slack_(slack), excluded_(sh
     parts_.push_back({Part::Kind::body, i});
     solids_.push_back({.form = std::visit(form_of, shape->form)});
   }
+  softs_.reserve(shapes.deformables.size());
+  for (std::size_t i = 0; i < shapes.deformables.size(); ++i) {
+    if (shapes.deformables[i].rest_positions.empty()) continue;
+    parts_.push_back({Part::Kind::deformable, i});
+    softs_.emplace_back(shapes.deformables[i], slack);
+  }
   bounds_.resize(parts_.size());
   broad_phase_ = BroadPhase(parts_.size());
 }
@@ -31,7 +37,9 @@ std::optional<std::uint32_t> Search::item_of(const Part& part) const {
 
 Scaled Search::size(const Part& part) const {
   const std::optional<std::uint32_t> item = item_of(part);
-  return item ? solids_[*item].form.size : Scaled();
+  if (!item) return {};
+  return *item < solids_.size() ? solids_[*item].form.size
+                                : softs_[*item - solids_.size()].mesh().size;
 }
 
 Scaled Search::extent(std::size_t body) const {
@@ -60,6 +68,12 @@ void Search::place_body(std::uint32_t item, const Courses& courses, Scaled h) {
   hold(item, solid.bounds(), solid.form.size, solid.reach);
 }
 
+void Search::place_soft(std::uint32_t item, const Inquiry& inquiry) {
+  Soft& soft = soft_of(item);
+  soft.place(inquiry.points_of(parts_[item].index));
+  hold(item, soft.bounds(), soft.mesh().size, soft.reach());
+}
+
 // A room lasts a few substeps at any speed. One that a part has slowed down in is given up too.
 void Search::hold(std::uint32_t item, const Box& bounds, Scaled size, Scaled reach) {
   bounds_[item] = slack_ == 0 ? bounds : grown(bounds, slack_);
@@ -79,16 +93,31 @@ bool Search::admits(std::uint32_t a, std::uint32_t b) const {
   return !std::binary_search(excluded_.begin(), excluded_.end(), std::pair(parts_[a], parts_[b]));
 }
 
+void Search::examine(std::uint32_t a, std::uint32_t b, const Inquiry& inquiry) {
+  if (b < solids_.size()) {
+    if (solids_[a].is_movable || solids_[b].is_movable)
+      find_rigid(solids_[a], solids_[b], inquiry.colliders, inquiry.found.touches);
+  } else if (a < solids_.size()) {
+    if (solids_[a].is_movable || soft_of(b).is_movable())
+      solid_and_soft(inquiry, solids_[a], bounds_[a], soft_of(b), parts_[b].index);
+  } else if (soft_of(a).is_movable() || soft_of(b).is_movable()) {
+    soft_and_soft(inquiry, soft_of(a), parts_[a].index, soft_of(b), parts_[b].index);
+  }
+}
+
 void Search::find(const Courses& courses, std::span<const Collider> colliders, Scaled h,
                   Touches& found) {
+  const Inquiry inquiry{courses, colliders, h, found};
   found.pairs.clear();
   found.touches.clear();
   found.soft_points.clear();
   for (std::uint32_t item = 0; item < parts_.size(); ++item) {
     if (item < turns_.size()) {
       place_collider(item, colliders[parts_[item].index]);
-    } else {
+    } else if (item < solids_.size()) {
       place_body(item, courses, h);
+    } else {
+      place_soft(item, inquiry);
     }
   }
   is_placed_ = true;
@@ -97,8 +126,7 @@ void Search::find(const Courses& courses, std::span<const Collider> colliders, S
   for (const auto& [a, b] : broad_phase_.pairs(is_admitted)) {
     if (!bounds_[a].meets(bounds_[b])) continue;
     const auto first = static_cast<std::uint32_t>(found.touches.size());
-    if (solids_[a].is_movable || solids_[b].is_movable)
-      find_rigid(solids_[a], solids_[b], colliders, found.touches);
+    examine(a, b, inquiry);
     const auto count = static_cast<std::uint32_t>(found.touches.size()) - first;
     if (count > 0) found.pairs.push_back({parts_[a], parts_[b], first, count});
   }

@@ -2,7 +2,7 @@
 
 #include "contact/finder.hpp"
 #include "contact/geometry/broad_phase.hpp"
-#include "contact/geometry/solid.hpp"
+#include "contact/geometry/soft_pairs.hpp"
 
 namespace hooke::detail::geometry {
 
@@ -20,13 +20,17 @@ class Search {
   [[nodiscard]] std::optional<std::uint32_t> item_of(const Part& part) const;
   void place_collider(std::uint32_t item, const Collider& collider);
   void place_body(std::uint32_t item, const Courses& courses, Scaled h);
+  void place_soft(std::uint32_t item, const Inquiry& inquiry);
   void hold(std::uint32_t item, const Box& bounds, Scaled size, Scaled reach);
   [[nodiscard]] bool admits(std::uint32_t a, std::uint32_t b) const;
+  void examine(std::uint32_t a, std::uint32_t b, const Inquiry& inquiry);
+  Soft& soft_of(std::uint32_t item) { return softs_[item - solids_.size()]; }
 
   Fix128 slack_;
   std::vector<Part> parts_;
   std::vector<std::pair<Part, Part>> excluded_;
   std::vector<Solid> solids_;  // of the first parts
+  std::vector<Soft> softs_;    // of the rest
   std::vector<Quat> turns_;    // of the colliders, as they were last given
   std::vector<Box> bounds_;
   BroadPhase broad_phase_;

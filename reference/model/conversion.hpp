@@ -4,6 +4,7 @@
 
 #include <array>
 #include <optional>
+#include <type_traits>
 #include <vector>
 
 #include "model/model.hpp"
@@ -172,11 +173,14 @@ struct Conversion {
                         .values = of(c.values),
                         .is_smooth = c.is_smooth,
                         .restitution = of(c.restitution)};
-    if (!c.function) return result;
-    result.function = [function = c.function](const Vector<To>& point) {
-      const Distance<From> found = function(Conversion<From, To>::of(point));
-      return Distance<To>{of(found.distance), of(found.normal)};
-    };
+    // A dual number cannot be handed back to the function.
+    if constexpr (std::is_constructible_v<From, To>) {
+      if (!c.function) return result;
+      result.function = [function = c.function](const Vector<To>& point) {
+        const Distance<From> found = function(Conversion<From, To>::of(point));
+        return Distance<To>{of(found.distance), of(found.normal)};
+      };
+    }
     return result;
   }
 

@@ -10,6 +10,14 @@ namespace hooke::detail {
 /// The least power of two above a number's size. That of zero is below every other.
 constexpr int size_exponent(Scaled s) { return s.exponent() + 63; }
 
+/// Zero for what is not positive.
+inline Scaled square_root(Scaled x) {
+  if (x <= Scaled()) return {};
+  const int odd = x.exponent() & 1;
+  const u64 inverse = inverse_root(static_cast<u64>(x.mantissa()) << odd);
+  return x * Scaled::of(inverse, -94 - (x.exponent() - odd) / 2);
+}
+
 /// x / 2^shift for shift ≥ 0, rounded as in narrow.hpp.
 constexpr i64 word_shifted_down(i64 x, int shift) {
   if (shift == 0) return x;

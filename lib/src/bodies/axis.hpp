@@ -24,6 +24,13 @@ struct Jacobian {
 /// The first body's speed less the second's. Inverse inertias are those of the moment it is made.
 class Axis {
  public:
+  struct End {
+    SolverBody* body = nullptr;
+    ScaledVec linear;
+    ScaledVec angular;
+    ScaledVec spin;  ///< I⁻¹ angular
+  };
+
   Axis() = default;
   Axis(SolverBody& first, const Jacobian& on_first, SolverBody& second, const Jacobian& on_second);
 
@@ -39,14 +46,9 @@ class Axis {
     apply({this, 1}, {&impulse, 1}, effect, step);
   }
 
- private:
-  struct End {
-    SolverBody* body = nullptr;
-    ScaledVec linear;
-    ScaledVec angular;
-    ScaledVec spin;  // I⁻¹ angular
-  };
+  [[nodiscard]] const std::array<End, 2>& ends() const { return ends_; }
 
+ private:
   std::array<End, 2> ends_;  // the second with its sign turned
 };
 

@@ -200,16 +200,21 @@ void JointSet::for_each_row(Substep& step, const Visit& visit) {
   }
 }
 
-void JointSet::solve(int position_iterations, int velocity_iterations, Substep& step) {
-  if (joints_.empty()) return;
+void JointSet::decide_bounces(Substep& step) {
   step.computing("velocity");
   for_each_row(step, [&](SolverRow& row) { row.decide_bounce(step); });
-  for (int iteration = 0; iteration < position_iterations; ++iteration) {
-    for_each_row(step, [&](SolverRow& row) { row.solve(Effect::pose, step); });
-  }
-  for (int iteration = 0; iteration < velocity_iterations; ++iteration) {
-    for_each_row(step, [&](SolverRow& row) { row.solve(Effect::velocity, step); });
-  }
+}
+
+void JointSet::pass(Effect effect, Substep& step) {
+  for_each_row(step, [&](SolverRow& row) { row.solve(effect, step); });
+}
+
+void JointSet::solve(int position_iterations, int velocity_iterations, Substep& step) {
+  if (joints_.empty()) return;
+  decide_bounces(step);
+  for (int iteration = 0; iteration < position_iterations; ++iteration) pass(Effect::pose, step);
+  for (int iteration = 0; iteration < velocity_iterations; ++iteration)
+    pass(Effect::velocity, step);
 }
 
 // An impulse along an orthogonalised row is one along the row as given, less some along earlier

@@ -60,6 +60,16 @@ class JointSet {
   void solve(int position_iterations, int velocity_iterations, Substep& step);
   void measure_forces(Substep& step);
 
+  // The parts of solve(), for one that sweeps contacts among the rows.
+  void decide_bounces(Substep& step);
+  void pass(Effect effect, Substep& step);
+  /// The joint at a place in the order of solving, and its rows.
+  [[nodiscard]] std::size_t index_at(std::size_t place) const { return order_[place]; }
+  [[nodiscard]] std::span<const SolverRow> rows_at(std::size_t place) const {
+    const Joint& joint = joints_[order_[place]];
+    return std::span(rows_).subspan(joint.first_row, joint.row_count);
+  }
+
   void end_frame(std::span<const SolverBody> bodies, Substep& step);
   void commit();
 

@@ -65,6 +65,7 @@ void SolverRow::set_hard(const ConstraintRow& row, Scaled h) {
   const Scaled gap = Scaled(row.geometric_error) / h;
   const int sign = side();
   const bool gap_is_open = gap * sign > Scaled();
+  is_hard_ = true;
   lambda_gain_ = kOne;
   speed_gain_ = -mass;
   position_bias_ = mass * (Scaled(row.velocity_target) - gap);

@@ -25,6 +25,8 @@ class SolverRow {
 
   /// Whether it is a hard row with nothing but its equation: no limit, bounce or kept bias.
   [[nodiscard]] bool is_plain_equality() const { return plain_equality_; }
+  /// Whether it is a hard row with no limit.
+  [[nodiscard]] bool is_bond() const { return active_ && is_hard_ && !min_ && !max_; }
 
   /// After the springs and before any row is solved.
   void decide_bounce(Substep& step);
@@ -56,6 +58,7 @@ class SolverRow {
   std::optional<Bounce> bounce_;
   bool active_ = false;
   bool once_ = false;
+  bool is_hard_ = false;
   bool plain_equality_ = false;
 };
 

@@ -63,11 +63,13 @@ void World::State::clear_report() {
   report.events.clear();
   report.halvings.clear();
   report.closed.reset();
+  report.parted.reset();
+  report.passed.reset();
 }
 
 radau::Surroundings World::State::surroundings() {
   return {settings, bodies,      solver_bodies.all(), springs, joints,
-          forcing,  deformables, soft_loads,          pins};
+          forcing,  deformables, soft_loads,          pins,    colliders};
 }
 
 void World::State::prepare(Substep& step) {
@@ -93,6 +95,7 @@ void World::State::prepare_everything(Substep& step) {
   sdirk2.reset();
   rk4.reset();
   radau.reset();
+  touching.reset();
 
   const Method method = settings.method;
   const bool defers = traits_of(method).takes_forces || springs.any_tangent_force();
@@ -125,6 +128,7 @@ void World::State::prepare_everything(Substep& step) {
   }
   springs.find_breakable();
   if (!radau) joints.prepare(all);
+  if (settings.contact) prepare_contact();
 
   spheres.clear();
   any_body_is_damped = settings.damping_factor != 1;
@@ -143,6 +147,7 @@ void World::State::run_frame(TimeStep dt, std::span<const Kick> kicks,
   std::fill(new_collider_forces.begin(), new_collider_forces.end(), Vec3());
   joints.begin_frame();
   if (radau) radau->begin_frame(surroundings());
+  if (touching) touching->set.begin_frame(contact.contacts);
   forcing.begin_frame(solver_bodies.all(), time, step);
   const auto end_of = [&](int substep) {
     return time + mul_div(duration, substep + 1, settings.substeps);
@@ -174,6 +179,7 @@ void World::State::run_frame(TimeStep dt, std::span<const Kick> kicks,
   }
   joints.end_frame(solver_bodies.all(), step);
   pins.end_frame(deformables, solver_bodies.all(), settings.gravity, forcing, step);
+  if (touching) sum_collider_forces(step);
   damp(step);
 
   // Nothing below can fail.
@@ -181,6 +187,7 @@ void World::State::run_frame(TimeStep dt, std::span<const Kick> kicks,
   springs.commit();
   joints.commit();
   pins.commit();
+  if (touching) contact.contacts.swap(touching->set.borne());
   collider_forces.swap(new_collider_forces);
   time = end_time;
   ++frame_count;
@@ -196,7 +203,12 @@ void World::State::undo_frame() {
 void World::State::run_substep(Substep& step) {
   const Scaled h = std::exchange(step.h, stage_length(step.h));
   const bool has_constraints = !traits_of(settings.method).springs_only;
-  if (has_constraints && !radau) joints.collect_rows(solver_bodies.all(), forcing, step);
+  if (has_constraints && !radau) {
+    joints.collect_rows(solver_bodies.all(), forcing, step);
+    if (touching &&
+        touching->sweeps.prepare_substep(touching->set, joints, contact_stage(), step, report))
+      joints.collect_rows(solver_bodies.all(), forcing, step);
+  }
   switch (settings.method) {
     case Method::xpbd:
       advance_xpbd(solver_bodies, forcing, spring_solver, step);
@@ -214,7 +226,7 @@ void World::State::run_substep(Substep& step) {
       rk4->advance(solver_bodies, forcing, spring_solver, step);
       break;
     case Method::radau:
-      return radau->advance(surroundings(), step, report);
+      return radau->advance(surroundings(), touching ? &touching->set : nullptr, step, report);
   }
   if (has_constraints) solve_other_constraints(step);
   if (step.is_last) {
@@ -225,12 +237,13 @@ void World::State::run_substep(Substep& step) {
 }
 
 void World::State::solve_other_constraints(Substep& step) {
-  joints.solve(settings.iterations, settings.velocity_iterations, step);
+  if (!touching) joints.solve(settings.iterations, settings.velocity_iterations, step);
   for (std::size_t index = 0; index < deformables.size(); ++index) {
     step.site.deformable = index;
     deform(index, step);
-    touch(deformables[index], step);
+    if (!touching) touch(deformables[index], step);
   }
+  if (touching) touching->sweeps.solve(touching->set, joints, contact_stage(), step, report);
 }
 
 void World::State::touch(DeformableBody& body, Substep& step) {

@@ -8,6 +8,7 @@
 #include "execution/removals.hpp"
 #include "hooke/world.hpp"
 #include "joints/joint_set.hpp"
+#include "methods/contact/swept_contact.hpp"
 #include "methods/radau/radau.hpp"
 #include "methods/rk4.hpp"
 #include "methods/sdirk2.hpp"
@@ -43,6 +44,13 @@ struct World::State {
   std::optional<detail::Sdirk2> sdirk2;    ///< each only if it is the method
   std::optional<detail::Rk4> rk4;
   std::optional<detail::Radau> radau;
+  struct Touching {
+    detail::contact::ContactSet set;
+    detail::contact::SweptContact sweeps;
+    /// What it was made for, with each one's friction.
+    std::vector<std::pair<detail::SoftSolver::Preparation, std::optional<Fix128>>> meshes;
+  };
+  std::optional<Touching> touching;  ///< under WorldSettings::contact
   std::vector<std::size_t> spheres;
   std::vector<Vec3> new_collider_forces;
   bool any_body_is_damped = false;
@@ -85,6 +93,13 @@ struct World::State {
   void deform(std::size_t index, detail::Substep& step);
   void touch(DeformableBody& body, detail::Substep& step);
   void damp(detail::Substep& step);
+
+  [[nodiscard]] detail::contact::Stage contact_stage();
+  [[nodiscard]] bool is_contact_for_deformables() const;
+  void lay_out_shapes(detail::contact::Layout& layout) const;
+  void lay_out_links(detail::contact::Layout& layout) const;
+  void prepare_contact();
+  void sum_collider_forces(detail::Substep& step);
 };
 
 }  // namespace hooke

@@ -45,7 +45,6 @@ void World::set_soft_load(std::size_t index, SoftLoad load) {
 void World::remove_soft_load(std::size_t index) {
   state_->soft_loads.require(index);
   if (state_->radau) state_->invalidate();
-  if (state_->radau) state_->invalidate();
   state_->soft_loads.remove(index);
 }
 
@@ -93,16 +92,17 @@ void World::State::prepare_deformables(Scaled h) {
     for (const std::size_t load : soft_loads.of(index)) check_soft_load(soft_loads[load], body);
     SoftSolver::of(body).prepare(body, h, pins.holds(index, body, bodies));
   }
+  if (touching && !is_contact_for_deformables()) invalidate();
   if (settings.method != Method::radau) return;
   if (radau && !radau->is_for(deformables)) invalidate();
-  if (deformables.empty()) return;
+  if (deformables.empty() || settings.contact) return;
   bool may_touch = std::any_of(bodies.begin(), bodies.end(),
                                [](const RigidBody& body) { return body.radius > 0; });
   for (std::size_t index = 0; index < colliders.size(); ++index)
     may_touch |= !removed_colliders.contains(index);
   require(!may_touch,
-          "radau solves no contact, so with a deformable body it takes no collider and no body "
-          "with a radius");
+          "radau solves contact only under WorldSettings::contact, so without it a deformable body "
+          "can have no collider and no body with a radius beside it");
 }
 
 void World::State::kick_deformables(std::span<const SoftKick> kicks, int substep, Substep& step) {

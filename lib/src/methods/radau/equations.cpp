@@ -9,6 +9,7 @@ namespace hooke::detail::radau {
 void Equations::load() {
   const BlockVec gravity(world_.settings.gravity);
   for (Member& member : island_.members) {
+    member.contact_force = member.contact_torque = {};
     if (member.is_dynamic()) member.force = times(island_.nodes[member.node].mass, gravity);
     if (member.is_particle()) {
       member.position = world_.deformables[member.body].positions[member.particle];
@@ -147,10 +148,12 @@ void Equations::clear_nodes() {
 
 void Equations::set_applied_forces(std::size_t stage) {
   for (const Member& member : island_.members) {
-    if (member.is_dynamic()) island_.nodes[member.node].force[stage] = member.force;
+    if (member.is_dynamic())
+      island_.nodes[member.node].force[stage] = member.force + member.contact_force;
     if (!member.turns()) continue;
     island_.nodes[member.turn_node].force[stage] =
-        to_local(member.at[stage].orientation, member.torque) - member.gyroscopic_torque(stage);
+        to_local(member.at[stage].orientation, member.torque) - member.gyroscopic_torque(stage) +
+        member.contact_torque;
   }
   for (const AppliedLoad& applied : island_.loads) {
     const Load& load = world_.forcing.loads()[applied.index];

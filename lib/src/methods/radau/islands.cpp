@@ -1,35 +1,14 @@
 #include "methods/radau/islands.hpp"
 
 #include <map>
-#include <numeric>
 
+#include "execution/memory_limit.hpp"
+#include "execution/partition.hpp"
 #include "methods/radau/links.hpp"
 #include "methods/radau/solids.hpp"
 
 namespace hooke::detail::radau {
 namespace {
-
-/// Disjoint sets, each named by its least element.
-class Partition {
- public:
-  explicit Partition(std::size_t count) : parents_(count) {
-    std::iota(parents_.begin(), parents_.end(), 0);
-  }
-
-  std::size_t set_of(std::size_t element) {
-    while (parents_[element] != element) element = parents_[element] = parents_[parents_[element]];
-    return element;
-  }
-
-  void join(std::size_t a, std::size_t b) {
-    const std::size_t first = set_of(a);
-    const std::size_t second = set_of(b);
-    parents_[std::max(first, second)] = std::min(first, second);
-  }
-
- private:
-  std::vector<std::size_t> parents_;
-};
 
 BlockVec inverses(const Vec3& v) {
   return {kOne / Scaled(v.x), kOne / Scaled(v.y), kOne / Scaled(v.z)};
@@ -53,17 +32,10 @@ void plan_matrix(Island& island, const Surroundings& world) {
 }
 
 void allocate_matrices(std::span<Island> islands, const WorldSettings& settings) {
-  constexpr int kMebibyteBits = 20;
-  const std::uint64_t limit =
-      settings.memory_limit == 0 ? std::uint64_t{1} << 32 : settings.memory_limit;
   std::uint64_t bytes = 0;
   for (const Island& island : islands) bytes += island.matrix.bytes();
-  if (bytes > std::min<std::uint64_t>(limit, PTRDIFF_MAX)) {
-    throw std::invalid_argument(
-        "radau's factors would take " + std::to_string((bytes >> kMebibyteBits) + 1) +
-        " MiB, and the limit is " + std::to_string(limit >> kMebibyteBits) +
-        " MiB; use fewer stages, a coarser mesh, or xpbd, which needs no factors");
-  }
+  require_memory("radau's factors", bytes, settings.memory_limit,
+                 "use fewer stages, a coarser mesh, or xpbd, which needs no factors");
   for (Island& island : islands) {
     island.matrix.allocate();
     island.steps.resize(island.nodes.size());

@@ -38,10 +38,12 @@ class Member {
   Vec3 velocity;
   Vec3 angular_velocity;
   Orientation orientation;
-  BlockVec force;         ///< steady, with its weight
-  BlockVec torque;        ///< steady
-  BlockVec acceleration;  ///< prescribed, if it is not dynamic
-  BlockVec start_shift;   ///< where the stages start from
+  BlockVec force;   ///< steady, with its weight
+  BlockVec torque;  ///< steady
+  BlockVec contact_force;
+  BlockVec contact_torque;  ///< in its own frame
+  BlockVec acceleration;    ///< prescribed, if it is not dynamic
+  BlockVec start_shift;     ///< where the stages start from
   std::array<Place, kMostStages> at;
 
   [[nodiscard]] bool is_dynamic() const { return node != kNoNode; }

@@ -12,6 +12,15 @@ Scale Stepper::speed_scale() const {
                                [](const Member& member) { return member.at[0].spin; });
 }
 
+Scale Stepper::unbound_scale() const {
+  const auto unbound = [&](std::uint32_t node) {
+    return node == kNoNode ? BlockVec()
+                           : times(island_.nodes[node].inverse_mass, island_.nodes[node].force[0]);
+  };
+  return equations_.rate_scale([&](const Member& member) { return unbound(member.node); },
+                               [&](const Member& member) { return unbound(member.turn_node); });
+}
+
 void Stepper::project_start() {
   const Scale scale = speed_scale();
   bool is_needed = false;
@@ -149,18 +158,10 @@ void Stepper::find_reactions() {
     for (Row& row : island_.rows) row.at[0].error -= row.at[0].target_acceleration;
     equations_.clear_nodes();
     equations_.set_applied_forces(0);
-    const auto unbound = [&](std::uint32_t node) {
-      return node == kNoNode
-                 ? BlockVec()
-                 : times(island_.nodes[node].inverse_mass, island_.nodes[node].force[0]);
-    };
-    const Scale scale =
-        equations_.rate_scale([&](const Member& member) { return unbound(member.node); },
-                              [&](const Member& member) { return unbound(member.turn_node); });
     Corrector corrector(island_, world_, Tableau::unit(), Problem::linear, step_);
     corrector.free_regimes();
     corrector.inherit_matrix();
-    solve_for_forces(corrector, scale);
+    solve_for_forces(corrector, unbound_scale());
   }
   for (Row& row : island_.rows)
     row.reaction = row.law == Row::Law::none ? Scaled() : row.at[0].force;

@@ -2,8 +2,7 @@
 
 #include <vector>
 
-#include "methods/radau/island.hpp"
-#include "methods/radau/surroundings.hpp"
+#include "methods/radau/contact_substep.hpp"
 
 namespace hooke::detail {
 
@@ -20,12 +19,15 @@ class Radau {
   [[nodiscard]] bool is_for(std::span<const DeformableBody> deformables) const;
 
   void begin_frame(const radau::Surroundings& world) const;
-  /// Adds to the report, but for its events, which go to the step.
-  void advance(const radau::Surroundings& world, Substep& step, StepReport& report);
+  /// Joins the bodies, and the deformables numbered after them, that share an island.
+  void link_islands(Partition& owners, std::size_t body_count) const;
+  /// Adds to the report, but for its events, which go to the step. Without contact there is no set.
+  void advance(const radau::Surroundings& world, contact::ContactSet* contacts, Substep& step,
+               StepReport& report);
 
  private:
   std::vector<radau::Island> islands_;
-  std::vector<std::uint32_t> kinematic_;
+  radau::ContactRoom contact_room_;
   std::vector<SoftSolver::Preparation> preparations_;
   bool calls_user_code_ = false;
 };

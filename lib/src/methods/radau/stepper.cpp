@@ -7,18 +7,22 @@
 
 namespace hooke::detail::radau {
 
-void Stepper::run() {
+void Stepper::begin() {
   island_.bounces = island_.halvings = 0;
   island_.closed.reset();
   locate(island_.members.front());
   step_.computing("position");
   equations_.load();
   equations_.stand({}, Side::after);
-  if (island_.has_hard_rows) {
-    if (is_open()) close();
-    project_start();
-  }
-  advance({}, step_.h, 0);
+}
+
+void Stepper::close_joints(bool projects) {
+  if (!island_.has_hard_rows) return;
+  if (is_open()) close();
+  if (projects) project_start();
+}
+
+void Stepper::finish() {
   find_reactions();
   for (Solid& solid : island_.solids) {
     if (step_.is_last) SolidLaws(island_, solid, world_).find_borne();
@@ -145,7 +149,11 @@ std::optional<Stepper::Solved> Stepper::solve(Scaled start, Scaled length) {
     converged = solve_stages(tableau, start);
   }
   if (!converged) return std::nullopt;
+  take_last_stage(tableau);
+  return tableau.stages == 1 ? Solved::in_one_stage : Solved::smoothly;
+}
 
+void Stepper::take_last_stage(const Tableau& tableau) {
   for (Member& member : island_.members) {
     if (!member.is_dynamic()) continue;
     locate(member);
@@ -153,16 +161,17 @@ std::optional<Stepper::Solved> Stepper::solve(Scaled start, Scaled length) {
     member.take_last_velocities(tableau);
   }
   for (Row& row : island_.rows) row.reaction = row.at[tableau.last()].force;
-  return tableau.stages == 1 ? Solved::in_one_stage : Solved::smoothly;
+}
+
+void Stepper::end_part(Solved solved, Scaled start, Scaled length) {
+  equations_.count_turns(start + length);
+  equations_.stand(start + length, Side::before);
+  if (island_.has_hard_rows) project_end(solved, length);
 }
 
 void Stepper::advance(Scaled start, Scaled length, int depth) {
-  if (const std::optional<Solved> solved = solve(start, length)) {
-    equations_.count_turns(start + length);
-    equations_.stand(start + length, Side::before);
-    if (island_.has_hard_rows) project_end(*solved, length);
-    return;
-  }
+  if (const std::optional<Solved> solved = solve(start, length))
+    return end_part(*solved, start, length);
   if (depth == kDeepestHalving) fail("the stages, even in 2⁻²⁰ of a substep");
   ++island_.halvings;
   const Scaled half = length.times_two_to(-1);

@@ -10,8 +10,25 @@ class Stepper {
   Stepper(Island& island, const Surroundings& world, Substep& step)
       : island_(island), world_(world), step_(step), equations_(island, world, step) {}
 
-  /// @throws ArithmeticError, with the step's site at the row that is furthest from its law.
-  void run();
+  // A substep, in order. The world changes only in store(), but for the joints' turns. Each throws
+  // ArithmeticError, with the step's site at the row that is furthest from its law.
+  /// Reads the world.
+  void begin();
+  void close_joints(bool projects);
+  void advance() { advance({}, step_.h, 0); }
+  /// Finds the reactions, and stores.
+  void finish();
+  void store() const { equations_.store(); }
+
+  // With contacts, whose forces are the members'. Each is false if it finds no solution.
+  /// In place of advance(): solves one stage, and may be called again with other forces.
+  [[nodiscard]] bool press();
+  [[nodiscard]] bool take_pressed_stage();
+  /// Takes the forces for impulses, and leaves the changes of velocity that the bonds allow in the
+  /// nodes' accelerations.
+  [[nodiscard]] bool absorb();
+  /// After either: replaces impulses in the island's steps by their changes of velocity.
+  void respond();
 
  private:
   using Problem = Corrector::Problem;
@@ -38,6 +55,8 @@ class Stepper {
   /// A substep, or a part of one. The island stands at its start, and is left standing at its end.
   void advance(Scaled start, Scaled length, int depth);
   [[nodiscard]] std::optional<Solved> solve(Scaled start, Scaled length);
+  void take_last_stage(const Tableau& tableau);
+  void end_part(Solved solved, Scaled start, Scaled length);
   [[nodiscard]] bool solve_stages(const Tableau& tableau, Scaled start);
   [[nodiscard]] bool find_root(const Tableau& tableau, Scaled start, Guess guess);
   [[nodiscard]] bool can_share_forces(std::size_t stage, Scaled length);
@@ -51,6 +70,8 @@ class Stepper {
   void find_reactions();
 
   [[nodiscard]] Scale speed_scale() const;
+  /// For what the nodes' forces would do with no rows.
+  [[nodiscard]] Scale unbound_scale() const;
   void locate(const Member& member);
   void blame(const Corrector& corrector);
   [[noreturn]] void fail(const char* quantity);
@@ -59,6 +80,8 @@ class Stepper {
   const Surroundings& world_;
   Substep& step_;
   Equations equations_;
+  std::optional<Tableau> pressed_;
+  bool has_absorbed_ = false;
 };
 
 }  // namespace hooke::detail::radau

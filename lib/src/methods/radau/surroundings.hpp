@@ -20,6 +20,7 @@ struct Surroundings {
   std::span<DeformableBody> deformables;
   const Attachments<SoftLoad>& soft_loads;
   const Pins& pins;
+  std::span<const Collider> colliders;
 
   [[nodiscard]] std::size_t stages() const {
     return settings.stages == 0 ? 3 : static_cast<std::size_t>(settings.stages);

@@ -1,0 +1,85 @@
+// What a ContactSet keeps and reports of a substep.
+
+#include "methods/contact/contact_set.hpp"
+#include "soft/soft_solver.hpp"
+
+namespace hooke::detail::contact {
+
+Contact ContactSet::describe(std::uint32_t contact, Scaled rate_of_time, bool in_full) const {
+  const Touch& touch = found.touches[contact];
+  const TouchingPair& pair = found.pairs[slots[contact].pair];
+  Contact made{.a = pair.a,
+               .b = pair.b,
+               .features = touch.features,
+               .arm = is_rigid(contact) ? touch.arms[1].to_fix() : Vec3(),
+               .force = (rate_of_time * slots[contact].impulse).to_fix()};
+  if (!in_full) return made;
+  const std::vector<Course>& places = movers.courses.points;
+  if (is_rigid(contact)) {
+    made.point = places[pair.b.index].position + made.arm;
+  } else {
+    const SoftPoint& soft = found.soft_points[touch.soft_points[1]];
+    const Vec3& first = made.point = places[soft.points[0]].position;
+    Vec3 offset;
+    for (std::size_t k = 1; k < soft.count; ++k)
+      offset += soft.weights[k] * (places[soft.points[k]].position - first);
+    made.point += offset;
+  }
+  made.normal = touch.normal.to_fix();
+  made.velocity = rate(contact, movers.velocities).to_fix();
+  return made;
+}
+
+std::optional<Passage> ContactSet::find_passage(Scaled h) {
+  const auto whirls = [&](const Part& part) {
+    if (part.kind != Part::Kind::body || movers.points[part.index].extent.is_zero()) return false;
+    const BlockVec& spin = movers.velocities[part.index].angular;
+    return size_exponent(spin) + size_exponent(h) >= 0 && h * h * dot(spin, spin) > kOne;
+  };
+  const auto reach = [&](const Part& part) {
+    return part.kind == Part::Kind::body ? movers.courses.points[part.index].reach : Scaled();
+  };
+  const Twists& means = mean_velocities(h);
+  const bool is_within_reach = !movers.find_runaway(means, h, 0);
+  for (const TouchingPair& pair : found.pairs) {
+    bool may_pass = whirls(pair.a) || whirls(pair.b);
+    const Scaled of_a = finder_.size(pair.a);
+    const Scaled size =
+        of_a.is_zero() ? finder_.size(pair.b) : std::min(of_a, finder_.size(pair.b));
+    const bool is_slow =
+        is_within_reach && is_rigid(pair.first) && reach(pair.a) + reach(pair.b) < size;
+    for (std::uint32_t contact = pair.first; contact < pair.first + pair.count && !is_slow;
+         ++contact)
+      may_pass |= found.touches[contact].gap + h * normal_rate(contact, movers.velocities) < -size;
+    if (may_pass) return Passage{pair.a, pair.b};
+  }
+  const auto runaway = is_within_reach ? std::nullopt : movers.find_runaway(means, h, 1);
+  if (runaway) return Passage{movers.part_of(*runaway)};
+  return std::nullopt;
+}
+
+void ContactSet::record(const Stage& world, Substep& step, StepReport& report) {
+  if (!report.passed) report.passed = find_passage(step.h);
+  const Scaled rate_of_time = kOne / step.h;
+  step.computing("contact force");
+  borne_.clear();
+  for (std::uint32_t contact = 0; contact < slots.size(); ++contact) {
+    if (slots[contact].impulse.is_zero()) continue;
+    step.at(found.pairs[slots[contact].pair].b.kind == Part::Kind::body ? StepSite::Kind::body
+                                                                        : StepSite::Kind::world,
+            found.pairs[slots[contact].pair].b.index);
+    borne_.push_back(describe(contact, rate_of_time, step.is_last));
+    if (!step.is_last || is_rigid(contact)) continue;
+    // A pin bears what presses on its particles.
+    const auto bear = [&](std::uint32_t point, Scaled weight) {
+      const Part part = movers.part_of(point);
+      if (part.kind != Part::Kind::deformable || movers.courses.points[point].is_movable) return;
+      const std::span<Vec3> borne = SoftSolver::of(world.deformables[part.index]).borne();
+      if (!borne.empty())
+        borne[point - movers.courses.first_particles[part.index]] += weight * borne_.back().force;
+    };
+    for_each_term(contact, bear, [](std::uint32_t, const BlockVec&) {});
+  }
+}
+
+}  // namespace hooke::detail::contact

@@ -13,6 +13,7 @@ struct Dual {
 
   constexpr Dual() = default;
   constexpr Dual(double number, double derivative = 0) : value(number), slope(derivative) {}
+  explicit operator double() const { return value; }
 
   Dual& operator+=(const Dual& b) { return *this = *this + b; }
   Dual& operator-=(const Dual& b) { return *this = *this - b; }

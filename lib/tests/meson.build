@@ -29,6 +29,7 @@ lib_tests = executable('lib_tests',
   dependencies: [hooke_dep, hooke_private_dep, boost_dep, gtest_dep])
 test('lib', lib_tests, protocol: 'gtest', timeout: 300)
 
+subdir('contact')
 subdir('radau')
 subdir('snapshot')
 subdir('paths')

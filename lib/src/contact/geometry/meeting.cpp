@@ -12,11 +12,10 @@ Gap Manifold::least(i64 touching) const {
 }
 
 void Manifold::drop_repeats(i64 within) {
-  const std::size_t side = is_reversed ? 0 : 1;
   const std::size_t found = std::exchange(count, 0);
   for (std::size_t i = 0; i < found; ++i) {
     const auto is_same = [&](const Point& earlier) {
-      const Word3 between = points[i].arms[side] - earlier.arms[side];
+      const Word3 between = points[i].arms[1] - earlier.arms[1];
       return exact_dot(between, between) <= i128{within} * within;
     };
     if (std::none_of(all().begin(), all().end(), is_same)) add(points[i]);

@@ -37,7 +37,7 @@ struct Manifold {
   [[nodiscard]] std::span<const Point> all() const { return {points.data(), count}; }
   /// A later contact wins only by over `touching`.
   [[nodiscard]] Gap least(i64 touching) const;
-  /// Drops each contact whose point on b is that near to an earlier one's.
+  /// Drops each contact whose second point is that near to an earlier one's.
   void drop_repeats(i64 within);
 };
 

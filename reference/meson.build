@@ -16,6 +16,7 @@ foreach name, sources : {
     'collocation/tangents.cpp',
   ],
   'contact': ['contact/finder.cpp', 'contact/step.cpp'],
+  'coulomb': ['coulomb/group_solver.cpp', 'coulomb/solver.cpp'],
   'methods': ['methods/in_double.cpp', 'methods/in_float.cpp', 'methods/in_precise.cpp'],
   'exact': [
     'exact/chain.cpp',

@@ -73,6 +73,10 @@ class Island {
   /// The failure of a solve under a plan.
   [[nodiscard]] NoConvergence failure(const char* trouble, const Plan<Real>& plan, double h) const;
   [[nodiscard]] std::int64_t matrix_work() const;
+  /// Of the single stage.
+  [[nodiscard]] std::int64_t linearisations() const {
+    return single_stage_ ? single_stage_->linearisations() : 0;
+  }
 
  private:
   [[nodiscard]] RowPlan<Real> impulsive_plan(std::size_t row) const;

@@ -125,6 +125,23 @@ void Mechanism<Real>::enter(const Moment<Real>& moment) {
 }
 
 template <class Real>
+auto Mechanism<Real>::mark() const -> Mark {
+  return {{world.bodies.begin(), world.bodies.begin() + std::ssize(skeleton.masses)},
+          moment_,
+          angles_,
+          joint_angles_};
+}
+
+template <class Real>
+void Mechanism<Real>::return_to(const Mark& mark) {
+  for (std::size_t i = 0; i < dynamic(); ++i)
+    static_cast<BodyState<Real>&>(world.bodies[i]) = mark.bodies[i];
+  enter(mark.moment);
+  angles_ = mark.angles;
+  joint_angles_ = mark.joint_angles;
+}
+
+template <class Real>
 CurveValue<Real> Mechanism<Real>::curve_of(const std::optional<std::size_t>& curve) const {
   return curve ? moment_.curves[*curve] : CurveValue<Real>{};
 }
@@ -184,6 +201,11 @@ void Mechanism<Real>::apply_forces() {
     body.force += wrench.force;
     body.torque += wrench.torque;
   }
+  for (std::size_t i = 0; i < held.size(); ++i) {
+    world.bodies[i].force += held[i].force;
+    if (world.bodies[i].turnable)
+      world.bodies[i].torque += rotate(world.bodies[i].orientation, held[i].torque);
+  }
   for (const SpringLink<Real>& spring : world.springs) add_spring_forces(spring);
   meshes.add_forces(moment_.curves);
 }
@@ -205,6 +227,8 @@ void Mechanism<Real>::differentiate(const Plan<Real>& plan, const std::vector<Re
   };
   fill(instant_.bodies, world.bodies, [](const BodyState<Real>& body) { return To::of(body); });
   fill(instant_.torques, world.bodies, [](const auto& body) { return To::of(body.torque); });
+  for (std::size_t i = 0; !rows_alone && i < held.size(); ++i)  // these turn with their bodies
+    instant_.torques[i] -= To::of(rotate(world.bodies[i].orientation, held[i].torque));
   fill(instant_.row_forces, forces, [](const Real& force) { return To::of(force); });
   fill(instant_.holds, plan, [](const auto& row) { return row.holds(); });
   fill(instant_.broken, world.springs, [](const auto& spring) { return spring.broken; });

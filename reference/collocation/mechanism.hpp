@@ -45,6 +45,20 @@ class Mechanism {
   /// If this is not empty, each curve is carried on along this piece of it, whatever the time.
   std::vector<std::size_t> pieces;
   std::int64_t evaluations = 0;
+  /// Empty, or for each dynamic body what contacts exert on it: a force in the world, and a torque
+  /// in its own frame.
+  std::vector<Wrench<Real>> held;
+
+  /// All that a step changes.
+  struct Mark {
+    std::vector<BodyState<Real>> bodies;
+    Moment<Real> moment;
+    std::vector<Real> angles;
+    std::vector<Real> joint_angles;
+  };
+  [[nodiscard]] Mark mark() const;
+  /// The rows must then be read again.
+  void return_to(const Mark& mark);
 
   [[nodiscard]] std::size_t dynamic() const { return skeleton.masses.size(); }
   [[nodiscard]] const RowLaw<Real>& law(std::size_t row) const { return linkage.rows[row]; }

@@ -34,6 +34,13 @@ class Meshes {
   std::vector<std::vector<std::size_t>> bodies;  ///< [deformable][particle]
   std::size_t elements = 0;
 
+  struct Borne {
+    std::size_t mesh;
+    std::size_t particle;
+    Vector<Real> force;
+  };
+  std::vector<Borne> borne;  ///< by prescribed particles, from contacts
+
   /// Of the bodies that a tetrahedron or a pressed face couples.
   void add_pairs(std::vector<BlockLu::Edge>& pairs) const {
     const auto add = [&](std::size_t mesh, const auto& corners) {
@@ -63,6 +70,11 @@ class Meshes {
   /// Takes the particles as they are for the origin, and puts the bodies where they are.
   void lead() {
     for (Coasting& c : coasting_) c.origin = c.node->position;
+    carry();
+  }
+
+  /// Puts the bodies where the particles are.
+  void carry() {
     for_each_free([](const Node<Real>& node, RigidBody<Real>& body, std::size_t, std::size_t) {
       static_cast<BodyState<Real>&>(body) = {node.position, node.velocity};
     });
@@ -104,6 +116,7 @@ class Meshes {
                    const Real& time) {
     if (world_.pins.empty()) return;
     for (std::size_t mesh = 0; mesh < bodies.size(); ++mesh) forces_on(mesh, curves);
+    for (const Borne& load : borne) forces_[load.mesh][load.particle] += load.force;
     std::size_t joint = state.joints.size();
     for (std::size_t i = world_.pins.size(); i-- > 0;) {
       const PinLink<Real>& pin = world_.pins[i];

@@ -181,7 +181,14 @@ bool Stages<Real>::factorise(const Plan<Real>& plan, Regimes regimes, double sof
     if (mechanism_.redundant[i] || closes_ || (regimes == Regimes::free && plan[i].can_switch()))
       each[i] = softness;
   }
+  is_firm_ = softness <= redundant_softness(mechanism_.epsilon);
   return matrix_.factorise(static_cast<double>(h_), each);
+}
+
+template <class Real>
+bool Stages<Real>::linearise(const Plan<Real>& plan) {
+  find_residuals(plan, true);
+  return factorise(plan, Regimes::kept, redundant_softness(mechanism_.epsilon));
 }
 
 /// How many rounds cost as much as a new matrix.

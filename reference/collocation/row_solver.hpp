@@ -26,6 +26,8 @@ class RowSolver {
   [[nodiscard]] const std::vector<Real>& remainders() const { return remainders_; }
   /// Adds M⁻¹ Jᵀ P to the velocities.
   void apply_as_impulses();
+  /// That of the last solve, if any row held in it: the masses, and those rows.
+  [[nodiscard]] StageMatrix& matrix() { return matrix_; }
   [[nodiscard]] std::int64_t work() const { return matrix_.work(); }
 
  private:

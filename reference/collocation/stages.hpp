@@ -48,6 +48,11 @@ class Stages {
   /// Whether the last solve, though it failed, came to rest with its joints closed. That happens
   /// at a singular pose, where the solution is a multiple root.
   [[nodiscard]] bool is_nearly_solved() const;
+  /// Renews the matrix at the solution, with its rows as firm as they can be. Returns false if it
+  /// is singular.
+  bool linearise(const Plan<Real>& plan);
+  /// Whether the rows are so in the present matrix.
+  [[nodiscard]] bool is_firm() const { return is_firm_; }
   /// By how much rounding moves the solution, as a share of the island's size.
   double noise(const Plan<Real>& plan);
 
@@ -58,6 +63,7 @@ class Stages {
 
   [[nodiscard]] std::size_t count() const { return tableau_.c.size(); }
   [[nodiscard]] const Tableau<Real>& tableau() const { return tableau_; }
+  [[nodiscard]] const BodyState<Real>& start(std::size_t body) const { return start_[body]; }
   [[nodiscard]] const Changes& moves() const { return moves_; }
   [[nodiscard]] const Changes& gains() const { return gains_; }
   [[nodiscard]] const Table<Real>& forces() const { return forces_; }  ///< [stage][row]
@@ -109,6 +115,7 @@ class Stages {
   Real h_{};
   Table<Real> slopes_;  ///< A⁻¹/h
   bool closes_ = false;
+  bool is_firm_ = false;
   std::vector<BodyState<Real>> start_;
   std::vector<Vector<Real>> start_spins_;  ///< Ω
   Moment<Real> first_moment_;

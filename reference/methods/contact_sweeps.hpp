@@ -30,6 +30,7 @@ class ContactSweeps final : private ContactSolver<Real> {
     const bool has_parted = step_.part(*this);
     const int events = step_.strike(*this);
     if (has_parted || events > 0) joints_.prepare(end);
+    survey_.has_touched = survey_.has_touched || has_parted || events > 0;
     return events;
   }
 
@@ -58,6 +59,10 @@ class ContactSweeps final : private ContactSolver<Real> {
     joints_.count_turns();
     step_.finish(totals(step_.contacts(), impulses_));
     if (!passed_) passed_ = step_.passage(velocities_);
+    survey_.has_touched = survey_.has_touched || !step_.forces().empty();
+    survey_.contacts += std::ssize(step_.contacts());
+    for (const Contact<Real>& contact : step_.contacts())
+      survey_.least_gap = std::min(survey_.least_gap, static_cast<double>(contact.gap));
     return bounces;
   }
 
@@ -85,6 +90,7 @@ class ContactSweeps final : private ContactSolver<Real> {
   void report(State<Real>& state) const {
     step_.report(state);
     state.passed = passed_;
+    state.survey = survey_;
   }
 
  private:
@@ -206,6 +212,7 @@ class ContactSweeps final : private ContactSolver<Real> {
   int iterations_;
   int velocity_iterations_;
   std::optional<Passage> passed_;
+  Survey survey_;
 
   // Of step 4. Its sweeps change these velocities, and the rows change the world's.
   Twists<Real> velocities_;

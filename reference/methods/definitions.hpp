@@ -24,7 +24,7 @@ namespace reference {
 template <class Real>
 class SweepScheme {
  public:
-  explicit SweepScheme(const Model<Real>& model)
+  SweepScheme(const Model<Real>& model, const Scrutiny& scrutiny)
       : h_(model.settings.dt / Real(model.settings.substeps)),
         world_(model),
         springs_(world_, h_),
@@ -33,6 +33,7 @@ class SweepScheme {
         kicks_(model.kicks),
         soft_kicks_(model.soft_kicks) {
     for (std::size_t i = 0; i < world_.soft_bodies.size(); ++i) soft_.emplace_back(world_, i, h_);
+    for (SoftStep<Real>& soft : soft_) soft.is_explicit = scrutiny.keeps_ringing;
     for (RigidBody<Real>& body : world_.bodies) {
       if (body.given.radius) spheres_.push_back(&body);
     }
@@ -168,11 +169,11 @@ class SweepScheme {
 template <class Real>
 class Simulation<Real>::Scheme {
  public:
-  explicit Scheme(const Model<Real>& model) {
+  Scheme(const Model<Real>& model, const Scrutiny& scrutiny) {
     if (model.settings.method == Method::radau) {
-      radau_.emplace(model);
+      radau_.emplace(model, scrutiny);
     } else {
-      sweeps_.emplace(model);
+      sweeps_.emplace(model, scrutiny);
     }
   }
 
@@ -188,8 +189,8 @@ class Simulation<Real>::Scheme {
 };
 
 template <class Real>
-Simulation<Real>::Simulation(const Model<Real>& model)
-    : scheme_(std::make_unique<Scheme>(checked(model))) {}
+Simulation<Real>::Simulation(const Model<Real>& model, const Scrutiny& scrutiny)
+    : scheme_(std::make_unique<Scheme>(checked(model), scrutiny)) {}
 
 template <class Real>
 Simulation<Real>::Simulation(Simulation&&) noexcept = default;

@@ -15,7 +15,8 @@ template <class Real>
 class Simulation {
  public:
   /// Throws std::invalid_argument, naming the part and the cause, if the model is malformed.
-  explicit Simulation(const Model<Real>& model);
+
+  explicit Simulation(const Model<Real>& model, const Scrutiny& scrutiny = {});
   Simulation(Simulation&&) noexcept;
   Simulation& operator=(Simulation&&) noexcept;
   ~Simulation();

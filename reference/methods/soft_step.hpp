@@ -19,11 +19,14 @@ class SoftStep {
         elements_(world.soft_bodies[index].steps(h)),
         is_loaded_(std::ranges::count(world.soft_loads, index, &SoftLoad<Real>::deformable) > 0) {}
 
+  bool is_explicit = false;  ///< Scrutiny::keeps_ringing
+
   /// After the rigid bodies' own. The loads' curves are taken at `load_time`.
   void predict(const Real& load_time, Side side) {
     std::vector<Node<Real>>& nodes = body().nodes;
     felt_.assign(nodes.size(), {});
-    if (is_loaded_) {
+    if (is_explicit) body().elastic_forces(felt_);
+    if (is_loaded_ || is_explicit) {
       world_->add_soft_loads(index_, load_time, side, felt_);
       for (std::size_t i = 0; i < nodes.size(); ++i)
         nodes[i].velocity += h_ * nodes[i].inverse_mass * felt_[i];
@@ -32,7 +35,9 @@ class SoftStep {
   }
 
   void solve() {
-    for (const ElementStep<Real>& element : elements_) element.solve(body().nodes, h_, felt_);
+    if (!is_explicit) {
+      for (const ElementStep<Real>& element : elements_) element.solve(body().nodes, h_, felt_);
+    }
     for (const ElementStep<Real>& element : elements_) element.damp(body().nodes, h_, felt_);
     for (const PinLink<Real>& pin : world_->pins) {
       if (pin.given.deformable != index_ || !pin.is_on_dynamic_body()) continue;

@@ -9,6 +9,7 @@
 #include "math/quaternion.hpp"
 #include "math/vector.hpp"
 #include "model/part.hpp"
+#include "model/scrutiny.hpp"
 
 namespace reference {
 
@@ -84,6 +85,8 @@ struct State {
   std::vector<PinState<Real>> pins;
   std::vector<ContactState<Real>> contacts;  ///< by pair
   std::optional<Passage> passed;             ///< the first of the last frame
+  std::optional<Freedom> freedom;            ///< in the last frame, under Scrutiny::seeks_freedom
+  Survey survey;                             ///< under Model::contact
 };
 
 }  // namespace reference

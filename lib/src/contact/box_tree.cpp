@@ -10,6 +10,17 @@ void BoxTree::rebuild(std::span<const Vec3> points) {
   found_.resize(points.size());
   std::iota(items_.begin(), items_.end(), 0);
   if (!points.empty()) build(points, 0, points.size());
+  places_.resize(points.size());
+  for (std::uint32_t place = 0; place < items_.size(); ++place) places_[items_[place]] = place;
+}
+
+void BoxTree::widen(std::uint32_t item, const Box& box) {
+  for (std::size_t i = 0;;) {
+    nodes_[i].box.include(box);
+    if (nodes_[i].end == i + 1) return;
+    const Node& first_child = nodes_[++i];
+    if (places_[item] >= first_child.first + first_child.count) i = first_child.end;
+  }
 }
 
 // Halves the items across the longest side of their box.

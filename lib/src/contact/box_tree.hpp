@@ -61,6 +61,9 @@ class BoxTree {
     }
   }
 
+  /// Makes room for an item that has moved since refit().
+  void widen(std::uint32_t item, const Box& box);
+
   /// Every item whose box meets `box`, and a few near it, in rising order. Lasts until the next
   /// call.
   std::span<const std::uint32_t> near(const Box& box);
@@ -96,6 +99,7 @@ class BoxTree {
 
   std::vector<Node> nodes_;
   std::vector<std::uint32_t> items_;
+  std::vector<std::uint32_t> places_;  // of each item, in items_
   std::vector<std::uint32_t> found_;
 };
 

@@ -18,6 +18,8 @@ class SphereSweep {
   /// Once a substep, before the first sphere.
   void refit(std::span<const Vec3> positions);
   void collide(const Sphere& sphere, const Particles& particles, Substep& step);
+  /// How far contacts have moved any particle since refit(), along any axis.
+  [[nodiscard]] Fix128 drift() const { return drift_; }
 
  private:
   template <class Touch>
@@ -27,7 +29,7 @@ class SphereSweep {
   BoxTree particle_tree_;
   BoxTree triangle_tree_;
   std::vector<Vec3> fitted_;  // the positions that the trees hold
-  Fix128 drift_;              // how far contacts have moved any particle from there, along any axis
+  Fix128 drift_;
 };
 
 }  // namespace hooke::detail

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "contact/collider_contact.hpp"
 #include "methods/first_order.hpp"
 #include "methods/table.hpp"
 #include "soft/soft_loads.hpp"
@@ -83,6 +82,7 @@ void World::State::prepare(Substep& step) {
     prepared_h = h;
   }
   edited_bodies.clear();
+  if (!touching && !deformables.empty()) obstacles.prepare(bodies, colliders, removed_colliders);
   report.breaks.reserve(springs.breakable_count());
   report.events.reserve(static_cast<std::size_t>(settings.substeps));
   if (radau) report.halvings.reserve(report.events.capacity());
@@ -130,13 +130,9 @@ void World::State::prepare_everything(Substep& step) {
   if (!radau) joints.prepare(all);
   if (settings.contact) prepare_contact();
 
-  spheres.clear();
   any_body_is_damped = settings.damping_factor != 1;
-  for (std::size_t index = 0; index < bodies.size(); ++index) {
-    const RigidBody& body = bodies[index];
-    if (body.radius > 0) spheres.push_back(index);
+  for (const RigidBody& body : bodies)
     any_body_is_damped |= body.damping_factor != 1 || body.angular_damping_factor != 1;
-  }
 }
 
 void World::State::run_frame(TimeStep dt, std::span<const Kick> kicks,
@@ -241,30 +237,9 @@ void World::State::solve_other_constraints(Substep& step) {
   for (std::size_t index = 0; index < deformables.size(); ++index) {
     step.site.deformable = index;
     deform(index, step);
-    if (!touching) touch(deformables[index], step);
+    if (!touching) touch(index, step);
   }
   if (touching) touching->sweeps.solve(touching->set, joints, contact_stage(), step, report);
-}
-
-void World::State::touch(DeformableBody& body, Substep& step) {
-  SoftSolver& solver = SoftSolver::of(body);
-  const Particles particles = solver.particles(body);
-  if (!spheres.empty()) solver.sweep().refit(body.positions);
-  for (const std::size_t index : spheres) {
-    step.at(StepSite::Kind::body, index);
-    step.computing("position");
-    SolverBody& rigid = solver_bodies.all()[index];
-    solver.sweep().collide(
-        {rigid.position, rigid.velocity, rigid.inverse_mass, bodies[index].radius}, particles,
-        step);
-  }
-  for (std::size_t index = 0; index < colliders.size(); ++index) {
-    if (removed_colliders.contains(index)) continue;
-    const Vec3 force = collide(colliders[index], particles, step);
-    step.at(StepSite::Kind::collider, index);
-    step.computing("force");
-    new_collider_forces[index] += force;
-  }
 }
 
 void World::State::damp(Substep& step) {

@@ -5,6 +5,7 @@
 
 #include "bodies/forcing.hpp"
 #include "contact/contact_store.hpp"
+#include "contact/obstacles.hpp"
 #include "execution/removals.hpp"
 #include "hooke/world.hpp"
 #include "joints/joint_set.hpp"
@@ -51,7 +52,7 @@ struct World::State {
     std::vector<std::pair<detail::SoftSolver::Preparation, std::optional<Fix128>>> meshes;
   };
   std::optional<Touching> touching;  ///< under WorldSettings::contact
-  std::vector<std::size_t> spheres;
+  detail::Obstacles obstacles;       ///< without it
   std::vector<Vec3> new_collider_forces;
   bool any_body_is_damped = false;
 
@@ -91,7 +92,7 @@ struct World::State {
   void kick_deformables(std::span<const SoftKick> kicks, int substep, detail::Substep& step);
   /// All of a substep of order 1 but the contacts.
   void deform(std::size_t index, detail::Substep& step);
-  void touch(DeformableBody& body, detail::Substep& step);
+  void touch(std::size_t index, detail::Substep& step);
   void damp(detail::Substep& step);
 
   [[nodiscard]] detail::contact::Stage contact_stage();

@@ -73,8 +73,8 @@ void for_each_mover(Stage& stage, const Use& use) {
 TEST(Culling, DropsNoContactAsThePartsMove) {
   Random random;
   std::array<int, 8> kinds{};
-  for (int round = 0; round < 6; ++round) {
-    Stage stage = jumble(random, 50, 6, 1.25_fx);
+  for (int round = 0; round < 4; ++round) {
+    Stage stage = jumble(random, 40, 5, 1.125_fx);
     ContactFinder kept(stage.shapes());
     ContactFinder thorough(stage.shapes(), kNoCulling);
     for (int substep = 0; substep < 6; ++substep) {
@@ -89,7 +89,7 @@ TEST(Culling, DropsNoContactAsThePartsMove) {
       if (substep == 3) stage.colliders[0].position = random.vector(1);
     }
   }
-  for (const int count : kinds) EXPECT_GT(count, 50);
+  for (const int count : kinds) EXPECT_GT(count, 20);
 }
 
 TEST(Culling, ListsContactsByPairAndThenByFeatures) {

@@ -1,6 +1,7 @@
 geometry_tests = executable('geometry_tests',
   '../counted_heap.cpp',
   'culling_test.cpp',
+  'obstacles_test.cpp',
   'rigid_geometry_test.cpp',
   'soft_geometry_test.cpp',
   'stage.cpp',

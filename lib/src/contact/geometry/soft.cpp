@@ -131,7 +131,7 @@ void Soft::place(Points points) {
     speed_top_ = std::max(speed_top_, size_exponent(point.velocity));
     is_movable_ |= point.is_movable;
   }
-  bounds_ = with_rim(grown(grown(span_, margin_of(reach_, mesh_.size)), slack_));
+  bounds_ = with_rim(grown(span_, margin_of(reach_ + slack_, mesh_.size)));
   has_particle_boxes_ = false;
   for (Tree& each : trees_) each.is_fitted = false;
 }
@@ -148,7 +148,7 @@ Soft::Tree& Soft::fitted(Points points, Layer layer) {
   if (!std::exchange(has_particle_boxes_, true)) {
     particle_boxes.resize(points.size());
     std::transform(points.begin(), points.end(), particle_boxes.begin(), [&](const Course& point) {
-      return grown({point.position, point.position}, margin_of(point.reach, mesh_.size) + slack_);
+      return grown({point.position, point.position}, margin_of(point.reach + slack_, mesh_.size));
     });
   }
   if (layer == edges) box_each(mesh_.edges, particle_boxes, own.boxes);

@@ -58,7 +58,7 @@ class Soft {
   void measure_depths(std::span<const Vec3> rest_positions);
 
   Mesh mesh_;
-  Fix128 slack_;
+  Scaled slack_;
   Scaled greatest_depth_;
   Box span_;
   Box bounds_;

@@ -3,8 +3,6 @@
 namespace hooke::detail::geometry {
 namespace {
 
-constexpr Fix128 kEverywhere = i64{1} << 61;
-
 Form with_core(Form::Kind kind, Scaled radius, const BlockVec& half, Scaled size) {
   const Scaled extent = BlockPolar(half).length;
   return {kind, radius, half, size, extent, size_exponent(extent + radius)};
@@ -71,15 +69,17 @@ Box Solid::bounds() const {
 
 bool Solid::is_reached_by(const Box& box) const {
   const Word3& normal = axes[1];
-  Vec3 lowest;
-  for (std::size_t i = 0; i < 3; ++i)
-    lowest[i] = (normal[i] > 0 ? box.min[i] : box.max[i]) - position[i];
+  Vec3 lowest;  // halved, so that it cannot overflow
+  for (std::size_t i = 0; i < 3; ++i) {
+    const Fix128 side = normal[i] > 0 ? box.min[i] : box.max[i];
+    lowest[i] = Fix128::from_raw((side.raw() >> 1) - (position[i].raw() >> 1));
+  }
   const Ruler ruler(top_of(lowest));
   return dot(ruler.steps(lowest), normal) <= ruler.touching();
 }
 
 Fix128 at_least(Scaled length) {
-  if (size_exponent(length) > 61) return kEverywhere;
+  if (size_exponent(length) > 63) return Fix128::max();
   const int shift = length.exponent() + 64;
   const i64 mantissa = length.mantissa();
   return Fix128::from_raw(shift >= 0 ? i128{mantissa} << shift
@@ -87,12 +87,14 @@ Fix128 at_least(Scaled length) {
 }
 
 Box grown(const Box& box, const Vec3& margins) {
-  constexpr Fix128 kEdge = i64{1} << 62;
   Box result;
   for (std::size_t i = 0; i < 3; ++i) {
-    const Fix128 margin = std::min(margins[i], kEverywhere);
-    result.min[i] = std::clamp(box.min[i], margin - kEdge, kEdge) - margin;
-    result.max[i] = std::clamp(box.max[i], -kEdge, kEdge - margin) + margin;
+    i128 min = 0;
+    i128 max = 0;
+    const bool is_too_low = difference_overflows(box.min[i].raw(), margins[i].raw(), min);
+    const bool is_too_high = sum_overflows(box.max[i].raw(), margins[i].raw(), max);
+    result.min[i] = is_too_low ? Fix128::lowest() : Fix128::from_raw(min);
+    result.max[i] = is_too_high ? Fix128::max() : Fix128::from_raw(max);
   }
   return result;
 }

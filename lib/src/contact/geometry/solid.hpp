@@ -44,9 +44,9 @@ struct Solid {
   [[nodiscard]] int top() const { return std::max(form.top, size_exponent(travel)); }
 };
 
-/// A length that is not negative, rounded up, and at most 2⁶¹ m.
+/// A length that is not negative, rounded up, or the greatest number.
 Fix128 at_least(Scaled length);
-/// Stops at ±2⁶² m.
+/// Stops at the ends of the range.
 Box grown(const Box& box, const Vec3& margins);
 inline Box grown(const Box& box, Fix128 margin) { return grown(box, {margin, margin, margin}); }
 

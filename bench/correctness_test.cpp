@@ -24,6 +24,34 @@ bool passes_with(const Yardstick<Scene>& yardstick, const Change& change) {
   });
 }
 
+Pile small_pile() { return make_pile(2, 3); }
+
+bool holds(const std::unique_ptr<Stepper>& stepper) {
+  const Pile pile = small_pile();
+  for (int frame = 0; frame < pile.falling_frames; ++frame) stepper->frame();
+  return bearing_of(pile, stepper->positions()).holds();
+}
+
+TEST(Correctness, FailsAPileThatIsNotHeldOrDoesNotFall) {
+  const auto holds_with = [](const auto& change) {
+    hooke::World world = to_world(small_pile());
+    change(world);
+    return holds(stepper_of(std::move(world)));
+  };
+  EXPECT_TRUE(holds_with([](hooke::World&) {}));
+  EXPECT_FALSE(holds_with([](hooke::World& world) { world.remove_collider(0); }));
+  EXPECT_FALSE(holds_with([](hooke::World& world) { world.set_shape(4, std::nullopt); }));
+  EXPECT_FALSE(holds_with([](hooke::World& world) {
+    for (std::size_t i = 0; i < world.bodies().size(); ++i)
+      world.set_shape(i, hooke::BodyShape{hooke::SdfSphere{hooke::Fix128(2) / 5}});
+  }));
+  EXPECT_FALSE(holds_with([](hooke::World& world) {
+    hooke::WorldSettings settings = world.settings();
+    settings.gravity = {};
+    world.set_settings(settings);
+  }));
+}
+
 TEST(Correctness, FailsAWrongNet) {
   const Yardstick yardstick(make_net({.side = 8, .off_centre = true}));
   EXPECT_TRUE(passes_with(yardstick, [](Net&) {}));
@@ -49,6 +77,10 @@ TEST(Correctness, PassesEveryConfigurationOfEveryEngine) {
     const Yardstick off_centre(make_net({.side = 8, .off_centre = true, .flat = flat}));
     for (const Configuration& each : known.engine->configurations) {
       SCOPED_TRACE(known.name + " " + each.name);
+      if (each.pile) {
+        EXPECT_TRUE(holds(each.pile(small_pile())));
+        continue;
+      }
       EXPECT_TRUE(each.net ? passes(points, each.net) : passes(block, each.block));
       EXPECT_TRUE(!each.net || each.points_only || passes(off_centre, each.net));
     }

@@ -28,6 +28,9 @@ bool summarise_scaling(const Recorder& recorder);
 void register_contacts();
 void summarise_contacts(const Recorder& recorder);
 
+void register_collisions();
+bool summarise_collisions(const Recorder& recorder);
+
 void register_versus_double();
 bool summarise_versus_double(const Recorder& recorder);
 

@@ -40,7 +40,7 @@ Status run(std::vector<char*> arguments) {
   using namespace bench;
   for (const auto add : {register_versus_engines, register_threads, register_methods,
                          register_mechanisms, register_solids, register_scaling, register_contacts,
-                         register_versus_double, register_arithmetic})
+                         register_collisions, register_versus_double, register_arithmetic})
     add();
   const std::string machine = describe_machine();  // before this program adds to the load
   Recorder recorder;
@@ -55,6 +55,7 @@ Status run(std::vector<char*> arguments) {
   met = summarise_solids(recorder) && met;
   met = summarise_scaling(recorder) && met;
   summarise_contacts(recorder);
+  met = summarise_collisions(recorder) && met;
   met = summarise_versus_double(recorder) && met;
   summarise_arithmetic(recorder);
   return met ? kMet : kMissed;

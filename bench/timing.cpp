@@ -33,6 +33,7 @@ void register_frames(const Timing& timing, const std::function<std::unique_ptr<S
     while (state.KeepRunning()) stepper.frame();
     record_time_each(state, static_cast<double>(timing.constraints) * kSubsteps);
     if (has_blown_up(stepper)) throw std::runtime_error(timing.name + " blew up");
+    if (timing.inspect) timing.inspect(stepper.positions());
   };
   auto* registered = benchmark::RegisterBenchmark(timing.name.c_str(), run);
   registered->Iterations(timing.frames)->Unit(benchmark::kMillisecond);

@@ -31,6 +31,7 @@ struct Timing {
   std::size_t constraints = 1;
   int frames = 1;  ///< in each repetition
   bool wall_time = false;
+  std::function<void(const std::vector<Point>&)> inspect;  ///< the positions after each repetition
 };
 
 /// Times one constraint and substep. The stepper is made once and runs on through the repetitions,

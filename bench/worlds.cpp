@@ -76,6 +76,25 @@ World to_world(const Block& block, const Execution& execution) {
   return world;
 }
 
+World to_world(const Pile& pile) {
+  World world({.gravity = to_vector(Net::kGravity),
+               .substeps = kSubsteps,
+               .iterations = Pile::kIterations,
+               .contact = ContactSettings()});
+  const Fix128 friction = fix(Pile::kFriction);
+  for (const Pile::Wall& wall : pile.walls())
+    world.add_collider({SdfBox{to_vector(wall.size)}, to_vector(wall.position), {}, friction});
+  for (const Pile::Body& body : pile.bodies) {
+    const Fix128 moment = Fix128(1) / (body.is_cube ? 6 : 10);
+    const std::size_t index = world.add_body({.inertia = Vec3{moment, moment, moment},
+                                              .position = to_vector(body.position),
+                                              .angular_velocity = to_vector(body.spin)});
+    world.set_shape(index, body.is_cube ? BodyShape{SdfBox{{1, 1, 1}}, friction}
+                                        : BodyShape{SdfSphere{0.5_fx}, friction});
+  }
+  return world;
+}
+
 std::unique_ptr<Stepper> stepper_of(World world) {
   return std::make_unique<WorldStepper>(std::move(world));
 }

@@ -16,4 +16,8 @@ std::unique_ptr<Stepper> bullet_spring_force(const Net& net);
 std::unique_ptr<Stepper> bullet_neo_hookean(const Block& block);
 std::unique_ptr<Stepper> bullet_lean_neo_hookean(const Block& block);
 
+/// The lean ones have no split impulses, islands or gyroscopic term, and differ in the broad phase.
+enum class PileTuning { defaults, lean_tree, lean_sweep };
+std::unique_ptr<Stepper> bullet_pile(const Pile& pile, PileTuning tuning);
+
 }  // namespace bench

@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-#include "workload.hpp"
+#include "pile.hpp"
 
 namespace bench {
 
@@ -38,6 +38,7 @@ struct Configuration {
   bool points_only = false;  ///< its bodies cannot turn
   /// A piece of the engine inside a solver written here. It is shown, but sets no target.
   bool partly_ours = false;
+  std::function<std::unique_ptr<Stepper>(const Pile&)> pile;
 };
 
 struct Engine {

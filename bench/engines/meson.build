@@ -9,7 +9,7 @@ engine_module_names = []
 foreach name, engine : timed_engines
   if engine.found()
     engine_modules += shared_module(name,
-      name + '.cpp', name == 'bullet' ? ['bullet_rigid.cpp', 'bullet_soft.cpp'] : [],
+      name + '.cpp', name == 'bullet' ? ['bullet_pile.cpp', 'bullet_rigid.cpp', 'bullet_soft.cpp'] : [],
       name_prefix: '',
       name_suffix: 'so',
       include_directories: ['..', '../../validation'],

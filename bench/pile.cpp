@@ -1,0 +1,53 @@
+#include "pile.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+namespace bench {
+
+Pile make_pile(std::size_t side, std::size_t layers) {
+  constexpr double kPitch = 1.25;
+  std::mt19937 bits(1);
+  const auto within = [&](double size) {
+    return size * (static_cast<double>(bits()) / 0x1p31 - 1);
+  };
+  const auto place = [](std::size_t i) { return kPitch * static_cast<double>(i) + 0.75; };
+
+  // As long as the top layer would take to reach the floor.
+  const double fall = std::sqrt(2 * place(layers - 1) / -Net::kGravity[1]);
+  Pile pile{.width = place(side), .falling_frames = static_cast<int>(kFramesASecond * fall)};
+  pile.bodies.reserve(side * side * layers);
+  for (std::size_t i = 0; i < side * side * layers; ++i) {
+    const std::size_t layer = i / (side * side);
+    const double shift = layer % 2 == 0 ? 0 : 0.5;
+    pile.bodies.push_back({bits() % 2 == 0,
+                           {place(i % side) + shift + within(0.1), place(layer),
+                            place(i / side % side) + shift + within(0.1)},
+                           {within(2), within(2), within(2)}});
+  }
+  return pile;
+}
+
+Bearing bearing_of(const Pile& pile, std::span<const Point> positions) {
+  Bearing bearing;
+  for (std::size_t i = 0; i < pile.bodies.size(); ++i) {
+    const auto [x, y, z] = positions[i];
+    bearing.sunk += (pile.bodies[i].position[1] - y) / static_cast<double>(pile.bodies.size());
+    bearing.overlap =
+        std::max(bearing.overlap, 0.5 - std::min({x, y, z, pile.width - x, pile.width - z}));
+  }
+  if (std::isnan(bearing.sunk)) return bearing;
+
+  std::vector<Point> sorted(positions.begin(), positions.end());
+  std::sort(sorted.begin(), sorted.end());
+  for (auto a = sorted.begin(); a != sorted.end(); ++a) {
+    for (auto b = a + 1; b != sorted.end() && (*b)[0] - (*a)[0] < 1; ++b) {
+      bearing.overlap = std::max(
+          bearing.overlap, 1 - std::hypot((*b)[0] - (*a)[0], (*b)[1] - (*a)[1], (*b)[2] - (*a)[2]));
+    }
+  }
+  return bearing;
+}
+
+}  // namespace bench

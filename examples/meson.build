@@ -1,7 +1,7 @@
 # The manual shows each program and what it prints, and these tests hold it to both.
 python = import('python').find_installation()
 programs = {}
-foreach name : ['first_spring', 'rope_joint']
+foreach name : ['first_spring', 'rope_joint', 'sliding_box']
   program = executable(name, name + '.cpp', dependencies: hooke_dep)
   programs += {name: program}
   test('example ' + name, python,

@@ -31,7 +31,7 @@ class PileBuilder {
   }
 
   World soft() && {
-    add_lump({0, 0.25_fx, 0}, {0.6_fx, 0.5_fx, 0.6_fx}, {}, {}).friction = 0.4_fx;
+    add_lump({0, 0.25_fx, 0}, {0.6_fx, 0.5_fx, 0.6_fx}, {}, {}).friction = 0.1_fx;
     add_lump({0.25_fx, 0.72_fx, 0.1_fx}, {0.4_fx, 0.4_fx, 0.4_fx}, {1, 0.01_fx, 0.3_fx, 0.02_fx},
              {0, -1, 0});
     add_lump({0.42_fx, 0.11_fx, 0}, {0.2_fx, 0.2_fx, 0.2_fx}, {}, {-1, 0, 0}).contact =
@@ -40,7 +40,7 @@ class PileBuilder {
     add_falling(SdfSphere{0.1_fx}, {-0.37_fx, 0.57_fx, 0}, {1, -1, 0});
     add({.position = {0, 0.56_fx, -0.36_fx},
          .velocity = {0, -1, 1},
-         .orientation = {1, -0.4_fx, 0, 0}},
+         .orientation = {1, 0.4_fx, 0, 0}},
         {SdfCapsule{0.08_fx, 0.4_fx}});
     add({.position = {-0.2_fx, 0.4_fx, 0.43_fx},
          .velocity = {0, 0, -2},
@@ -78,7 +78,8 @@ class PileBuilder {
   void add_obstacles() {
     const Quat tilt{1, 0.1_fx, 0.2_fx, -0.1_fx};
     const auto at = [&](const Vec3& position) { return shift_ + position; };
-    world_.add_collider({SdfBox{{0.3_fx, 0.8_fx, 1}}, at({0.72_fx, 0.3_fx, 0.2_fx}), tilt, 0.3_fx});
+    world_.add_collider({SdfBox{{0.3_fx, 0.8_fx, 1}}, at({4, 0, 0}), tilt, 0.3_fx});
+    add_falling(form(0), {4, 0.58_fx, 0}, {0, -1, 0});
     world_.add_collider({SdfSphere{0.3_fx}, at({0, 0.1_fx, 0.8_fx}), {}, 0, true, 1});
     world_.add_collider({SdfCapsule{0.1_fx, 1}, at({0.35_fx, 0.4_fx, -0.28_fx}), tilt, 0.4_fx});
     world_.add_collider(

@@ -15,6 +15,11 @@ Scene busy_scene(const std::string& name, Method method) {
   return {name, 40, [method] { return tests::busy_world(method); }};
 }
 
+std::string name_of(const Part& part) {
+  constexpr std::array kKinds{"collider ", "body ", "deformable "};
+  return kKinds.at(static_cast<std::size_t>(part.kind)) + std::to_string(part.index);
+}
+
 }  // namespace
 
 std::string step_and_report(World& world, TimeStep dt, std::span<const Kick> kicks,
@@ -27,6 +32,14 @@ std::string step_and_report(World& world, TimeStep dt, std::span<const Kick> kic
   if (report.closed) {
     text += "; joint " + std::to_string(report.closed->joint) + " was open by " +
             report.closed->gap.to_string() + " in row " + std::to_string(report.closed->row);
+  }
+  if (report.parted) {
+    text += "; " + name_of(report.parted->a) + " and " + name_of(report.parted->b) +
+            " were parted by " + report.parted->depth.to_string();
+  }
+  if (report.passed) {
+    text += "; " + name_of(report.passed->part) + " may have passed";
+    if (report.passed->other) text += " through " + name_of(*report.passed->other);
   }
   for (const SpringBreak& broken : report.breaks) {
     text += "; spring " + std::to_string(broken.spring) + " broke in substep " +
@@ -60,6 +73,10 @@ std::vector<Scene> all_scenes() {
           busy_scene("busy-symmetric", Method::symmetric),
           busy_scene("busy-explicit", Method::explicit_forces),
           busy_scene("busy-radau", Method::radau),
+          pile_scene("pile-xpbd", Method::xpbd),
+          pile_scene("pile-radau", Method::radau),
+          soft_pile_scene("soft-pile-xpbd", Method::xpbd),
+          soft_pile_scene("soft-pile-radau", Method::radau),
           large_scene(),
           overflow_scene(),
           chaos_scene()};

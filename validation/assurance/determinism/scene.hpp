@@ -39,6 +39,8 @@ Scene net_scene(const std::string& name, hooke::Method method);
 Scene machines_scene();
 Scene mechanisms_scene(const std::string& name, hooke::Method method, int stages = 0);
 Scene bars_scene(const std::string& name, hooke::Method method);
+Scene pile_scene(const std::string& name, hooke::Method method);
+Scene soft_pile_scene(const std::string& name, hooke::Method method);
 Scene soft_scene();
 Scene soft_alone_scene();
 Scene large_scene();

@@ -54,8 +54,7 @@ TEST(Scenes, AStepFails) {
   EXPECT_THAT(results_up_to(scene, scene.frames), HasSubstr("body 13"));
 }
 
-TEST(Scenes, EveryColliderPushes) {
-  const Scene scene = soft_scene();
+std::vector<bool> colliders_that_push(const Scene& scene) {
   World world = scene.build();
   std::vector<bool> pushed(6);
   for (int frame = 1; frame <= scene.frames; ++frame) {
@@ -63,7 +62,20 @@ TEST(Scenes, EveryColliderPushes) {
     for (std::size_t i = 0; i < pushed.size(); ++i)
       if (!world.collider_force(i).is_zero()) pushed[i] = true;
   }
-  EXPECT_THAT(pushed, testing::Each(true));
+  return pushed;
+}
+
+TEST(Scenes, EveryColliderPushes) {
+  EXPECT_THAT(colliders_that_push(soft_scene()), testing::Each(true));
+  EXPECT_THAT(colliders_that_push(pile_scene("pile", Method::xpbd)), testing::Each(true));
+}
+
+TEST(Scenes, PilesArePartedAndStruck) {
+  for (const Method method : {Method::xpbd, Method::radau}) {
+    const std::string results = results_up_to(pile_scene("pile", method), 3);
+    EXPECT_THAT(results, HasSubstr("were parted by 0.0"));
+    EXPECT_THAT(results, testing::ContainsRegex("events (0 )?[1-9]"));
+  }
 }
 
 }  // namespace

@@ -199,11 +199,10 @@ void World::State::undo_frame() {
 void World::State::run_substep(Substep& step) {
   const Scaled h = std::exchange(step.h, stage_length(step.h));
   const bool has_constraints = !traits_of(settings.method).springs_only;
-  if (has_constraints && !radau) {
+  if (touching && !radau) {
+    touching->sweeps.prepare_substep(touching->set, joints, forcing, contact_stage(), step, report);
+  } else if (has_constraints && !radau) {
     joints.collect_rows(solver_bodies.all(), forcing, step);
-    if (touching &&
-        touching->sweeps.prepare_substep(touching->set, joints, contact_stage(), step, report))
-      joints.collect_rows(solver_bodies.all(), forcing, step);
   }
   switch (settings.method) {
     case Method::xpbd:

@@ -71,6 +71,10 @@ class ContactSet {
   [[nodiscard]] bool is_rigid(std::uint32_t contact) const {
     return found.touches[contact].features.kind == ContactFeatures::Kind::rigid;
   }
+  [[nodiscard]] Scaled size_of(const TouchingPair& pair) const {
+    const Scaled of_a = finder_.size(pair.a);
+    return of_a.is_zero() ? finder_.size(pair.b) : std::min(of_a, finder_.size(pair.b));
+  }
   [[nodiscard]] const Pair& pair_of(std::uint32_t contact) const {
     return pairs[slots[contact].pair];
   }

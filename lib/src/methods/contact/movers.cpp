@@ -93,7 +93,7 @@ void Movers::turn_inertias() {
     Turning& turning = turnings[body];
     const BlockVec& moments = turning.inverse_moments;
     if (moments.is_zero() || points[body].size.is_zero()) continue;
-    if (moments == moments.cycled()) {
+    if (turning.is_round()) {
       turning.inverse_inertia = BlockMat::identity_times(moments[0]);
       continue;
     }
@@ -153,6 +153,25 @@ void Movers::move(const Stage& world, std::uint32_t point, Scaled time, const Tw
   if (twist.angular.is_zero()) return;
   step.computing("orientation");
   world.moving[point].own().orientation.turn((time.times_two_to(-1) * twist.angular).to_fix());
+}
+
+void Movers::displace(const Stage& world, std::uint32_t point, Scaled time, const Twist& twist,
+                      Substep& step) {
+  const BlockVec& spin = velocities[point].angular;
+  if (twist.angular.is_zero() || spin.is_zero() || turnings[point].is_round())
+    return move(world, point, time, twist, step);
+  SolverBody& body = world.moving[point];
+  const Scaled3& moments = body.detail().inertia;
+  const auto energy = [&, inertia = BlockVec(moments[0], moments[1], moments[2])] {
+    const BlockVec own = to_local(body.orientation(), spin);
+    return dot(own, times(inertia, own));
+  };
+  const Scaled before = energy();
+  move(world, point, time, twist, step);
+  const Scaled after = energy();
+  if (after <= before) return;
+  body.own().angular_velocity = square_root(before / after) * body.angular_velocity();
+  take_velocity(world, point);
 }
 
 void Movers::accelerate(const Stage& world, std::uint32_t point, const Twist& change,

@@ -54,6 +54,8 @@ class Movers {
     BlockVec inverse_moments;  ///< zero unless impulses turn it
     BlockMat inverse_inertia;  ///< in world space, at the pose in `courses`
     bool spins = false;
+
+    [[nodiscard]] bool is_round() const { return inverse_moments == inverse_moments.cycled(); }
   };
 
   Movers() = default;
@@ -98,6 +100,9 @@ class Movers {
   /// Changes the world's pose alone, by `time` times the twist.
   void move(const Stage& world, std::uint32_t point, Scaled time, const Twist& twist,
             Substep& step) const;
+  /// That, for a move that is no motion. A spin is cut if the turn would add to its energy.
+  void displace(const Stage& world, std::uint32_t point, Scaled time, const Twist& twist,
+                Substep& step);
   /// Changes the world's velocities alone.
   void accelerate(const Stage& world, std::uint32_t point, const Twist& change,
                   Substep& step) const;

@@ -5,6 +5,7 @@ namespace {
 
 constexpr int kMostImpactRounds = 8;
 constexpr int kWorkBits = 40;
+constexpr int kDeepBits = 4;
 
 /// Whether approach > w_n · load. One body's inverse mass is a bound on w_n that mostly decides.
 bool outweighs(const ContactSet& set, std::uint32_t contact, Scaled approach) {
@@ -20,7 +21,8 @@ void Problem::start_advance(const ContactSet& set, std::uint32_t new_group, Scal
   start(Kind::advance, new_group);
   const Scaled closing = -kOne / h;
   for (const std::uint32_t contact : set.groups.contacts[group])
-    add(contact, closing * set.found.touches[contact].gap, set.slots[contact].impulse);
+    add(contact, closing * std::max(set.found.touches[contact].gap, Scaled()),
+        set.slots[contact].impulse);
 }
 
 void Prelude::begin(const ContactSet& set) {
@@ -32,23 +34,32 @@ void Prelude::begin(const ContactSet& set) {
 
 bool Prelude::solve(const ContactSet& set, ProblemSolver& solver, Outcome& outcome) {
   for (const std::uint32_t point : set.groups.points[problem_.group]) outcome.changes[point] = {};
-  problem_.impulses.assign(problem_.contacts.size(), {});
   const bool solved = solver.solve(problem_, outcome.changes);
   outcome.impulses.swap(problem_.impulses);
+  problem_.impulses.assign(problem_.contacts.size(), {});
   return solved;
 }
 
-bool Prelude::pose_parting(const ContactSet& set, std::uint32_t group, StepReport& report) {
+bool Prelude::pose_parting(const ContactSet& set, std::uint32_t group, Scaled yield,
+                           StepReport& report) {
   problem_.start(Problem::Kind::parting, group);
   bool overlaps = false;
   for (const std::uint32_t contact : set.groups.contacts[group]) {
     const Scaled depth = -set.found.touches[contact].gap;
-    problem_.add(contact, depth);
+    const BlockVec& normal = set.found.touches[contact].normal;
+    const BlockVec& recalled = set.slots[contact].impulse;
+    const bool draws = !yield.is_zero() && !recalled.is_zero();
+    problem_.add(contact, depth, draws ? yield * dot(recalled, normal) * normal : BlockVec());
+    overlaps |= draws && -depth > kTouchingGap;
     if (depth <= kTouchingGap) continue;
     overlaps = true;
-    if (!set.pair_of(contact).load.is_zero()) continue;
-    problem_.has_fresh_overlap = true;
     const TouchingPair& pair = set.found.pairs[set.slots[contact].pair];
+    if (!set.pair_of(contact).load.is_zero()) {
+      if (!report.passed && depth > set.size_of(pair)) report.passed = {pair.b, pair.a};
+      continue;
+    }
+    problem_.has_fresh_overlap = true;
+    was_deep_ |= depth.times_two_to(kDeepBits) > set.size_of(pair);
     if (!report.parted || report.parted->depth < depth.to_fix())
       report.parted = {pair.a, pair.b, depth.to_fix()};
   }
@@ -56,14 +67,15 @@ bool Prelude::pose_parting(const ContactSet& set, std::uint32_t group, StepRepor
 }
 
 bool Prelude::part(ContactSet& set, ProblemSolver& solver, const Stage& world, Substep& step,
-                   StepReport& report) {
+                   StepReport& report, Scaled yield) {
   begin(set);
+  was_deep_ = false;
   set.merge_fresh_deformables(true);
   Movers& movers = set.movers;
   const Twists& shifts = outcome_.changes;
   bool any = false;
   for (std::uint32_t group = 0; group < set.groups.count; ++group) {
-    const bool parts = pose_parting(set, group, report) && solve(set, solver, outcome_);
+    const bool parts = pose_parting(set, group, yield, report) && solve(set, solver, outcome_);
     for (const std::uint32_t contact : set.groups.contacts[group]) {
       Scaled& gap = set.found.touches[contact].gap;
       gap = std::max(parts ? gap + set.normal_rate(contact, shifts) : gap, Scaled());
@@ -74,7 +86,7 @@ bool Prelude::part(ContactSet& set, ProblemSolver& solver, const Stage& world, S
       const Twist& shift =
           shifts[set.is_merged(point) ? movers.first_point(movers.points[point].owner) : point];
       if (shift.is_zero()) continue;
-      movers.move(world, point, kOne, shift, step);
+      movers.displace(world, point, kOne, shift, step);
       movers.take_pose(world, point);
       moved_[point] = true;
     }
@@ -168,7 +180,7 @@ void Prelude::solve_impact(const ContactSet& set, ProblemSolver& solver, Substep
     if (!does_work(set, outcome_)) return;
   } else if (!solved) {
     set.locate(problem_.contacts.front(), step);
-    step.computing("an impact, which leaves it no room");
+    step.computing("an impact, which may leave it no room");
     throw ArithmeticError(ArithmeticError::Cause::no_convergence);
   }
   safe_.impulses.assign(problem_.contacts.size(), {});
@@ -193,7 +205,7 @@ bool Prelude::strike(ContactSet& set, ProblemSolver& solver, const Stage& world,
         movers.take_velocity(world, point);
         moved_[point] = true;
         if (time->is_zero()) continue;
-        movers.move(world, point, -*time, change, step);
+        movers.displace(world, point, -*time, change, step);
         movers.lags[point].add(-*time, change);
       }
       if (time->is_zero()) continue;

@@ -5,6 +5,7 @@
 namespace hooke::detail::contact {
 
 inline constexpr Scaled kRestingSpeed = Scaled::of(1, -30);  ///< m/s
+inline constexpr int kMostPartings = 8;
 
 /// Coulomb's law on some of a group's contacts. Its lists are in step with one another.
 struct Problem {
@@ -44,8 +45,8 @@ struct Problem {
 /// How a method solves a parting or an impact, among the group's bonds.
 class ProblemSolver {
  public:
-  /// Finds the impulses, and adds what they do to `changes`. Both start at zero. False if the
-  /// problem seems to have no solution.
+  /// Finds the impulses, and adds to `changes`, which start at zero, what they do beyond the first
+  /// guess. False if the problem seems to have no solution.
   [[nodiscard]] virtual bool solve(Problem& problem, Twists& changes) = 0;
   /// The contacts have been found anew.
   virtual void take_new_contacts() = 0;
@@ -57,11 +58,14 @@ class ProblemSolver {
 /// The steps before a substep's forces, which are the same under every method: parting and impacts.
 class Prelude {
  public:
-  /// Each says whether it moved anything.
+  // Each says whether it moved anything.
+  /// A contact may also close its gap, by withholding `yield` times its recalled impulse.
   bool part(ContactSet& set, ProblemSolver& solver, const Stage& world, Substep& step,
-            StepReport& report);
+            StepReport& report, Scaled yield = {});
   bool strike(ContactSet& set, ProblemSolver& solver, const Stage& world, Substep& step);
 
+  /// Whether the last parting met a fresh overlap too deep for one linear step.
+  [[nodiscard]] bool was_deep() const { return was_deep_; }
   /// Whether the last call moved this point.
   [[nodiscard]] bool moved(std::uint32_t point) const { return moved_[point]; }
 
@@ -73,7 +77,8 @@ class Prelude {
 
   void begin(const ContactSet& set);
   [[nodiscard]] bool solve(const ContactSet& set, ProblemSolver& solver, Outcome& outcome);
-  [[nodiscard]] bool pose_parting(const ContactSet& set, std::uint32_t group, StepReport& report);
+  [[nodiscard]] bool pose_parting(const ContactSet& set, std::uint32_t group, Scaled yield,
+                                  StepReport& report);
   /// The impact's time, if the group has one.
   [[nodiscard]] std::optional<Scaled> pose_impact(ContactSet& set, std::uint32_t group,
                                                   const Stage& world, Substep& step);
@@ -86,6 +91,7 @@ class Prelude {
   Outcome outcome_;
   Outcome safe_;
   std::vector<bool> moved_;
+  bool was_deep_ = false;
 };
 
 }  // namespace hooke::detail::contact

@@ -42,16 +42,15 @@ std::optional<Passage> ContactSet::find_passage(Scaled h) {
   const Twists& means = mean_velocities(h);
   const bool is_within_reach = !movers.find_runaway(means, h, 0);
   for (const TouchingPair& pair : found.pairs) {
-    bool may_pass = whirls(pair.a) || whirls(pair.b);
-    const Scaled of_a = finder_.size(pair.a);
-    const Scaled size =
-        of_a.is_zero() ? finder_.size(pair.b) : std::min(of_a, finder_.size(pair.b));
+    if (whirls(pair.a)) return Passage{pair.a, pair.b};
+    bool may_pass = whirls(pair.b);
+    const Scaled size = size_of(pair);
     const bool is_slow =
         is_within_reach && is_rigid(pair.first) && reach(pair.a) + reach(pair.b) < size;
     for (std::uint32_t contact = pair.first; contact < pair.first + pair.count && !is_slow;
          ++contact)
       may_pass |= found.touches[contact].gap + h * normal_rate(contact, movers.velocities) < -size;
-    if (may_pass) return Passage{pair.a, pair.b};
+    if (may_pass) return Passage{pair.b, pair.a};
   }
   const auto runaway = is_within_reach ? std::nullopt : movers.find_runaway(means, h, 1);
   if (runaway) return Passage{movers.part_of(*runaway)};

@@ -3,43 +3,145 @@
 namespace hooke::detail::contact {
 namespace {
 
-constexpr int kCoefficientBits = 61;  // directions, arms and weights are in these steps
-constexpr int kRangeBits = 61;
-constexpr int kLoadedBits = 58;  // what a problem's largest number starts with
+constexpr int kCoefficientBits = 61;  // directions, arms, weights and gains are in these steps
+constexpr int kRangeBits = 60;
+constexpr int kLoadedBits = 57;  // what a problem's largest number starts with
 constexpr int kCoarserBits = 3;
 constexpr int kFinestUnit = -72;
-constexpr i64 kLargest = i64{1} << kRangeBits;
+constexpr i64 kBeyondRange = i64{1} << (kRangeBits + 2);
 constexpr u64 kRoundingUnits = 8;
 
-int checked_shift(int shift) {
-  if (shift < 1) throw_overflow();
-  return std::min(shift, 127);
+int checked_raise(int size) {
+  if (size >= kRangeBits) throw_overflow();
+  return std::max(size, 0);
 }
 
-Int3 each_axis(const auto& part) { return {part(0), part(1), part(2)}; }
-
-[[gnu::always_inline]] inline i128 cross_part(const Int3& a, const Int3& b, std::size_t axis) {
-  return i128{a[(axis + 1) % 3]} * b[(axis + 2) % 3] - i128{a[(axis + 2) % 3]} * b[(axis + 1) % 3];
+[[gnu::always_inline]] inline i64 rounded(i128 product) {
+  return narrowed<kCoefficientBits>(product);
 }
 
-[[gnu::always_inline]] inline i128 coefficient_product(i128 x) {
-  return (x + ((i128{1} << (kCoefficientBits - 1)) + sign_of(x))) >> kCoefficientBits;
+/// It wraps, which only follows a number that was out of range.
+[[gnu::always_inline]] inline i64 plus(i64 a, i64 b) {
+  return static_cast<i64>(static_cast<u64>(a) + static_cast<u64>(b));
+}
+
+[[gnu::always_inline]] inline i64 minus(i64 a, i64 b) {
+  return static_cast<i64>(static_cast<u64>(a) - static_cast<u64>(b));
+}
+
+[[gnu::always_inline]] inline Int3 plus(const Int3& a, const Int3& b) {
+  return {plus(a.x, b.x), plus(a.y, b.y), plus(a.z, b.z)};
+}
+
+[[gnu::always_inline]] inline Int3 minus(const Int3& a, const Int3& b) {
+  return {minus(a.x, b.x), minus(a.y, b.y), minus(a.z, b.z)};
+}
+
+[[gnu::always_inline]] inline Int3 along(const Int3& direction, i64 length) {
+  return {rounded(i128{direction.x} * length), rounded(i128{direction.y} * length),
+          rounded(i128{direction.z} * length)};
+}
+
+[[gnu::always_inline]] inline Int3 crossed(const Int3& a, const Int3& b) {
+  return {rounded(i128{a.y} * b.z - i128{a.z} * b.y), rounded(i128{a.z} * b.x - i128{a.x} * b.z),
+          rounded(i128{a.x} * b.y - i128{a.y} * b.x)};
 }
 
 }  // namespace
 
-Sweeper::Factor::Factor(Scaled value)
-    : mantissa(value.mantissa()), shift(checked_shift(-value.exponent())) {}
+/// The steps of a sweep. Each notes any number that is out of range, and none can then overflow.
+class Sweeper::Arithmetic {
+ public:
+  explicit Arithmetic(Node* nodes) : nodes_(nodes) {}
+
+  [[nodiscard]] bool is_out_of_range() const { return sizes_ >> kRangeBits != 0; }
+
+  [[gnu::always_inline]] i64 kept(i64 x) {
+    sizes_ |= static_cast<u64>(x ^ (x >> 63));
+    return x;
+  }
+  [[gnu::always_inline]] Int3 kept(const Int3& v) { return {kept(v.x), kept(v.y), kept(v.z)}; }
+
+  [[gnu::always_inline]] Int3 raised(const Int3& v, int raise) {
+    if (raise == 0) return v;
+    const auto bits =
+        static_cast<u64>((v.x ^ (v.x >> 63)) | (v.y ^ (v.y >> 63)) | (v.z ^ (v.z >> 63)));
+    if (bits >> (kRangeBits - raise) != 0) sizes_ = UINT64_MAX;
+    return {v.x << raise, v.y << raise, v.z << raise};
+  }
+  [[gnu::always_inline]] Int3 times(const Gain& gain, const Int3& v) {
+    return raised(along(v, gain.coefficient), gain.raise);
+  }
+
+  [[gnu::always_inline]] Int3 rate(const Row& row) {
+    Int3 sum;
+    for (const Term& term : std::span(row.terms).first(row.term_count)) {
+      const Int3& v = nodes_[term.point].velocity;
+      sum = !row.is_rigid     ? plus(sum, along(v, term.weight))
+            : term.weight > 0 ? plus(sum, v)
+                              : minus(sum, v);
+    }
+    for (const Turn& turn : std::span(row.turns).first(row.turn_count))
+      sum = plus(sum, crossed(nodes_[turn.body].spin, turn.arm));
+    return kept(sum);
+  }
+
+  [[gnu::always_inline]] void apply(const Row& row, const Int3& impulse) {
+    for (const Term& term : std::span(row.terms).first(row.term_count)) {
+      Int3& v = nodes_[term.point].velocity;
+      v = kept(plus(v, times(term.gain, impulse)));
+    }
+    for (const Turn& turn : std::span(row.turns).first(row.turn_count)) {
+      const auto& [x, y, z] = turn.gains;
+      const Int3 change{rounded(dot(x, impulse)), rounded(dot(y, impulse)),
+                        rounded(dot(z, impulse))};
+      Int3& spin = nodes_[turn.body].spin;
+      spin = kept(plus(spin, raised(change, turn.raise)));
+    }
+  }
+
+  /// The new normal impulse.
+  [[gnu::always_inline]] i64 press(const Unknown& p, i64 normal_speed) {
+    const Gain& mass = p.row->normal_mass;
+    const i64 more = rounded(i128{mass.coefficient} * minus(p.aim, normal_speed));
+    if (more <= minus(-1, p.pressing >> mass.raise)) return 0;
+    return kept(std::max(plus(p.pressing, raised({more}, mass.raise).x), i64{0}));
+  }
+
+  /// The new friction, once the normal impulse has grown by `more`.
+  [[gnu::always_inline]] Int3 rub(const Unknown& p, const Int3& u, i64 normal_speed, i64 more) {
+    const Row& row = *p.row;
+    if (p.pressing == 0 || row.friction.is_zero()) return {};
+    const auto slip = [&](i64 coupling, i64 normal) {
+      return rounded(i128{coupling} * more - i128{normal} * normal_speed);
+    };
+    const Int3 slipping =
+        plus(u, {slip(row.coupling.x, row.normal.x), slip(row.coupling.y, row.normal.y),
+                 slip(row.coupling.z, row.normal.z)});
+    const Int3 across = kept(minus(p.across, times(row.tangent_mass, slipping)));
+    if (is_out_of_range()) return {};
+    const i128 most = shifted_down(i128{row.friction.mantissa()} * p.pressing,
+                                   std::clamp(-row.friction.exponent(), 1, 127));
+    if (most >= kBeyondRange || dot(across, across) <= most * most) return across;
+    const BlockVec direction = BlockPolar(BlockVec::of(across, 0)).direction;
+    return along(direction.in_units_of(-kCoefficientBits), static_cast<i64>(most));
+  }
+
+ private:
+  Node* nodes_;
+  u64 sizes_ = 0;
+};
+
+Sweeper::Gain::Gain(Scaled value) : raise(checked_raise(size_exponent(value))) {
+  coefficient = value.in_units_of(raise - kCoefficientBits);
+}
 
 void Sweeper::prepare(const ContactSet& set) {
   rows_.resize(set.slots.size());
   if (rows_.empty()) return;
   nodes_.resize(set.movers.points.size());
-  inverse_inertias_.resize(set.movers.body_count());
-  for (std::uint32_t body = 0; body < set.movers.body_count(); ++body) {
+  for (std::uint32_t body = 0; body < set.movers.body_count(); ++body)
     nodes_[body].length = size_exponent(set.movers.points[body].size);
-    inverse_inertias_[body] = set.movers.turnings[body].inverse_inertia.rows();
-  }
   for (std::uint32_t contact = 0; contact < rows_.size(); ++contact) {
     set.for_each_term(
         contact, [](std::uint32_t, Scaled) {},
@@ -54,120 +156,77 @@ void Sweeper::prepare(const ContactSet& set, std::uint32_t contact) {
   Row& row = rows_[contact];
   const BlockVec& normal = set.found.touches[contact].normal;
   const ContactSet::Mobility w = set.mobility(contact);
+  row.normal_mobility = w.normal;
   row.mobility = size_exponent(std::max(w.normal, w.tangent));
   const Scaled scale = kOne.times_two_to(row.mobility);
   BlockVec coupling = w.along_normal;
   coupling.add(-w.normal, normal);
   row.normal = normal.in_units_of(-kCoefficientBits);
   row.coupling = coupling.in_units_of(row.mobility - kCoefficientBits);
-  row.normal_mass = Factor(scale / w.normal);
-  row.friction = Factor(set.pair_of(contact).friction);
-  row.tangent_mass = row.friction.mantissa == 0 ? Factor() : Factor(scale / w.tangent);
+  row.normal_mass = Gain(scale / w.normal);
+  row.friction = set.pair_of(contact).friction;
+  if (!row.friction.is_zero()) row.tangent_mass = Gain(scale / w.tangent);
+  row.is_rigid = set.is_rigid(contact);
   row.term_count = row.turn_count = 0;
   set.for_each_term(
       contact,
       [&](std::uint32_t point, Scaled weight) {
         row.terms[row.term_count++] = {
             point, weight.in_units_of(-kCoefficientBits),
-            Factor((weight * set.inverse_mass(point)).times_two_to(-row.mobility))};
+            Gain((weight * set.inverse_mass(point)).times_two_to(-row.mobility))};
       },
       [&](std::uint32_t body, const BlockVec& arm) {
-        const Movers::Turning& turning = set.movers.turnings[body];
+        // Each row of I⁻¹ [r]× is that of I⁻¹, crossed with r.
+        const BlockMat& inverse = set.movers.turnings[body].inverse_inertia;
         const int length = nodes_[body].length;
-        const int shift = row.mobility - 2 * length - turning.inverse_inertia.exponent();
-        row.turns[row.turn_count++] = {body,
-                                       turning.inverse_moments.is_zero() ? 0 : checked_shift(shift),
-                                       arm.in_units_of(length - kCoefficientBits)};
+        const int size = inverse.exponent() + 63 + 2 * length - row.mobility;
+        Turn& turn = row.turns[row.turn_count++];
+        turn.body = body;
+        turn.raise = checked_raise(size - 1);
+        turn.arm = arm.in_units_of(length - kCoefficientBits);
+        const int shift = turn.raise + 2 - size;
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+          const Int3& line = inverse.rows()[axis];
+          turn.gains[axis] =
+              crossed({word_shifted_down(line.x, shift), word_shifted_down(line.y, shift),
+                       word_shifted_down(line.z, shift)},
+                      turn.arm);
+        }
       });
-}
-
-[[gnu::always_inline]] inline i64 Sweeper::kept(i128 value) {
-  if (static_cast<u128>(value + kLargest) >> (kRangeBits + 1) == 0) [[likely]]
-    return static_cast<i64>(value);
-  is_out_of_range_ = true;
-  return 0;
-}
-
-[[gnu::always_inline]] inline Int3 Sweeper::along(const Int3& direction, i64 length,
-                                                  const Int3& plus) {
-  return each_axis([&](std::size_t axis) __attribute__((always_inline)) {
-    return kept(coefficient_product(i128{direction[axis]} * length) + plus[axis]);
-  });
-}
-
-[[gnu::always_inline]] inline Int3 Sweeper::rate(const Row& row) {
-  std::array<i128, 3> sum{};
-  for (const Term& term : std::span(row.terms).first(row.term_count)) {
-    const Int3& v = nodes_[term.point].velocity;
-    sum = {sum[0] + i128{term.weight} * v.x, sum[1] + i128{term.weight} * v.y,
-           sum[2] + i128{term.weight} * v.z};
-  }
-  for (const Turn& turn : std::span(row.turns).first(row.turn_count)) {
-    const Int3& spin = nodes_[turn.body].spin;
-    sum = {sum[0] + cross_part(spin, turn.arm, 0), sum[1] + cross_part(spin, turn.arm, 1),
-           sum[2] + cross_part(spin, turn.arm, 2)};
-  }
-  return {kept(coefficient_product(sum[0])), kept(coefficient_product(sum[1])),
-          kept(coefficient_product(sum[2]))};
-}
-
-void Sweeper::apply(const Row& row, const Int3& impulse) {
-  for (const Term& term : std::span(row.terms).first(row.term_count)) {
-    Int3& v = nodes_[term.point].velocity;
-    v = each_axis([&](std::size_t axis) __attribute__((always_inline)) {
-      return kept(shifted_down(i128{term.gain.mantissa} * impulse[axis], term.gain.shift) +
-                  v[axis]);
-    });
-  }
-  for (const Turn& turn : std::span(row.turns).first(row.turn_count)) {
-    if (turn.shift == 0) continue;
-    const Int3 moment = each_axis([&](std::size_t axis) __attribute__((always_inline)) {
-      return narrowed<kCoefficientBits>(cross_part(turn.arm, impulse, axis));
-    });
-    const BlockMat::Rows& inverse = inverse_inertias_[turn.body];
-    Int3& spin = nodes_[turn.body].spin;
-    spin = each_axis([&](std::size_t axis) __attribute__((always_inline)) {
-      return kept(shifted_down(dot(inverse[axis], moment), turn.shift) + spin[axis]);
-    });
-  }
 }
 
 template <bool HasFriction>
-bool Sweeper::sweep() {
-  const auto times = [](const Factor& factor, i64 x) {
-    return shifted_down(i128{factor.mantissa} * x, factor.shift);
-  };
+bool Sweeper::sweep(bool backwards) {
+  Arithmetic steps(nodes_.data());
   u64 changed = 0;
-  for (Unknown& p : unknowns_) {
+  const std::size_t count = unknowns_.size();
+  for (std::size_t k = 0; k < count && !steps.is_out_of_range(); ++k) {
+    Unknown& p = unknowns_[backwards ? count - 1 - k : k];
     const Row& row = *p.row;
-    const Int3 u = rate(row);
-    const i64 normal_speed = narrowed<kCoefficientBits>(dot(u, row.normal));
+    const Int3 u = steps.rate(row);
+    const i64 normal_speed = rounded(dot(u, row.normal));
     if (p.pressing == 0 && normal_speed >= p.aim) continue;
-    const i64 pressing =
-        kept(std::max(times(row.normal_mass, p.aim - normal_speed) + p.pressing, i128{0}));
+    const i64 pressing = steps.press(p, normal_speed);
     const i64 more = pressing - std::exchange(p.pressing, pressing);
-    Int3 turned;
-    if (HasFriction && row.friction.mantissa != 0) {
-      Int3 across = each_axis([&](std::size_t axis) __attribute__((always_inline)) {
-        const i64 slip = kept(coefficient_product(i128{row.coupling[axis]} * more -
-                                                  i128{row.normal[axis]} * normal_speed) +
-                              u[axis]);
-        return kept(p.across[axis] - times(row.tangent_mass, slip));
-      });
-      const auto most =
-          static_cast<i64>(std::min(times(row.friction, pressing), i128{kLargest} << 1));
-      if (dot(across, across) > i128{most} * most) {
-        const BlockVec direction = BlockPolar(BlockVec::of(across, 0)).direction;
-        across = along(direction.in_units_of(-kCoefficientBits), most, {});
-      }
-      turned = each_axis([&](std::size_t axis) { return across[axis] - p.across[axis]; });
-      p.across = across;
+    Int3 change = along(row.normal, more);
+    if (HasFriction) {
+      const Int3 across = steps.rub(p, u, normal_speed, more);
+      change = plus(change, minus(across, std::exchange(p.across, across)));
     }
-    const Int3 change = along(row.normal, more, turned);
-    changed |= size_bits(change);
-    apply(row, change);
+    if (steps.is_out_of_range()) break;
+    changed |= size_bits(steps.kept(change));
+    steps.apply(row, change);
   }
+  is_out_of_range_ |= steps.is_out_of_range();
   return changed >= kRoundingUnits;
+}
+
+void Sweeper::apply_impulses() {
+  Arithmetic steps(nodes_.data());
+  for (const Unknown& p : unknowns_) {
+    if (p.pressing != 0) steps.apply(*p.row, plus(along(p.row->normal, p.pressing), p.across));
+  }
+  is_out_of_range_ |= steps.is_out_of_range();
 }
 
 void Sweeper::list_points(const Problem& problem) {
@@ -209,12 +268,12 @@ void Sweeper::load(const Problem& problem, const Twists* velocities, int unit) {
     const Row& row = rows_[problem.contacts[k]];
     const Scaled aim = problem.aims[k];
     Unknown& p = unknowns_[k] = {
-        &row, size_exponent(aim) - unit > 62 ? -2 * kLargest : aim.in_units_of(unit), 0, {}};
+        &row, size_exponent(aim) - unit > 62 ? -kBeyondRange : aim.in_units_of(unit), 0, {}};
     if (problem.impulses[k].is_zero()) continue;
     const Int3 impulse = problem.impulses[k].in_units_of(unit - row.mobility);
     p.pressing = std::max(narrowed<kCoefficientBits>(dot(impulse, row.normal)), i64{0});
-    if (p.pressing != 0 && row.friction.mantissa != 0)
-      p.across = along(row.normal, -p.pressing, impulse);
+    if (p.pressing != 0 && !row.friction.is_zero() && problem.kind != Problem::Kind::parting)
+      p.across = minus(impulse, along(row.normal, p.pressing));
   }
 }
 
@@ -229,24 +288,22 @@ void Sweeper::store(Problem& problem, int unit, Twists& changes) const {
   }
   for (std::size_t k = 0; k < unknowns_.size(); ++k) {
     const Unknown& p = unknowns_[k];
-    const Int3 impulse = each_axis([&](std::size_t axis) {
-      return narrowed<kCoefficientBits>(i128{p.row->normal[axis]} * p.pressing) + p.across[axis];
-    });
+    const Int3 impulse = plus(along(p.row->normal, p.pressing), p.across);
     problem.impulses[k] = BlockVec::of(impulse, unit - p.row->mobility);
   }
 }
 
-void Sweeper::run(Problem& problem, const Twists* velocities, bool applies_impulses, int sweeps,
-                  Twists& changes) {
+void Sweeper::run(Problem& problem, const Twists* velocities, Sweeps sweeps, Twists& changes) {
   list_points(problem);
   for (int unit = finest_unit(problem, velocities);; unit += kCoarserBits) {
     load(problem, velocities, unit);
-    for (const Unknown& p : std::span(unknowns_).first(applies_impulses ? unknowns_.size() : 0)) {
-      if (p.pressing != 0) apply(*p.row, along(p.row->normal, p.pressing, p.across));
-    }
+    if (sweeps.applies_impulses) apply_impulses();
     bool goes_on = true;
-    for (int count = 0; count < sweeps && goes_on && !is_out_of_range_; ++count)
-      goes_on = problem.kind == Problem::Kind::parting ? sweep<false>() : sweep<true>();
+    for (int count = 0; count < sweeps.count && goes_on && !is_out_of_range_; ++count) {
+      const bool backwards = (sweeps.first + count) % 2 == 1;
+      goes_on =
+          problem.kind == Problem::Kind::parting ? sweep<false>(backwards) : sweep<true>(backwards);
+    }
     if (!is_out_of_range_) return store(problem, unit, changes);
   }
 }

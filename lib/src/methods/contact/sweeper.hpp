@@ -15,41 +15,54 @@ class Sweeper {
   /// Works out the coefficients of all the set's contacts.
   void prepare(const ContactSet& set);
 
-  /// Takes `sweeps` sweeps from the problem's impulses, and adds what they do to `changes`. The
-  /// velocities start as `velocities`, or at zero without. They hold the impulses already unless
-  /// `applies_impulses`.
-  void run(Problem& problem, const Twists* velocities, bool applies_impulses, int sweeps,
-           Twists& changes);
+  [[nodiscard]] Scaled normal_mobility(std::uint32_t contact) const {
+    return rows_[contact].normal_mobility;
+  }
+
+  /// They go forwards and backwards by turns, which makes a pair of them symmetric. Otherwise
+  /// impulses that are carried from one substep to the next set a stack whirling.
+  struct Sweeps {
+    int first = 0;  ///< the even ones go forwards
+    int count = 1;
+    bool applies_impulses = false;  ///< else the velocities hold them already
+  };
+
+  /// Sweeps from the problem's impulses, and adds what that does to `changes`. The velocities start
+  /// as `velocities`, or at zero without.
+  void run(Problem& problem, const Twists* velocities, Sweeps sweeps, Twists& changes);
 
  private:
-  /// mantissa · 2^−shift.
-  struct Factor {
-    i64 mantissa = 0;
-    int shift = 1;
+  /// coefficient · 2^raise, with the coefficient under 1.
+  struct Gain {
+    i64 coefficient = 0;
+    int raise = 0;
 
-    Factor() = default;
-    explicit Factor(Scaled value);
+    Gain() = default;
+    explicit Gain(Scaled value);
   };
 
   struct Term {
     std::uint32_t point;
     i64 weight;
-    Factor gain;
+    Gain gain;
   };
 
   struct Turn {
     std::uint32_t body;
-    int shift;  ///< of the product with the inverse inertia; 0 if no impulse turns it
+    int raise;
     Int3 arm;
+    BlockMat::Rows gains;  ///< of its spin, for an impulse
   };
 
   struct Row {
     Int3 normal;
     Int3 coupling;  ///< the part of W n across n
-    Factor normal_mass;
-    Factor tangent_mass;
-    Factor friction;
+    Gain normal_mass;
+    Gain tangent_mass;
+    Scaled friction;
+    Scaled normal_mobility;
     int mobility = 0;  ///< the power of two that turns its impulses into speeds
+    bool is_rigid = false;
     std::uint8_t term_count = 0;
     std::uint8_t turn_count = 0;
     std::array<Turn, 2> turns;
@@ -77,18 +90,14 @@ class Sweeper {
   [[nodiscard]] int finest_unit(const Problem& problem, const Twists* velocities) const;
   void load(const Problem& problem, const Twists* velocities, int unit);
   void store(Problem& problem, int unit, Twists& changes) const;
+  class Arithmetic;
   /// Whether any impulse changed by more than rounding.
   template <bool HasFriction>
-  bool sweep();
-  [[nodiscard]] Int3 rate(const Row& row);
-  void apply(const Row& row, const Int3& impulse);
-  [[nodiscard]] Int3 along(const Int3& direction, i64 length, const Int3& plus);
-  /// Zero for what is out of range, which it notes.
-  [[nodiscard]] i64 kept(i128 value);
+  bool sweep(bool backwards);
+  void apply_impulses();
 
   std::vector<Row> rows_;
   std::vector<Node> nodes_;
-  std::vector<BlockMat::Rows> inverse_inertias_;
   std::vector<std::uint32_t> listed_;
   std::vector<Unknown> unknowns_;
   bool is_out_of_range_ = false;

@@ -9,17 +9,33 @@ int extra_sweeps(const ContactSet& set, std::uint32_t group, const WorldSettings
   const std::size_t share =
       std::min(kMostPerIteration, kContactsPerIteration / set.groups.contacts[group].size());
   return static_cast<int>(std::min<std::uint64_t>(
-      std::uint64_t{share} * static_cast<std::uint64_t>(settings.iterations), INT32_MAX / 2));
+      std::uint64_t{share} * static_cast<std::uint64_t>(settings.iterations), INT32_MAX / 4));
 }
 
-bool starts_cold(const ContactSet& set, const Problem& problem) {
-  for (std::size_t k = 0; k < problem.contacts.size(); ++k) {
+// The slowest mode of a stack converges as the fourth power of its height, and sways if it is left.
+int early_sweeps(const ContactSet& set, const Problem& problem, const Stage& world, Scaled h) {
+  constexpr Scaled kSweepsPerWeight = Scaled::of(61, -7);
+  const int most = extra_sweeps(set, problem.group, world.settings);
+  Scaled burden;
+  for (std::size_t k = 0; k < problem.contacts.size() && most > 0; ++k) {
     const std::uint32_t contact = problem.contacts[k];
-    if (set.pair_of(contact).load.is_zero() &&
+    const Scaled load = set.pair_of(contact).load;
+    if (load.is_zero() &&
         set.normal_rate(contact, set.movers.velocities) < problem.aims[k] - kRestingSpeed)
-      return true;
+      return most + most % 2;
+    if (!set.is_rigid(contact)) continue;
+    set.for_each_term(
+        contact,
+        [&](std::uint32_t point, Scaled) {
+          burden = std::max(burden, kSweepsPerWeight * load * set.inverse_mass(point));
+        },
+        [](std::uint32_t, const BlockVec&) {});
   }
-  return false;
+  const Scaled fall = h * BlockPolar(BlockVec(world.settings.gravity)).length;
+  int sweeps = 0;
+  for (Scaled borne = fall; sweeps < most && borne < burden; borne += fall)
+    sweeps += world.settings.iterations;
+  return sweeps + sweeps % 2;
 }
 
 /// Takes out of `changes` what they add to a row's speed.
@@ -57,7 +73,7 @@ class SweptContact::Solver final : public ProblemSolver {
     const Twists& velocities = set_.movers.velocities;
     const std::span<const std::uint32_t> joints = owner_.joints_[problem.group];
     if (joints.empty()) {
-      owner_.sweeper_.run(problem, parts ? nullptr : &velocities, false, sweeps, changes);
+      owner_.sweeper_.run(problem, parts ? nullptr : &velocities, {.count = sweeps}, changes);
       return true;
     }
     Twists& present = owner_.present_;
@@ -73,7 +89,7 @@ class SweptContact::Solver final : public ProblemSolver {
       };
       for (const std::uint32_t contact : problem.contacts)
         set_.for_each_term(contact, renew, renew);
-      owner_.sweeper_.run(problem, &present, false, 1, changes);
+      owner_.sweeper_.run(problem, &present, {.first = sweep}, changes);
     }
     return true;
   }
@@ -96,26 +112,35 @@ void SweptContact::take_contacts(const ContactSet& set, const JointSet& joints) 
   });
 }
 
-bool SweptContact::prepare_substep(ContactSet& set, JointSet& joints, const Stage& world,
-                                   Substep& step, StepReport& report) {
+void SweptContact::prepare_substep(ContactSet& set, JointSet& joints, Forcing& forcing,
+                                   const Stage& world, Substep& step, StepReport& report) {
   for (Twists* twists : {&changes_, &totals_, &present_}) twists->resize(set.movers.points.size());
-  set.find(world, step);
-  is_ready_ = false;
   Solver solver(*this, set, joints, world);
-  const bool parted = prelude_.part(set, solver, world, step, report);
+  bool moved = false;
+  for (int count = 0; count < kMostPartings && (count == 0 || prelude_.was_deep()); ++count) {
+    joints.collect_rows(world.moving, forcing, step);
+    set.find(world, step);
+    is_ready_ = false;
+    moved = prelude_.part(set, solver, world, step, report, step.h);
+  }
   if (!world.deformables.empty()) is_ready_ = false;  // some may have been one point
-  return prelude_.strike(set, solver, world, step) || parted;
+  if (prelude_.strike(set, solver, world, step) || moved)
+    joints.collect_rows(world.moving, forcing, step);
 }
 
-void SweptContact::sweep_among_rows(ContactSet& set, std::uint32_t group, bool is_first,
-                                    const Stage& world, Substep& step) {
+void SweptContact::sweep(ContactSet& set, std::uint32_t group, Sweeper::Sweeps sweeps,
+                         const Stage& world, Substep& step) {
   for (const std::uint32_t point : set.groups.points[group]) {
-    set.movers.take_velocity(world, point);
     changes_[point] = {};
-    if (is_first) totals_[point] = {};
+    if (sweeps.applies_impulses) {
+      totals_[point] = {};
+    } else {
+      set.movers.take_velocity(world, point);
+    }
   }
   problem_.start_advance(set, group, step.h);
-  sweeper_.run(problem_, &set.movers.velocities, is_first, is_first ? 0 : 1, changes_);
+  if (sweeps.applies_impulses) sweeps.count += early_sweeps(set, problem_, world, step.h);
+  sweeper_.run(problem_, &set.movers.velocities, sweeps, changes_);
   problem_.give_impulses(set);
   for (const std::uint32_t point : set.groups.points[group]) {
     if (changes_[point].is_zero()) continue;
@@ -124,39 +149,41 @@ void SweptContact::sweep_among_rows(ContactSet& set, std::uint32_t group, bool i
   }
 }
 
+// Impulses that last integrate what is left of their speeds. Were they to integrate gaps too, a
+// tall stack would sway ever more.
+void SweptContact::allow_for_slack(ContactSet& set, Scaled h) const {
+  for (std::uint32_t contact = 0; contact < set.slots.size(); ++contact) {
+    Touch& touch = set.found.touches[contact];
+    const BlockVec& recalled = set.slots[contact].impulse;
+    if (touch.gap <= Scaled() || recalled.is_zero()) continue;
+    const Scaled slack = h * sweeper_.normal_mobility(contact) * dot(recalled, touch.normal);
+    touch.gap = std::max(touch.gap - slack, Scaled());
+  }
+}
+
 void SweptContact::solve(ContactSet& set, JointSet& joints, const Stage& world, Substep& step,
                          StepReport& report) {
   Movers& movers = set.movers;
+  const int iterations = world.settings.iterations;
   movers.take_velocities(world);
   if (set.look_again(world, step) || !is_ready_) take_contacts(set, joints);
+  allow_for_slack(set, step.h);
   joints.decide_bounces(step);
 
-  const auto each_group = [&](bool with_joints, const auto& visit) {
-    for (std::uint32_t group = 0; group < set.groups.count; ++group) {
-      if (joints_[group].empty() != with_joints) visit(group);
-    }
-  };
-  each_group(false, [&](std::uint32_t group) {
-    for (const std::uint32_t point : set.groups.points[group]) totals_[point] = {};
-    problem_.start_advance(set, group, step.h);
-    const int extra = extra_sweeps(set, group, world.settings);
-    const int sweeps =
-        world.settings.iterations + (extra > 0 && starts_cold(set, problem_) ? extra : 0);
-    sweeper_.run(problem_, &movers.velocities, true, sweeps, totals_);
-    problem_.give_impulses(set);
-    for (const std::uint32_t point : set.groups.points[group]) {
-      if (!totals_[point].is_zero()) movers.accelerate(world, point, totals_[point], step);
-    }
-  });
+  // A group with no joint takes all its sweeps at once.
+  for (std::uint32_t group = 0; group < set.groups.count; ++group) {
+    sweep(set, group, {.count = joints_[group].empty() ? iterations : 0, .applies_impulses = true},
+          world, step);
+  }
   const auto iterate = [&](int count, Effect effect) {
     for (int iteration = 0; iteration < count && joints.size() > 0; ++iteration) {
       joints.pass(effect, step);
-      each_group(true,
-                 [&](std::uint32_t group) { sweep_among_rows(set, group, false, world, step); });
+      for (std::uint32_t group = 0; group < set.groups.count; ++group) {
+        if (!joints_[group].empty()) sweep(set, group, {.first = iteration}, world, step);
+      }
     }
   };
-  each_group(true, [&](std::uint32_t group) { sweep_among_rows(set, group, true, world, step); });
-  iterate(world.settings.iterations, Effect::pose);
+  iterate(iterations, Effect::pose);
   for (std::uint32_t group = 0; group < set.groups.count; ++group) {
     for (const std::uint32_t point : set.groups.points[group]) {
       if (!totals_[point].is_zero()) movers.move(world, point, step.h, totals_[point], step);

@@ -8,10 +8,9 @@ namespace hooke::detail::contact {
 /// Contact under the methods of order 1, in sweeps among the joints' rows.
 class SweptContact {
  public:
-  /// Before Predict, with the rows taken. True if it has moved something, so that they must be
-  /// taken again.
-  bool prepare_substep(ContactSet& set, JointSet& joints, const Stage& world, Substep& step,
-                       StepReport& report);
+  /// Before Predict. It takes the joints' rows too.
+  void prepare_substep(ContactSet& set, JointSet& joints, Forcing& forcing, const Stage& world,
+                       Substep& step, StepReport& report);
   /// After the springs and the tetrahedra. It solves the rows too.
   void solve(ContactSet& set, JointSet& joints, const Stage& world, Substep& step,
              StepReport& report);
@@ -20,9 +19,10 @@ class SweptContact {
   class Solver;
 
   void take_contacts(const ContactSet& set, const JointSet& joints);
-  /// One sweep of a group with joints, or its recalled impulses, on the world's velocities.
-  void sweep_among_rows(ContactSet& set, std::uint32_t group, bool is_first, const Stage& world,
-                        Substep& step);
+  void allow_for_slack(ContactSet& set, Scaled h) const;
+  /// Of step 4, on the world's velocities. Those that apply the impulses have the early ones added.
+  void sweep(ContactSet& set, std::uint32_t group, Sweeper::Sweeps sweeps, const Stage& world,
+             Substep& step);
 
   Prelude prelude_;
   Sweeper sweeper_;

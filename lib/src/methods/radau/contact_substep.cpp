@@ -10,7 +10,6 @@ using contact::Twists;
 namespace {
 
 constexpr int kDeepestContactHalving = 10;
-constexpr int kMostPartings = 8;
 constexpr int kMostLooks = 4;
 
 }  // namespace
@@ -107,7 +106,7 @@ void ContactSubstep::close_joints(bool of_all, bool projects) {
 }
 
 void ContactSubstep::part(bool projects) {
-  for (int count = 0; count < kMostPartings; ++count) {
+  for (int count = 0; count < contact::kMostPartings; ++count) {
     set_.find(stage_, step_);
     take_new_contacts();
     if (!room_.prelude.part(set_, *this, stage_, step_, report_)) return;

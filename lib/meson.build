@@ -91,6 +91,7 @@ units = {
     'src/contact/geometry/soft_view.cpp',
     'src/contact/geometry/solid.cpp',
     'src/contact/geometry/solid_and_soft.cpp',
+    'src/contact/geometry/tangle.cpp',
     'src/contact/obstacles.cpp',
   ],
   'contact': [

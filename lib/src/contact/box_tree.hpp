@@ -13,21 +13,28 @@ struct Box {
   Vec3 min;
   Vec3 max;
 
-  void include(const Box& other) {
-    min = {std::min(min.x, other.min.x), std::min(min.y, other.min.y),
-           std::min(min.z, other.min.z)};
-    max = {std::max(max.x, other.max.x), std::max(max.y, other.max.y),
-           std::max(max.z, other.max.z)};
+  void include(const Vec3& low, const Vec3& high) {
+    const auto widen = [](Fix128& from, Fix128& to, Fix128 least, Fix128 most) {
+      if (least.raw() < from.raw()) from = least;
+      if (most.raw() > to.raw()) to = most;
+    };
+    widen(min.x, max.x, low.x, high.x);
+    widen(min.y, max.y, low.y, high.y);
+    widen(min.z, max.z, low.z, high.z);
   }
+  void include(const Box& other) { include(other.min, other.max); }
+  void include(const Vec3& point) { include(point, point); }
 
   [[nodiscard]] bool meets(const Box& other) const {
-    return min.x <= other.max.x && other.min.x <= max.x && min.y <= other.max.y &&
-           other.min.y <= max.y && min.z <= other.max.z && other.min.z <= max.z;
+    return min.x.raw() <= other.max.x.raw() && other.min.x.raw() <= max.x.raw() &&
+           min.y.raw() <= other.max.y.raw() && other.min.y.raw() <= max.y.raw() &&
+           min.z.raw() <= other.max.z.raw() && other.min.z.raw() <= max.z.raw();
   }
 
   [[nodiscard]] bool holds(const Box& other) const {
-    return min.x <= other.min.x && other.max.x <= max.x && min.y <= other.min.y &&
-           other.max.y <= max.y && min.z <= other.min.z && other.max.z <= max.z;
+    return min.x.raw() <= other.min.x.raw() && other.max.x.raw() <= max.x.raw() &&
+           min.y.raw() <= other.min.y.raw() && other.max.y.raw() <= max.y.raw() &&
+           min.z.raw() <= other.min.z.raw() && other.max.z.raw() <= max.z.raw();
   }
 
   [[nodiscard]] Vec3 centre() const {

@@ -42,7 +42,9 @@ class ContactFinder {
   [[nodiscard]] Scaled extent(std::size_t body) const;
 
   /// Replaces what `found` holds. The colliders are those that it was made with.
-  void find(const Courses& courses, std::span<const Collider> colliders, Scaled h, Touches& found);
+  /// `borne` holds the contacts that bore a force in the last substep, by pair.
+  void find(const Courses& courses, std::span<const Collider> colliders, Scaled h, Touches& found,
+            std::span<const Contact> borne = {});
 
  private:
   Indirect<geometry::Search> search_;

@@ -8,7 +8,7 @@ namespace {
 
 Box box_round(std::span<const Vec3> positions) {
   Box box{positions[0], positions[0]};
-  for (const Vec3& position : positions) box.include({position, position});
+  for (const Vec3& position : positions) box.include(position);
   return box;
 }
 

@@ -75,6 +75,7 @@ TEST(Culling, DropsNoContactAsThePartsMove) {
   std::array<int, 8> kinds{};
   for (int round = 0; round < 4; ++round) {
     Stage stage = jumble(random, 40, 5, 1.125_fx);
+    if (round > 0) stage.load_pairs();
     ContactFinder kept(stage.shapes());
     ContactFinder thorough(stage.shapes(), kNoCulling);
     for (int substep = 0; substep < 6; ++substep) {
@@ -140,6 +141,7 @@ TEST(Culling, DegenerateStagesGiveUnitNormals) {
       position = pitch * on_lattice();
       velocity = speed * on_lattice();
     });
+    if (round % 3 > 0) stage.load_pairs();
     ContactFinder finder(stage.shapes());
     const Touches found = stage.touches(finder);
     EXPECT_FALSE(found.touches.empty());

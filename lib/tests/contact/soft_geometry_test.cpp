@@ -66,13 +66,46 @@ TEST(SoftGeometry, ACornerThatHoversOverARimTouchesNothing) {
   EXPECT_TRUE(stage.find().empty());
 }
 
-TEST(SoftGeometry, CubesThatStartDeepInEachOtherAreFound) {
+TEST(SoftGeometry, CubesThatAreDrivenDeepInEachOtherAreFound) {
   Stage stage;
   stage.add_block({}, {2, 2, 2}, {2, 2, 2});
   stage.add_block({1.25_fx, 0, 0}, {2, 2, 2}, {2, 2, 2});
+  stage.load_pairs();
   const std::vector<Stage::Found> found = stage.find();
   EXPECT_TRUE(all_have(found, -0.75_fx, {1, 0, 0}));
   EXPECT_EQ(found.size(), 18U);
+}
+
+/// Of the deepest contact, if all have that normal.
+testing::AssertionResult is_parted(const Stage& stage, Fix128 depth, const Vec3& normal) {
+  Fix128 deepest;
+  for (const Stage::Found& each : stage.find()) {
+    if (!near(each.normal, normal)) return near(each.normal, normal);
+    deepest = std::max(deepest, -each.gap);
+  }
+  return near(deepest, depth);
+}
+
+TEST(SoftGeometry, TangledPairsArePartedByTheShortestWay) {
+  const auto with_cube = [](Stage stage) {
+    stage.add_block({}, {2, 2, 2}, {2, 2, 2});
+    return stage;
+  };
+  Stage coincident = with_cube(with_cube({}));
+  for (Vec3& position : coincident.deformables[1].positions) position.y += kSunk;
+  EXPECT_TRUE(is_parted(coincident, 2 - kSunk, kSky));
+
+  Stage crossed;  // no vertex of either is in the other
+  crossed.add_block({}, {8, 1, 1}, {1, 1, 1});
+  crossed.add_block({1, 0.5_fx, 1}, {1, 1, 8}, {1, 1, 1});
+  EXPECT_TRUE(is_parted(crossed, 0.5_fx, kSky));
+
+  EXPECT_TRUE(
+      is_parted(with_cube({.bodies = {{SdfSphere{0.125_fx}, {0, 0.25_fx, 0}}}}), 0.875_fx, -kSky));
+  EXPECT_TRUE(is_parted(with_cube({.bodies = {{SdfCapsule{0.125_fx, 20}, {0.5_fx, 4, 0.2_fx}}}}),
+                        0.625_fx, {-1, 0, 0}));
+  EXPECT_TRUE(is_parted(with_cube({.bodies = {{SdfBox{{20, kSunk, 20}}, {5, -kSunk / 4, 5}}}}),
+                        1 + kSunk / 4, kSky));
 }
 
 TEST(SoftGeometry, ABrickRestsOnParticlesCornersAndEdges) {
@@ -100,6 +133,7 @@ TEST(SoftGeometry, ASphereMeetsAFaceAnEdgeOrAParticle) {
   const auto with_ball_at = [](const Vec3& centre, Fix128 radius) {
     Stage stage{.bodies = {{SdfSphere{radius}, centre}}};
     stage.add_block({}, {2, 2, 2}, {1, 1, 1});
+    stage.load_pairs();
     return stage.find();
   };
   EXPECT_TRUE(are_at(with_ball_at({0.5_fx, 1.125_fx, 0}, 0.125_fx), {{0.5_fx, 1, 0}}, 0, -kSky));
@@ -107,10 +141,8 @@ TEST(SoftGeometry, ASphereMeetsAFaceAnEdgeOrAParticle) {
       are_at(with_ball_at({1.3_fx, 1.4_fx, 0}, 0.5_fx), {{1, 1, 0}}, 0, {-0.6_fx, -0.8_fx, 0}));
   EXPECT_TRUE(
       are_at(with_ball_at({1.2_fx, 1.3_fx, 1.6_fx}, 0.7_fx), {{1, 1, 1}}, 0, Vec3{-2, -3, -6} / 7));
-  // From inside, it is pushed out through the faces that it is less than half way behind.
-  const std::vector<Stage::Found> inside = with_ball_at({0.5_fx, 0.125_fx, -0.25_fx}, 0.125_fx);
-  ASSERT_EQ(inside.size(), 3U);
-  EXPECT_TRUE(near(inside[0].gap + inside[1].gap + inside[2].gap, -2.5_fx));
+  EXPECT_TRUE(are_at(with_ball_at({0.5_fx, 0.125_fx, -0.25_fx}, 0.125_fx),
+                     {{1, 0.125_fx, -0.25_fx}}, -0.625_fx, {-1, 0, 0}));
 }
 
 TEST(SoftGeometry, EveryParticleThatWouldCrossAThinWallMeetsItsNearFace) {

@@ -11,6 +11,18 @@ DeformableBody& Stage::add_block(const Vec3& centre, const Vec3& size,
   return body;
 }
 
+void Stage::load_pairs() {
+  const auto load = [&](Part::Kind kind, std::size_t count) {
+    for (std::size_t a = 0; a < count; ++a) {
+      for (std::size_t b = 0; b < deformables.size(); ++b)
+        borne.push_back({{kind, a}, {Part::Kind::deformable, b}});
+    }
+  };
+  load(Part::Kind::collider, colliders.size());
+  load(Part::Kind::body, bodies.size());
+  load(Part::Kind::deformable, deformables.size());
+}
+
 Shapes Stage::shapes() const {
   Shapes shapes{.excluded = excluded};
   for (const Collider& collider : colliders) shapes.colliders.push_back(&collider);
@@ -43,7 +55,7 @@ Courses Stage::courses() const {
 
 Touches Stage::touches(ContactFinder& finder) const {
   Touches found;
-  finder.find(courses(), colliders, Scaled(h), found);
+  finder.find(courses(), colliders, Scaled(h), found, borne);
   return found;
 }
 

@@ -33,6 +33,7 @@ struct Stage {
   std::vector<DeformableBody> deformables;
   std::vector<std::vector<Vec3>> rests;
   std::vector<std::pair<Part, Part>> excluded;
+  std::vector<Contact> borne;  ///< in the last substep
   Fix128 h = two_to(-8);
   Fix128 reach = two_to(-8);  ///< of everything, and twice its travel more
 
@@ -42,6 +43,9 @@ struct Stage {
   }
   DeformableBody& add_block(const Vec3& centre, const Vec3& size,
                             const std::array<std::uint32_t, 3>& cells, const Vec3& velocity = {});
+
+  /// Notes that every pair with a deformable has borne a force, so that none is parted whole.
+  void load_pairs();
 
   [[nodiscard]] detail::Shapes shapes() const;
   [[nodiscard]] detail::Courses courses() const;

@@ -8,8 +8,6 @@
 namespace hooke::detail::geometry {
 namespace {
 
-constexpr Word3 sizes_of(const Word3& v) { return {{size_of(v[0]), size_of(v[1]), size_of(v[2])}}; }
-
 struct Polygon {
   std::size_t count = 0;
   std::array<Word3, 20> corners;  // a side adds at most half as many again: 4, 6, 9, 13, 19

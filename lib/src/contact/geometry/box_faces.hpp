@@ -45,6 +45,12 @@ constexpr Word3 nearest_in_box(const Word3& half, const Word3& point) {
            std::clamp(point[2], -half[2], half[2])}};
 }
 
+/// A vector's parts, each made positive towards a corner.
+constexpr Word3 towards(unsigned corner, const Word3& v) {
+  return {{signed_as(v[0], (corner & 1) == 0), signed_as(v[1], (corner & 2) == 0),
+           signed_as(v[2], (corner & 4) == 0)}};
+}
+
 /// What an axis loses from its score, given how far the pair closes along it in a substep.
 constexpr i64 closing_penalty(i64 closing, i64 size) {
   return 2 * std::clamp<i64>(closing, 0, size / 128);

@@ -36,7 +36,7 @@ struct Facet : Spot {
   std::array<Line, 2> heights;
 
   [[nodiscard]] bool has_collapsed() const { return normal == Word3{}; }
-  /// The weights of a point's foot, unless one is under `least`, which is at least −1/16. The
+  /// The weights of a point's foot, unless one is under `least`, which is within ±1/16. The
   /// point is given from the first corner.
   [[nodiscard]] std::optional<Word3> weights(const Word3& point, i64 least) const;
 };

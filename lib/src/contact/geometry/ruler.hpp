@@ -35,6 +35,7 @@ constexpr i64 two_to_minus(int power) { return kUnit >> power; }
 constexpr i64 size_of(i64 x) { return x < 0 ? -x : x; }
 constexpr i64 signed_as(i64 x, bool is_negative) { return is_negative ? -x : x; }
 constexpr std::size_t next_axis(std::size_t axis) { return axis == 2 ? 0 : axis + 1; }
+constexpr Word3 sizes_of(const Word3& v) { return {{size_of(v[0]), size_of(v[1]), size_of(v[2])}}; }
 constexpr Word3 word3(const Int3& v) { return {{v.x, v.y, v.z}}; }
 constexpr Int3 int3(const Word3& v) { return {v[0], v[1], v[2]}; }
 

@@ -1,6 +1,9 @@
 #include "contact/geometry/search.hpp"
 
+#include <tuple>
+
 #include "contact/geometry/rigid_pairs.hpp"
+#include "contact/geometry/tangle.hpp"
 
 namespace hooke::detail::geometry {
 
@@ -30,6 +33,11 @@ Search::Search(const Shapes& shapes, Fix128 slack) : slack_(slack), excluded_(sh
 }
 
 std::optional<std::uint32_t> Search::item_of(const Part& part) const {
+  // Where it is if every part before it has a shape.
+  const std::size_t guess = part.index + (part.kind == Part::Kind::collider ? 0
+                                          : part.kind == Part::Kind::body   ? turns_.size()
+                                                                            : solids_.size());
+  if (guess < parts_.size() && parts_[guess] == part) return static_cast<std::uint32_t>(guess);
   const auto found = std::lower_bound(parts_.begin(), parts_.end(), part);
   if (found == parts_.end() || *found != part) return std::nullopt;
   return static_cast<std::uint32_t>(found - parts_.begin());
@@ -93,29 +101,42 @@ bool Search::admits(std::uint32_t a, std::uint32_t b) const {
   return !std::binary_search(excluded_.begin(), excluded_.end(), std::pair(parts_[a], parts_[b]));
 }
 
+bool Search::is_fresh(std::uint32_t a, std::uint32_t b, const Inquiry& inquiry) const {
+  const auto found =
+      std::partition_point(inquiry.borne.begin(), inquiry.borne.end(), [&](const Contact& each) {
+        return std::tie(each.a, each.b) < std::tie(parts_[a], parts_[b]);
+      });
+  return found == inquiry.borne.end() || found->a != parts_[a] || found->b != parts_[b];
+}
+
 void Search::examine(std::uint32_t a, std::uint32_t b, const Inquiry& inquiry) {
   if (b < solids_.size()) {
     if (solids_[a].is_movable || solids_[b].is_movable)
       find_rigid(solids_[a], solids_[b], inquiry.colliders, inquiry.found.touches);
   } else if (a < solids_.size()) {
+    if (!solids_[a].form.size.is_zero() && is_fresh(a, b, inquiry) &&
+        untangle(inquiry, solids_[a], bounds_[a], soft_of(b), parts_[b].index))
+      return;
     if (solids_[a].is_movable || soft_of(b).is_movable())
       solid_and_soft(inquiry, solids_[a], bounds_[a], soft_of(b), parts_[b].index);
   } else if (soft_of(a).is_movable() || soft_of(b).is_movable()) {
+    if (is_fresh(a, b, inquiry) &&
+        untangle(inquiry, soft_of(a), parts_[a].index, soft_of(b), parts_[b].index))
+      return;
     soft_and_soft(inquiry, soft_of(a), parts_[a].index, soft_of(b), parts_[b].index);
   }
 }
 
-void Search::find(const Courses& courses, std::span<const Collider> colliders, Scaled h,
-                  Touches& found) {
-  const Inquiry inquiry{courses, colliders, h, found};
+void Search::find(const Inquiry& inquiry) {
+  Touches& found = inquiry.found;
   found.pairs.clear();
   found.touches.clear();
   found.soft_points.clear();
   for (std::uint32_t item = 0; item < parts_.size(); ++item) {
     if (item < turns_.size()) {
-      place_collider(item, colliders[parts_[item].index]);
+      place_collider(item, inquiry.colliders[parts_[item].index]);
     } else if (item < solids_.size()) {
-      place_body(item, courses, h);
+      place_body(item, inquiry.courses, inquiry.h);
     } else {
       place_soft(item, inquiry);
     }

@@ -13,7 +13,7 @@ class Search {
 
   [[nodiscard]] Scaled size(const Part& part) const;
   [[nodiscard]] Scaled extent(std::size_t body) const;
-  void find(const Courses& courses, std::span<const Collider> colliders, Scaled h, Touches& found);
+  void find(const Inquiry& inquiry);
 
  private:
   /// The number of a part among those that have a shape.
@@ -23,6 +23,7 @@ class Search {
   void place_soft(std::uint32_t item, const Inquiry& inquiry);
   void hold(std::uint32_t item, const Box& bounds, Scaled size, Scaled reach);
   [[nodiscard]] bool admits(std::uint32_t a, std::uint32_t b) const;
+  [[nodiscard]] bool is_fresh(std::uint32_t a, std::uint32_t b, const Inquiry& inquiry) const;
   void examine(std::uint32_t a, std::uint32_t b, const Inquiry& inquiry);
   Soft& soft_of(std::uint32_t item) { return softs_[item - solids_.size()]; }
 

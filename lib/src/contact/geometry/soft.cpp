@@ -125,11 +125,13 @@ void Soft::place(Points points) {
   reach_ = {};
   speed_top_ = size_exponent(BlockVec());
   is_movable_ = false;
+  is_free_ = true;
   for (const Course& point : points) {
-    span_.include({point.position, point.position});
+    span_.include(point.position);
     reach_ = std::max(reach_, point.reach);
     speed_top_ = std::max(speed_top_, size_exponent(point.velocity));
     is_movable_ |= point.is_movable;
+    is_free_ &= point.is_movable;
   }
   bounds_ = with_rim(grown(span_, margin_of(reach_ + slack_, mesh_.size)));
   has_particle_boxes_ = false;

@@ -24,6 +24,8 @@ class Soft {
   [[nodiscard]] Scaled reach() const { return reach_; }
   [[nodiscard]] Scaled greatest_depth() const { return greatest_depth_; }
   [[nodiscard]] bool is_movable() const { return is_movable_; }
+  /// Whether every particle is.
+  [[nodiscard]] bool is_free() const { return is_free_; }
   /// The power of two above its size, its particles' travel, and their distances from `origin`.
   [[nodiscard]] int top(const Vec3& origin, Scaled h) const;
 
@@ -65,6 +67,7 @@ class Soft {
   Scaled reach_;
   int speed_top_ = 0;
   bool is_movable_ = false;
+  bool is_free_ = false;
   bool has_particle_boxes_ = false;
   std::array<Tree, 4> trees_;
   u64 views_ = 0;

@@ -10,6 +10,7 @@ struct Inquiry {
   std::span<const Collider> colliders;
   Scaled h;
   Touches& found;
+  std::span<const Contact> borne;
 
   [[nodiscard]] Soft::Points points_of(std::size_t deformable) const {
     const std::uint32_t first = courses.first_particles[deformable];

@@ -14,6 +14,7 @@ class SoftView {
 
   [[nodiscard]] const Mesh& mesh() const { return soft_.mesh(); }
   [[nodiscard]] Soft& soft() const { return soft_; }
+  [[nodiscard]] std::size_t particle_count() const { return points_.size(); }
   [[nodiscard]] i64 size() const { return size_; }
 
   const Spot& spot(std::uint32_t particle) {

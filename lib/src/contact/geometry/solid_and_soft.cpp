@@ -108,14 +108,26 @@ class SolidAndSoft {
     const bool is_in_body = view_.holds(centre);
     Box box = box_round(centre, centre);
     if (is_in_body) box = grown(box, at_least(view_.soft().greatest_depth()));
-    for (const std::uint32_t face : view_.near(Soft::faces, box)) {
-      const Facet& facet = view_.facet(face);
-      const std::optional<Foot> foot =
-          foot_on(facet, spot_at(centre), radius_, view_.depth(face, is_in_body), kLeastWeight + 1,
-                  touching_);
-      if (!foot) continue;
-      add({Features::end_face, end, face}, centre, -facet.normal, foot->gap,
-          view_.on_face(face, foot->weights));
+    const auto foot_of = [&](std::uint32_t face) {
+      return foot_on(view_.facet(face), spot_at(centre), radius_, view_.depth(face, is_in_body),
+                     kLeastWeight + 1, touching_);
+    };
+    const auto height = [&](std::uint32_t face) {
+      return dot(view_.facet(face).normal, centre - view_.facet(face).at);
+    };
+    const std::span<const std::uint32_t> faces = view_.near(Soft::faces, box);
+    std::optional<std::uint32_t> way_out;  // the nearest face that the centre is behind
+    for (const std::uint32_t face : faces) {
+      if (height(face) < 0 && (!way_out || height(face) > height(*way_out) + touching_) &&
+          foot_of(face))
+        way_out = face;
+    }
+    for (const std::uint32_t face : faces) {
+      if (height(face) < 0 && face != way_out) continue;
+      if (const std::optional<Foot> foot = foot_of(face)) {
+        add({Features::end_face, end, face}, centre, -view_.facet(face).normal, foot->gap,
+            view_.on_face(face, foot->weights));
+      }
     }
   }
 
@@ -172,11 +184,6 @@ class SolidAndSoft {
         normal_of(face), gap_at_start(found, share, travel), view_.on_particle(particle));
   }
 
-  /// A vector's parts along the box's axes, each positive towards the corner.
-  static Word3 towards(unsigned corner, const Word3& v) {
-    return {{signed_as(v[0], (corner & 1) == 0), signed_as(v[1], (corner & 2) == 0),
-             signed_as(v[2], (corner & 4) == 0)}};
-  }
   [[nodiscard]] Word3 corner_at(unsigned corner) const {
     return to_world(solid_.axes, towards(corner, half_));
   }

@@ -53,7 +53,7 @@ void ContactSet::find(const Stage& world, Substep& step) {
 void ContactSet::search(const Stage& world, Substep& step) {
   step.at(StepSite::Kind::world, 0);
   step.computing("contacts");
-  finder_.find(movers.courses, world.colliders, step.h, found);
+  finder_.find(movers.courses, world.colliders, step.h, found, borne_);
   if (!found.pairs.empty()) movers.turn_inertias();
   pairs.resize(found.pairs.size());
   slots.resize(found.touches.size());

@@ -62,6 +62,7 @@ precise_dep = declare_dependency(
 # The tests spend their time in the library, so optimising them would only slow the build.
 reference_tests = executable('reference_tests',
   'tests/closed_forms_test.cpp',
+  'tests/contact_test.cpp',
   'tests/curves_test.cpp',
   'tests/deformables_test.cpp',
   'tests/exact_mechanisms_test.cpp',

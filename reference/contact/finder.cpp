@@ -1,11 +1,12 @@
 #include "contact/finder.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <set>
 
 #include "contact/rigid_pair.hpp"
-#include "contact/soft_pair.hpp"
+#include "contact/tangle.hpp"
 #include "math/precise.hpp"
 
 namespace reference {
@@ -36,8 +37,9 @@ class ContactFinder<Real>::Parts {
 
   std::vector<Contact<Real>> find(const std::vector<Pose<Real>>& poses,
                                   const Twists<Real>& velocities, const std::vector<Real>& reaches,
-                                  const Real& h) const {
-    Search search{poses, velocities, reaches, h};
+                                  const Real& h,
+                                  const std::vector<ContactState<Real>>* last) const {
+    Search search{poses, velocities, reaches, h, last};
     for (const Member& member : members_) place(member, search);
     for (const auto& [i, j] : meeting_pairs(search.bounds)) {
       const Member& a = members_[i];
@@ -68,12 +70,13 @@ class ContactFinder<Real>::Parts {
     std::unique_ptr<Surface<Real>> surface;
   };
 
-  /// One call of find(). The lists after `h` are by member.
+  /// One call of find(). The lists after `last` are by member.
   struct Search {
     const std::vector<Pose<Real>>& poses;
     const Twists<Real>& velocities;
     const std::vector<Real>& reaches;
     const Real& h;
+    const std::vector<ContactState<Real>>* last;
     std::vector<Solid<Real>> solids;
     std::vector<Bounds> bounds;
     std::map<std::size_t, Skin<Real>> skins;  ///< of those that are near another
@@ -244,15 +247,35 @@ class ContactFinder<Real>::Parts {
     return 16 * movable > 1;
   }
 
+  [[nodiscard]] bool may_tangle(const Member& a, const Member& b, const Search& search) const {
+    const auto is_loose = [this](const Member& member) {
+      if (!member.surface) return !member.solid.field;
+      const auto first =
+          is_movable_.begin() + static_cast<std::ptrdiff_t>(first_particles[member.part.index]);
+      return std::all_of(first, first + std::ssize(member.surface->is_on_face), std::identity{});
+    };
+    const auto pair = [](const ContactState<Real>& kept) { return std::pair(kept.a, kept.b); };
+    return search.last && is_loose(a) && is_loose(b) &&
+           !std::ranges::binary_search(*search.last, std::pair(a.part, b.part), {}, pair);
+  }
+
+  std::vector<SoftTouch<Real>> soft_touches(std::size_t i, std::size_t j, const Real& size,
+                                            Search& search) const {
+    const Member& a = members_[i];
+    const Skin<Real>& b = skin_of(j, search);
+    if (may_tangle(a, members_[j], search)) {
+      const Tangle<Real> tangle =
+          a.surface ? Tangle<Real>(skin_of(i, search), b) : Tangle<Real>(search.solids[i], b);
+      if (auto touches = tangle.contacts()) return *std::move(touches);
+    }
+    SoftPair<Real> pair(b, search.bounds[i].shared_with(search.bounds[j]), size, search.h);
+    return a.surface ? pair.with(skin_of(i, search))
+                     : pair.with(search.solids[i], search.velocity(a.part), search.reach(a.part));
+  }
+
   void meet_soft(std::size_t i, std::size_t j, Search& search) const {
     const Contact<Real> pair = pair_of(members_[i], members_[j]);
-    SoftPair<Real> soft(skin_of(j, search), search.bounds[i].shared_with(search.bounds[j]),
-                        pair.size, search.h);
-    const std::vector<SoftTouch<Real>> touches =
-        members_[i].surface
-            ? soft.with(skin_of(i, search))
-            : soft.with(search.solids[i], search.velocity(pair.a), search.reach(pair.a));
-    for (const SoftTouch<Real>& touch : touches) {
+    for (const SoftTouch<Real>& touch : soft_touches(i, j, pair.size, search)) {
       Contact<Real> contact = pair;
       contact.features = touch.features;
       contact.normal = touch.normal;
@@ -326,11 +349,11 @@ std::vector<Real> ContactFinder<Real>::reaches(const Twists<Real>& velocities,
 }
 
 template <class Real>
-std::vector<Contact<Real>> ContactFinder<Real>::find(const std::vector<Pose<Real>>& poses,
-                                                     const Twists<Real>& velocities,
-                                                     const std::vector<Real>& reaches,
-                                                     const Real& h) const {
-  return parts_->find(poses, velocities, reaches, h);
+std::vector<Contact<Real>> ContactFinder<Real>::find(
+    const std::vector<Pose<Real>>& poses, const Twists<Real>& velocities,
+    const std::vector<Real>& reaches, const Real& h,
+    const std::vector<ContactState<Real>>* last) const {
+  return parts_->find(poses, velocities, reaches, h, last);
 }
 
 template <class Real>

@@ -51,11 +51,12 @@ class ContactFinder {
   [[nodiscard]] Real travel(std::size_t mover, const Twist<Real>& velocity, const Real& h) const;
   [[nodiscard]] std::vector<Real> reaches(const Twists<Real>& velocities, const Real& h) const;
 
-  /// Each list has one entry for each mover.
-  [[nodiscard]] std::vector<Contact<Real>> find(const std::vector<Pose<Real>>& poses,
-                                                const Twists<Real>& velocities,
-                                                const std::vector<Real>& reaches,
-                                                const Real& h) const;
+  /// The first three lists are by mover. `last` holds the last substep's forces, by pair; without
+  /// it no pair is tangled.
+  [[nodiscard]] std::vector<Contact<Real>> find(
+      const std::vector<Pose<Real>>& poses, const Twists<Real>& velocities,
+      const std::vector<Real>& reaches, const Real& h,
+      const std::vector<ContactState<Real>>* last = nullptr) const;
 
   /// The contacts of a state's poses, were all at rest: those with a gap of at most 1/128 of each
   /// size.

@@ -28,11 +28,11 @@ std::vector<Touch<Real>> touches_of(const Solid<Real>& a, const Solid<Real>& b, 
     return all;
   }
   if (b.shape == Shape::box) {
-    all = box_and_capsule(b, a);
+    all = touches_of(b, a, size);
     for (Touch<Real>& touch : all) touch = touch.reversed();
-  } else {
-    all = a.shape == Shape::box ? box_and_capsule(a, b) : two_capsules(a, b);
+    return all;
   }
+  all = a.shape == Shape::box ? box_and_capsule(a, b) : two_capsules(a, b);
   const Real near = square(threshold<Real>(0x1p-20) * size);
   std::vector<Touch<Real>> distinct;
   for (const Touch<Real>& touch : all) {

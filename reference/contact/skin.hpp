@@ -32,6 +32,7 @@ struct Skin {
   std::vector<Feature> particles;  ///< or a box's corners
   std::vector<Feature> edges;      ///< those that have not collapsed
   std::vector<Feature> faces;      ///< likewise; a box lists none
+  Bounds bounds;                   ///< of its particles
   const Surface<Real>* surface = nullptr;
 
   /// A deformable whose particles are the movers from `first` on.
@@ -124,6 +125,20 @@ struct Skin {
     return -16 * height > surface->size.value_or(Real(0)) && !contains(x);
   }
 
+  [[nodiscard]] bool contains(const Vector<Real>& x) const {
+    if (!bounds.meets({roughly(x), roughly(x)})) return false;
+    return std::ranges::any_of(surface->tetrahedra, [&](const Tetrahedron& t) {
+      Bounds near;
+      for (const std::uint32_t i : t) near.add(particles[i].bounds);
+      if (!near.meets({roughly(x), roughly(x)})) return false;
+      const Vector<Real>& origin = points[t[0]];
+      const Matrix<Real> sides{points[t[1]] - origin, points[t[2]] - origin, points[t[3]] - origin};
+      const Vector<Real> w = cofactors(sides) * (x - origin) / determinant(sides);
+      const Real least = -threshold<Real>(0x1p-20);
+      return w.x >= least && w.y >= least && w.z >= least && 1 - w.x - w.y - w.z >= least;
+    });
+  }
+
  private:
   [[nodiscard]] Feature feature_of(std::uint32_t index, std::vector<std::uint32_t> corners,
                                    const Real& depth) const {
@@ -140,26 +155,14 @@ struct Skin {
   void bound_features() {
     for (std::vector<Feature>* features : {&particles, &edges, &faces}) {
       for (Feature& feature : *features) {
-        Bounds bounds;
-        for (const std::uint32_t i : feature.corners) bounds.add(roughly(points[i]));
-        feature.bounds = bounds.widened<Real>(
-            static_cast<double>(feature.reach + feature.depth.value_or(Real(0))) +
-            (features == &faces ? bounds.longest_side() / 8 : 0));
+        Bounds own;
+        for (const std::uint32_t i : feature.corners) own.add(roughly(points[i]));
+        feature.bounds =
+            own.widened<Real>(static_cast<double>(feature.reach + feature.depth.value_or(Real(0))) +
+                              (features == &faces ? own.longest_side() / 8 : 0));
       }
     }
-  }
-
-  [[nodiscard]] bool contains(const Vector<Real>& x) const {
-    return std::ranges::any_of(surface->tetrahedra, [&](const Tetrahedron& t) {
-      Bounds bounds;
-      for (const std::uint32_t i : t) bounds.add(particles[i].bounds);
-      if (!bounds.meets({roughly(x), roughly(x)})) return false;
-      const Vector<Real>& origin = points[t[0]];
-      const Matrix<Real> sides{points[t[1]] - origin, points[t[2]] - origin, points[t[3]] - origin};
-      const Vector<Real> w = cofactors(sides) * (x - origin) / determinant(sides);
-      const Real least = -threshold<Real>(0x1p-20);
-      return w.x >= least && w.y >= least && w.z >= least && 1 - w.x - w.y - w.z >= least;
-    });
+    for (const Feature& particle : particles) bounds.add(particle.bounds);
   }
 };
 

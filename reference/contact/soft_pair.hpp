@@ -46,7 +46,8 @@ class SoftPair {
       for (const Feature* edge : edges) end_and_edge(a, end, whole, *edge);
     }
     for (std::uint32_t end = 0; end < a.points(); ++end) {
-      for (const Feature* face : faces) end_and_face(a, end, whole, *face);
+      std::optional<std::size_t> behind;
+      for (const Feature* face : faces) end_and_face(a, end, whole, *face, behind);
     }
     if (a.shape == Shape::capsule) {
       for (const Feature* edge : edges) axis_and_edge(a, whole, *edge);
@@ -185,8 +186,9 @@ class SoftPair {
         {centre + a.radius * touch->normal}, site_of(b_, edge, at(t)));
   }
 
+  /// `behind` is this end's one contact with a face that it is behind.
   void end_and_face(const Solid<Real>& a, std::uint32_t end, const Feature& whole,
-                    const Feature& face) {
+                    const Feature& face, std::optional<std::size_t>& behind) {
     const Approach<Real> approach = approach_of(whole, face);
     const Vector<Real> centre = a.point(end);
     const Real height = dot(face.normals[0], centre - b_.point(face));
@@ -196,6 +198,13 @@ class SoftPair {
     const std::array<Real, 3> weights = foot_weights(
         centre - tau * approach.velocity, b_.point(face), b_.point(face, 1), b_.point(face, 2));
     if (!is_inside(weights) || b_.is_too_far_behind(face, centre, height)) return;
+    if (height < 0) {
+      if (behind) {
+        if (!(touch.gap > found_[*behind].gap + least_length<Real>())) return;
+        found_.erase(found_.begin() + static_cast<std::ptrdiff_t>(*behind));
+      }
+      behind = found_.size();
+    }
     add({FeatureKind::end_face, end, face.index}, approach, tau, touch,
         {centre + a.radius * touch.normal}, site_of(b_, face, weights));
   }

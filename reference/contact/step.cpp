@@ -81,6 +81,19 @@ void ContactStep<Real>::displace(std::size_t mover, const Twist<Real>& displacem
 }
 
 template <class Real>
+void ContactStep<Real>::relocate(std::size_t mover, const Twist<Real>& displacement) {
+  if (!mobilities_[mover].turns) return displace(mover, displacement);
+  RigidBody<Real>& body = world_->bodies[mover];
+  const auto energy = [&] {
+    const Vector<Real> spin = rotate_back(body.orientation, body.angular_velocity);
+    return dot(spin, scale(body.given.inertia.value_or(Vector<Real>{}), spin));
+  };
+  const Real before = energy();
+  displace(mover, displacement);
+  if (const Real after = energy(); after > before) body.angular_velocity *= sqrt(before / after);
+}
+
+template <class Real>
 void ContactStep<Real>::find(const Real& h) {
   h_ = h;
   poses_ = poses();
@@ -88,6 +101,9 @@ void ContactStep<Real>::find(const Real& h) {
   const Twists<Real> now = velocities();
   reaches_ = finder_.reaches(now, h);
   find_at_poses(now);
+  for (const Contact<Real>& c : contacts_) {
+    if (!sunk_ && !c.is_fresh() && c.gap < -c.size) sunk_ = Passage{c.b, c.a};
+  }
 }
 
 template <class Real>
@@ -109,7 +125,7 @@ void ContactStep<Real>::find_at_poses(const Twists<Real>& velocities) {
     for (const Node<Real>& node : body.nodes) mass += node.mass;
     mobilities_.push_back({mass > 0 ? 1 / mass : Real(0)});
   }
-  contacts_ = finder_.find(poses_, velocities, reaches_, h_);
+  contacts_ = finder_.find(poses_, velocities, reaches_, h_, &forces_);
   for (Contact<Real>& contact : contacts_) contact.weigh(mobilities_);
   has_taken_part_.assign(contacts_.size(), false);
   recall();
@@ -241,11 +257,17 @@ bool ContactStep<Real>::part(ContactSolver<Real>& solver) {
     if (has_changed) contact.weigh(mobilities_);
     return contact;
   };
-  const auto overlaps = [&](std::size_t i) { return contacts_[i].gap < -least_length<Real>(); };
+  const bool closes_gaps = world_->settings.method != Method::radau;
+  const auto is_out = [&](std::size_t i) {
+    const Contact<Real>& contact = contacts_[i];
+    return contact.gap < -least_length<Real>() ||
+           (closes_gaps && contact.gap > least_length<Real>() &&
+            contact.recalled != Vector<Real>{});
+  };
 
   Twists<Real> change;
   for (const ContactGroup& group : groups_) {
-    if (std::ranges::none_of(group.contacts, overlaps)) continue;
+    if (std::ranges::none_of(group.contacts, is_out)) continue;
     ContactProblem<Real> problem{ContactProblem<Real>::Kind::parting, &group, &mobilities_};
     for (const std::size_t i : group.contacts) {
       problem.contacts.push_back(as_parted(contacts_[i]));
@@ -255,7 +277,7 @@ bool ContactStep<Real>::part(ContactSolver<Real>& solver) {
     solver.solve(problem, change);
     for (std::size_t k = 0; k < group.contacts.size(); ++k)
       contacts_[group.contacts[k]].gap += problem.contacts[k].normal_velocity(change);
-    for (const std::size_t i : group.movers) displace(i, change[i]);
+    for (const std::size_t i : group.movers) relocate(i, change[i]);
   }
   for (Contact<Real>& contact : contacts_) contact.gap = std::max<Real>(contact.gap, 0);
   if (change.empty()) return false;
@@ -323,7 +345,8 @@ int ContactStep<Real>::strike(const ContactGroup& group, ContactSolver<Real>& so
     set_velocity(i, velocities[i]);
     change[i] = -tau * jumps[k];
     moved_[i] = moved_[i] + change[i];
-    displace(i, change[i]);
+    relocate(i, change[i]);
+    if (mobilities_[i].turns) velocities[i].angular = world_->bodies[i].angular_velocity;
   }
   for (const std::size_t i : group.contacts)
     contacts_[i].gap += contacts_[i].normal_velocity(change);
@@ -351,6 +374,7 @@ template <class Real>
 void ContactStep<Real>::finish(const std::vector<Vector<Real>>& impulses) {
   const Twists<Real> now = velocities();
   forces_.clear();
+  sunk_.reset();
   for (std::size_t i = 0; i < contacts_.size(); ++i) {
     const Contact<Real>& c = contacts_[i];
     if (!(dot(impulses[i], c.normal) > 0)) continue;
@@ -361,6 +385,7 @@ void ContactStep<Real>::finish(const std::vector<Vector<Real>>& impulses) {
 
 template <class Real>
 std::optional<Passage> ContactStep<Real>::passage(const Twists<Real>& velocities) const {
+  if (sunk_) return sunk_;
   const auto whirls = [&](const Part& part) {
     if (part.kind != PartKind::body) return false;
     const Body<Real>& body = world_->bodies[part.index].given;
@@ -384,6 +409,7 @@ std::optional<Passage> ContactStep<Real>::passage(const Twists<Real>& velocities
 template <class Real>
 void ContactStep<Real>::set_forces(std::vector<ContactState<Real>> forces) {
   forces_ = std::move(forces);
+  sunk_.reset();
   std::ranges::stable_sort(forces_, {}, [](const auto& kept) { return std::pair(kept.a, kept.b); });
 }
 

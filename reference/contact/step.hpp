@@ -60,7 +60,7 @@ class ContactStep {
   bool look_again(const Twists<Real>& mean_velocities);
   /// After step 4, with one impulse for each contact and the world's velocities: keeps the forces.
   void finish(const std::vector<Vector<Real>>& impulses);
-  /// After step 4, from the velocities that were to keep the gaps from closing.
+  /// After step 4 and before finish(), from the velocities that were to keep the gaps from closing.
   [[nodiscard]] std::optional<Passage> passage(const Twists<Real>& velocities) const;
 
   [[nodiscard]] const ContactFinder<Real>& finder() const { return finder_; }
@@ -87,6 +87,8 @@ class ContactStep {
  private:
   void find_at_poses(const Twists<Real>& velocities);
   void recall();
+  /// A displacement that adds no energy of spin.
+  void relocate(std::size_t mover, const Twist<Real>& displacement);
   void form_groups();
   [[nodiscard]] std::vector<bool> parted_as_one() const;
   [[nodiscard]] bool is_struck(const Contact<Real>& contact, const Real& u_n) const;
@@ -109,6 +111,7 @@ class ContactStep {
   std::vector<Contact<Real>> contacts_;
   std::vector<bool> has_taken_part_;
   std::vector<ContactGroup> groups_;
+  std::optional<Passage> sunk_;  ///< the first pair since finish() that was found too deep
 };
 
 }  // namespace reference

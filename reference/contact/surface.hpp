@@ -38,8 +38,8 @@ struct Surface {
     Real depth{};
   };
 
-  std::optional<Real> size;  ///< none without a tetrahedron
-  std::vector<Tetrahedron> tetrahedra;
+  std::optional<Real> size;             ///< none without a tetrahedron
+  std::vector<Tetrahedron> tetrahedra;  ///< none if only its particles make contact
   std::vector<Face> faces;
   std::vector<Edge> edges;
   std::vector<bool> is_on_face;  ///< of each particle
@@ -56,7 +56,8 @@ struct Surface {
         }
       }
     }
-    if (!size || body.contact == ContactMode::particles) return;
+    if (body.contact == ContactMode::particles) tetrahedra.clear();
+    if (!size) return;
     find_faces(body.particles);
     measure_depths(body.particles, *size);
     find_edges(*size);

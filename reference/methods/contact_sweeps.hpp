@@ -20,14 +20,24 @@ class ContactSweeps final : private ContactSolver<Real> {
       : step_(model, world),
         joints_(joints),
         h_(h),
+        fall_(h * norm(model.settings.gravity)),
         iterations_(model.settings.iterations),
         velocity_iterations_(model.settings.velocity_iterations) {}
 
   /// Steps 1 to 3, once the rows have been taken for a substep that ends at `end`. Returns the
   /// number of events.
   int begin(const Real& end) {
-    step_.find(h_);
-    const bool has_parted = step_.part(*this);
+    const auto lies_deep = [](const Contact<Real>& contact) {
+      return contact.is_fresh() && -16 * contact.gap > contact.size;
+    };
+    bool has_parted = false;
+    for (int round = 1;; ++round) {
+      step_.find(h_);
+      const bool is_last = round == 8 || std::ranges::none_of(step_.contacts(), lies_deep);
+      has_parted = step_.part(*this) || has_parted;
+      if (is_last) break;
+      joints_.prepare(end);
+    }
     const int events = step_.strike(*this);
     if (has_parted || events > 0) joints_.prepare(end);
     survey_.has_touched = survey_.has_touched || has_parted || events > 0;
@@ -39,26 +49,23 @@ class ContactSweeps final : private ContactSolver<Real> {
     velocities_ = step_.velocities();
     step_.look_again(step_.mean_of(velocities_));
     const int bounces = joints_.choose_responses();
-    const std::vector<int> extras = apply_recalled();
+    apply_recalled();
     const std::vector<ContactGroup>& groups = step_.groups();
     for (int i = 0; i < iterations_; ++i) {
       pass_over_rows(i == 0 ? Pass::first_position : Pass::position);
-      for (const ContactGroup& group : groups) sweep(group);
-    }
-    for (std::size_t g = 0; g < groups.size(); ++g) {
-      for (int i = 0; i < extras[g]; ++i) sweep(groups[g]);
+      for (const ContactGroup& group : groups) sweep(group, i);
     }
     move_poses();
     for (int i = 0; i < velocity_iterations_; ++i) {
       pass_over_rows(Pass::velocity);
       for (const ContactGroup& group : groups) {
-        if (group.has_joint) sweep(group);
+        if (group.has_joint) sweep(group, i);
       }
     }
     put_velocities();
     joints_.count_turns();
-    step_.finish(totals(step_.contacts(), impulses_));
     if (!passed_) passed_ = step_.passage(velocities_);
+    step_.finish(totals(step_.contacts(), impulses_));
     survey_.has_touched = survey_.has_touched || !step_.forces().empty();
     survey_.contacts += std::ssize(step_.contacts());
     for (const Contact<Real>& contact : step_.contacts())
@@ -110,6 +117,11 @@ class ContactSweeps final : private ContactSolver<Real> {
     return result;
   }
 
+  /// Sweep `number` of a problem, from 0.
+  static void in_turn(std::size_t count, int number, const auto& visit) {
+    for (std::size_t k = 0; k < count; ++k) visit(number % 2 == 0 ? k : count - 1 - k);
+  }
+
   /// X
   [[nodiscard]] int extra_sweeps(const ContactGroup& group) const {
     return iterations_ * static_cast<int>(std::min<std::size_t>(32, 1024 / group.contacts.size()));
@@ -137,49 +149,65 @@ class ContactSweeps final : private ContactSolver<Real> {
     const auto overlaps_afresh = [](const Contact<Real>& contact) {
       return contact.is_fresh() && contact.gap < -least_length<Real>();
     };
-    const bool starts_from_nothing = problem.kind == ContactProblem<Real>::Kind::impact ||
-                                     std::ranges::any_of(problem.contacts, overlaps_afresh);
+    const bool is_parting = problem.kind == ContactProblem<Real>::Kind::parting;
+    const bool starts_from_nothing =
+        !is_parting || std::ranges::any_of(problem.contacts, overlaps_afresh);
     const int sweeps = 1 + (starts_from_nothing ? extra_sweeps(*problem.group) : 0);
     const std::vector<std::size_t> joints = problem.group->has_joint
                                                 ? joints_.holding(problem.group->bodies)
                                                 : std::vector<std::size_t>{};
     std::vector<Impulse> impulses(problem.contacts.size());
+    for (std::size_t k = 0; k < impulses.size() && is_parting; ++k)
+      impulses[k].normal = h_ * dot(problem.contacts[k].recalled, problem.contacts[k].normal);
     for (int i = 0; i < sweeps; ++i) {
       joints_.keep_bonds(joints, change);
-      for (std::size_t k = 0; k < impulses.size(); ++k)
+      in_turn(impulses.size(), i, [&](std::size_t k) {
         relax(problem.contacts[k], problem.offsets[k], impulses[k], change);
+      });
     }
     return totals(problem.contacts, impulses);
   }
 
-  /// Returns each group's number of extra sweeps.
-  std::vector<int> apply_recalled() {
-    const std::vector<Contact<Real>>& contacts = step_.contacts();
-    const auto closes_afresh = [&](std::size_t i) {
-      return contacts[i].is_fresh() &&
-             contacts[i].normal_velocity(velocities_) + contacts[i].gap / h_ < -least_speed<Real>();
-    };
-    std::vector<int> extras;
-    extras.reserve(step_.groups().size());
-    for (const ContactGroup& group : step_.groups()) {
-      const bool takes_more =
-          !group.has_joint && std::ranges::any_of(group.contacts, closes_afresh);
-      extras.push_back(takes_more ? extra_sweeps(group) : 0);
+  [[nodiscard]] int early_sweeps(const ContactGroup& group) const {
+    const int most = extra_sweeps(group);
+    Real burden = 0;  // w · load
+    for (const std::size_t i : group.contacts) {
+      const Contact<Real>& contact = step_.contacts()[i];
+      if (contact.is_fresh() &&
+          dot(contact.normal, offsets_[i] + contact.velocity(velocities_)) < -least_speed<Real>())
+        return most;
+      if (!contact.is_rigid()) continue;
+      for (const Term<Real>& term : contact.terms)
+        burden = std::max<Real>(burden, step_.mobilities()[term.mover].inverse_mass * contact.load);
     }
-    impulses_.clear();
-    offsets_.clear();
-    for (const Contact<Real>& contact : contacts) {
-      impulses_.push_back(
-          {dot(contact.recalled, contact.normal), across(contact.recalled, contact.normal)});
-      offsets_.push_back(contact.gap / h_ * contact.normal);
-      contact.push(contact.recalled, step_.mobilities(), velocities_);
-    }
-    return extras;
+    int sweeps = 0;
+    for (int k = 1; sweeps < most && Real(128 * k) * fall_ < 61 * burden; ++k)
+      sweeps += iterations_;
+    return sweeps;
   }
 
-  void sweep(const ContactGroup& group) {
-    for (const std::size_t i : group.contacts)
+  /// Sets the aims too, and takes the early sweeps.
+  void apply_recalled() {
+    impulses_.clear();
+    offsets_.clear();
+    for (const Contact<Real>& contact : step_.contacts()) {
+      const Real p_n = dot(contact.recalled, contact.normal);
+      impulses_.push_back({p_n, across(contact.recalled, contact.normal)});
+      offsets_.push_back(std::max<Real>(contact.gap / h_ - contact.w_n * p_n, 0) * contact.normal);
+    }
+    for (const ContactGroup& group : step_.groups()) {
+      const int sweeps = early_sweeps(group);
+      for (const std::size_t i : group.contacts)
+        step_.contacts()[i].push(step_.contacts()[i].recalled, step_.mobilities(), velocities_);
+      for (int i = 0; i < sweeps + sweeps % 2; ++i) sweep(group, i);
+    }
+  }
+
+  void sweep(const ContactGroup& group, int number) {
+    in_turn(group.contacts.size(), number, [&](std::size_t k) {
+      const std::size_t i = group.contacts[k];
       relax(step_.contacts()[i], offsets_[i], impulses_[i], velocities_);
+    });
   }
 
   void put_velocities() {
@@ -209,6 +237,7 @@ class ContactSweeps final : private ContactSolver<Real> {
   ContactStep<Real> step_;
   JointNetwork<Real>& joints_;
   Real h_;
+  Real fall_;  ///< h |gravity|
   int iterations_;
   int velocity_iterations_;
   std::optional<Passage> passed_;

@@ -38,6 +38,13 @@ TEST(Model, IsRefusedWithThePlaceAndTheCause) {
   EXPECT_EQ(complaint([](M&) {}), "none");
   EXPECT_THAT(complaint([](M& m) { m.settings.substeps = 0; }), StartsWith("settings: substeps"));
   EXPECT_THAT(complaint([](M& m) { m.bodies[1].mass = 0; }), StartsWith("body 1: the mass"));
+  EXPECT_THAT(complaint([](M& m) { m.bodies[1].friction = -1; }), StartsWith("body 1: friction"));
+  EXPECT_THAT(complaint([](M& m) { m.colliders[0].restitution = 2; }),
+              StartsWith("collider 0: restitution"));
+  EXPECT_THAT(complaint([](M& m) {
+                m.contact = {.ignored = {{Part{}, Part{.index = 2}}}};
+              }),
+              StartsWith("contact: it ignores"));
   EXPECT_THAT(complaint([](M& m) { m.springs[0].body_b = 2; }), StartsWith("spring 0: it names"));
   EXPECT_THAT(complaint([](M& m) { m.springs[0].rest_length = 0; }),
               StartsWith("spring 0: a clamp"));

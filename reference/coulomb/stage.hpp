@@ -65,7 +65,7 @@ class StageEquations final : public ContactEquations<Real> {
       for (const Term<Real>& term : contact.terms)
         velocities_[term.mover] = map_.velocity(term.mover);
       this->put_velocity(k, contact.velocity(velocities_), u);
-      u[this->laws[k].first] += Wide(contact.gap / h_);
+      u[this->laws[k].first] += Wide(std::max<Real>(contact.gap, 0) / h_);
     }
     for (const Limited& row : rows_) {
       const Mechanism<Real>& mechanism = members_[row.member].island->mechanism;

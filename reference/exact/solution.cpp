@@ -6,6 +6,8 @@
 #include <optional>
 
 #include "exact/closed_form.hpp"
+#include "exact/contact/ladder.hpp"
+#include "exact/disagreement.hpp"
 #include "exact/integration.hpp"
 #include "exact/scales.hpp"
 #include "laws/check_model.hpp"
@@ -45,7 +47,7 @@ void require_smooth(const Model<Precise>& model) {
   for (const Joint<Precise>& joint : model.joints) {
     if (joint.drive) require_limit(*joint.drive, false);
   }
-  if (may_have_contacts(model)) refuse("a scene with contacts is not smooth");
+  if (!model.contact && may_have_contacts(model)) refuse("a scene with contacts is not smooth");
 }
 
 /// Whether an explicit method needs many steps a frame to stay stable, for the sake of motions that
@@ -95,74 +97,6 @@ ErrorEstimate rounding_in(const World<Precise>& world) {
           .velocity = static_cast<double>(share * std::max(scales.speed, scales.spin))};
 }
 
-/// The largest differences between two runs so far.
-class Disagreement {
- public:
-  void include(const State<Precise>& a, const State<Precise>& b) {
-    for (std::size_t i = 0; i < a.bodies.size(); ++i) include(a.bodies[i], b.bodies[i]);
-    for (std::size_t i = 0; i < a.particles.size(); ++i) {
-      for (std::size_t j = 0; j < a.particles[i].size(); ++j) {
-        raise(largest_.position, a.particles[i][j].position - b.particles[i][j].position);
-        raise(largest_.velocity, a.particles[i][j].velocity - b.particles[i][j].velocity);
-      }
-    }
-    const auto lasted = [&](const SpringState<Precise>& s) {
-      return s.broken ? s.break_time : a.time;
-    };
-    for (std::size_t i = 0; i < a.springs.size(); ++i) {
-      raise(largest_.force, a.springs[i].force - b.springs[i].force);
-      raise(largest_.break_time, lasted(a.springs[i]) - lasted(b.springs[i]));
-    }
-    for (std::size_t i = 0; i < a.row_forces.size(); ++i) {
-      for (std::size_t j = 0; j < a.row_forces[i].size(); ++j) {
-        raise(largest_.force, a.row_forces[i][j] - b.row_forces[i][j]);
-        raise(largest_.position, a.row_angles[i][j] - b.row_angles[i][j]);
-      }
-    }
-    for (std::size_t i = 0; i < a.joints.size(); ++i) include(a.joints[i], b.joints[i]);
-    for (std::size_t i = 0; i < a.pins.size(); ++i) {
-      raise(largest_.force, a.pins[i].force - b.pins[i].force);
-      raise(largest_.force, a.pins[i].torque - b.pins[i].torque);
-    }
-  }
-
-  /// Twice the disagreement bounds the fine run's error if that is under 2/3 of the coarse run's.
-  /// Its tighter tolerance makes it far less than that, until rounding takes over.
-  [[nodiscard]] ErrorEstimate error_with(const ErrorEstimate& shared) const {
-    return {.position = 2 * largest_.position + shared.position,
-            .velocity = 2 * largest_.velocity + shared.velocity,
-            .force = 2 * largest_.force + shared.force,
-            .break_time = 2 * largest_.break_time + shared.break_time};
-  }
-
- private:
-  static void raise(double& largest, const Precise& difference) {
-    largest = std::max(largest, std::abs(static_cast<double>(difference)));
-  }
-  static void raise(double& largest, const Vector<Precise>& difference) {
-    for (std::size_t i = 0; i < 3; ++i) raise(largest, difference[i]);
-  }
-
-  void include(const BodyState<Precise>& a, const BodyState<Precise>& b) {
-    raise(largest_.position, a.position - b.position);
-    raise(largest_.position, a.orientation.w - b.orientation.w);
-    raise(largest_.position, a.orientation.vec - b.orientation.vec);
-    raise(largest_.velocity, a.velocity - b.velocity);
-    raise(largest_.velocity, a.angular_velocity - b.angular_velocity);
-  }
-
-  void include(const JointState<Precise>& a, const JointState<Precise>& b) {
-    raise(largest_.position, a.counted_angle - b.counted_angle);
-    raise(largest_.position, a.offset - b.offset);
-    raise(largest_.force, a.force - b.force);
-    raise(largest_.force, a.torque - b.torque);
-    raise(largest_.force, a.reaction_force - b.reaction_force);
-    raise(largest_.force, a.reaction_torque - b.reaction_torque);
-  }
-
-  ErrorEstimate largest_;
-};
-
 /// A coarse and a fine run by one method, on a budget of their own.
 class Runs {
  public:
@@ -193,7 +127,7 @@ class Runs {
   WorkMeter meter_;
   std::unique_ptr<Integration> coarse_;
   std::unique_ptr<Integration> fine_;
-  Disagreement disagreement_;
+  Disagreement<Precise> disagreement_;
 };
 
 }  // namespace
@@ -203,6 +137,7 @@ struct ExactSolution::Parts {
   std::size_t colliders;
   std::optional<ClosedForm> closed_form;
   std::optional<Runs> runs;
+  std::optional<Ladder> ladder;
   std::optional<Model<Precise>> stiff_model;  ///< kept while explicit runs may have to give way
   std::int64_t abandoned_work = 0;
   State<Precise> state;
@@ -210,9 +145,22 @@ struct ExactSolution::Parts {
   std::exception_ptr refusal;  ///< a run that has thrown is in mid-frame, and cannot go on
 
   Parts(const Model<Precise>& model, const Accuracy& asked)
-      : accuracy(asked), colliders(model.colliders.size()), closed_form(ClosedForm::of(model)) {
+      : accuracy(asked), colliders(model.colliders.size()) {
     publish(starting_state(model));
     error = rounding_in(World<Precise>(model));
+    if (!model.contact) {
+      begin_smooth(model);
+      return;
+    }
+    if (ladder.emplace(model, accuracy).touches()) return;
+    abandoned_work = ladder->work();
+    ladder.reset();
+    begin_smooth(without_contact(model));
+  }
+
+  void begin_smooth(const Model<Precise>& model) {
+    if (std::optional<ClosedForm> form = ClosedForm::of(model))
+      closed_form.emplace(std::move(*form));
     if (closed_form) return;
     const bool has_mesh = !model.deformables.empty();
     const bool takes_mesh = has_mesh && accuracy.tolerance >= kFinestForMeshes;
@@ -228,6 +176,11 @@ struct ExactSolution::Parts {
   }
 
   void step() {
+    if (ladder) {
+      publish(ladder->state(state.frame + 1));
+      error = ladder->error(state.frame);
+      return;
+    }
     if (closed_form) {
       publish(closed_form->state(state.frame + 1));
       error = closed_form->error(state.time);
@@ -271,7 +224,12 @@ void ExactSolution::step() {
 const State<Precise>& ExactSolution::state() const { return parts_->state; }
 const ErrorEstimate& ExactSolution::error() const { return parts_->error; }
 bool ExactSolution::is_closed_form() const { return parts_->closed_form.has_value(); }
+bool ExactSolution::is_by_contact() const { return parts_->ladder.has_value(); }
+std::vector<Remark> ExactSolution::remarks() const {
+  return parts_->ladder ? parts_->ladder->remarks() : std::vector<Remark>{};
+}
 std::int64_t ExactSolution::work() const {
+  if (parts_->ladder) return parts_->ladder->work();
   return parts_->abandoned_work + (parts_->runs ? parts_->runs->work() : 0);
 }
 

@@ -7,6 +7,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "math/precise.hpp"
 #include "model/failure.hpp"
@@ -36,12 +37,27 @@ struct ErrorEstimate {
   double break_time = 0;  ///< of any spring's time of breaking (s)
 };
 
+/// Why a motion with contact is known no better than it is, from `time` on.
+struct Remark {
+  enum class Kind {
+    not_unique,  ///< Coulomb's law allows `part` and `other` more than one motion
+    sensitive,   ///< runs at shorter substeps come no closer to agreeing where `part` is
+    unexamined,  ///< whether it is unique was not found out
+  };
+
+  Kind kind = Kind::not_unique;
+  double time = 0;
+  Part part;
+  std::optional<Part> other;
+};
+
 /// Says why a model has no exact solution here.
 class NoExactSolution : public std::runtime_error {
  public:
   enum class Reason {
-    not_smooth,  ///< it may have contacts, has a row with no limit motion, or meets a singularity
-    over_budget  ///< it is too stiff, too large or too long for Accuracy::work_budget
+    not_smooth,   ///< it may have contacts, has a row with no limit motion, or meets a singularity
+    over_budget,  ///< it is too stiff, too large or too long for Accuracy::work_budget
+    unresolved    ///< its contacts cannot be followed within that budget, to any tolerance
   };
 
   NoExactSolution(Reason reason, const std::string& message)
@@ -64,6 +80,8 @@ class NoExactSolution : public std::runtime_error {
 /// force law at two tolerances. Of the settings only dt, gravity and the damping factor matter.
 /// A force is that of the state at that instant, damper included, but 0 at t = 0. As in a scheme,
 /// it is taken before the frame's damping, and a frame is recorded before a kick at its time.
+///
+/// A model in which shapes touch is solved by a Ladder, for all of Accuracy::frames at once.
 class ExactSolution {
  public:
   /// Throws NoExactSolution, or std::invalid_argument if the model or the accuracy is malformed.
@@ -78,6 +96,9 @@ class ExactSolution {
   [[nodiscard]] const State<Precise>& state() const;
   [[nodiscard]] const ErrorEstimate& error() const;
   [[nodiscard]] bool is_closed_form() const;
+  [[nodiscard]] bool is_by_contact() const;
+  /// Of all of Accuracy::frames, from the start. error() covers what they say.
+  [[nodiscard]] std::vector<Remark> remarks() const;
   /// The work spent so far, in the units of Accuracy::work_budget.
   [[nodiscard]] std::int64_t work() const;
 

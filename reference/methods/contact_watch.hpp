@@ -3,6 +3,7 @@
 // What Scrutiny asks of radau's substeps: where to cut them, and what to note.
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "contact/contact.hpp"
@@ -43,26 +44,43 @@ class ContactWatch {
     for (const Contact<Real>& contact : contacts) {
       if (!contact.is_rigid()) continue;
       const Real u_n = contact.normal_velocity(velocities);
-      if (contact.gap + h * u_n < 0 && -u_n * h > 4 * Real(whole_) * contact.w_n * contact.load)
+      const bool is_new = contact.recalled == Vector<Real>{} && contact.gap > least_length<Real>();
+      if (contact.gap + h * u_n < 0 &&
+          (is_new || -u_n * h > 4 * Real(whole_) * contact.w_n * contact.load))
         fastest = std::max(fastest, ToDouble::of(-u_n));
     }
     return fastest;
   }
 
-  /// The largest change of speed by a rigid contact that has just closed, or whose friction has
-  /// turned round.
-  [[nodiscard]] double surprise(const std::vector<Contact<Real>>& contacts,
-                                const std::vector<Vector<Real>>& impulses,
-                                const Twists<Real>& velocities) const {
-    double largest = 0;
-    for (std::size_t i = 0; length_ > 0 && i < contacts.size(); ++i) {
-      const Contact<Real>& c = contacts[i];
-      if (!c.is_rigid()) continue;
-      const Vector<Real> slip = across(c.velocity(velocities), c.normal);
-      if (c.is_fresh() || (dot(slip, c.recalled) > 0 && norm(slip) > least_speed<Real>()))
-        largest = std::max(largest, ToDouble::of(c.w_n * norm(impulses[i])));
+  /// How far a rigid contact of a group that bore no force would close in a free substep, as a
+  /// speed. So little that half of it might be let pass counts as nothing: the pair would never
+  /// come to rest.
+  [[nodiscard]] static double breach(const Contact<Real>& contact, const Real& depth,
+                                     const Real& h) {
+    const bool counts =
+        contact.is_rigid() && contact.is_fresh() && depth > 16 * least_length<Real>();
+    return counts ? ToDouble::of(depth / h) : 0;
+  }
+
+  /// The fastest slip at a rigid contact that stops or turns round between two sets of velocities.
+  /// `last` are the contacts that bore a force in the substep before.
+  [[nodiscard]] double stopped_slip(const std::vector<Contact<Real>>& contacts,
+                                    const std::vector<ContactState<Real>>& last,
+                                    const Twists<Real>& before, const Twists<Real>& after) const {
+    const auto pair_of = [](const auto& contact) { return std::pair(contact.a, contact.b); };
+    const auto slipped = [](const ContactState<Real>& kept) {
+      return norm(across(kept.velocity, kept.normal)) > least_speed<Real>();
+    };
+    double fastest = 0;
+    for (const Contact<Real>& c : contacts) {
+      const Vector<Real> friction = across(c.recalled, c.normal);
+      if (length_ == 0 || !c.is_rigid() || c.friction == 0 || friction == Vector<Real>{}) continue;
+      const Vector<Real> way = -normalised(friction);
+      if (dot(way, c.velocity(after)) <= least_speed<Real>() &&
+          std::ranges::any_of(std::ranges::equal_range(last, pair_of(c), {}, pair_of), slipped))
+        fastest = std::max(fastest, ToDouble::of(dot(way, c.velocity(before))));
     }
-    return largest;
+    return fastest;
   }
 
   /// Whether an event of that speed is still to be located within a substep.

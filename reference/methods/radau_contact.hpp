@@ -143,12 +143,15 @@ class RadauContact {
 
     const Mark struck = mark(tally);
     for (int round = 1;; ++round) {
-      if (!advance_groups(start, h, tally)) return Outcome::unsolved;
+      if (const Outcome outcome = advance_groups(start, h, tally); outcome != Outcome::done)
+        return outcome;
       if (round == 4 || !step_.look_again(mean_velocities(h))) break;
       return_to(struck, tally);
       map_.gather();
     }
-    if (watch_.must_cut(watch_.surprise(step_.contacts(), impulses_, step_.velocities()), h))
+    if (watch_.must_cut(
+            watch_.stopped_slip(step_.contacts(), step_.forces(), velocities_, step_.velocities()),
+            h))
       return Outcome::eventful;
     finish();
     find_and_part(h);
@@ -172,7 +175,7 @@ class RadauContact {
   }
 
   /// Step 4, once. The world is then at its end.
-  bool advance_groups(const Real& start, const Real& h, Tally& tally) {
+  Outcome advance_groups(const Real& start, const Real& h, Tally& tally) {
     poses_ = step_.poses();
     velocities_ = step_.velocities();
     impulses_.assign(step_.contacts().size(), {});
@@ -192,17 +195,20 @@ class RadauContact {
     kept_ = displacements(h);
     for (Twist<Real>& twist : kept_) twist = 1 / h * twist;
 
-    const Twists<Real> free_velocities = kept_;
-    const auto stays_open = [&](std::size_t i) {
-      const Contact<Real>& contact = step_.contacts()[i];
-      return contact.is_fresh() &&
-             contact.gap + h * contact.normal_velocity(free_velocities) >= -least_length<Real>();
-    };
-    is_damped_ = false;
+    std::vector<const ContactGroup*> touching;
     for (const ContactGroup& group : step_.groups()) {
-      if (!std::ranges::all_of(group.contacts, stays_open) &&
-          !take_stage(group, before, start, h, tallies))
-        return false;
+      bool touches = !std::ranges::all_of(group.contacts, is_fresh);
+      for (std::size_t k = 0, count = touches ? 0 : group.contacts.size(); k < count; ++k) {
+        const Contact<Real>& contact = step_.contacts()[group.contacts[k]];
+        const Real depth = -contact.gap - h * contact.normal_velocity(kept_);
+        if (watch_.must_cut(watch_.breach(contact, depth, h), h)) return Outcome::eventful;
+        touches = touches || depth > least_length<Real>();
+      }
+      if (touches) touching.push_back(&group);
+    }
+    is_damped_ = false;
+    for (const ContactGroup* group : touching) {
+      if (!take_stage(*group, before, start, h, tallies)) return Outcome::unsolved;
     }
     if (is_damped_) watch_.survey.damped_time += static_cast<double>(h);
     for (const Tally& own : tallies) {
@@ -210,7 +216,7 @@ class RadauContact {
       tally.halvings += own.halvings;
     }
     map_.gather();
-    return true;
+    return Outcome::done;
   }
 
   bool take_stage(const ContactGroup& group, const Mark& before, const Real& start, const Real& h,

@@ -21,7 +21,7 @@ struct Scrutiny {
   bool strays = false;
   /// Under radau, a substep is cut at a kick's own time, and at a curve's corners.
   bool keeps_times = false;
-  /// If this is not 0, a substep in which rigid shapes meet, or slip reverses, is halved until
+  /// If this is not 0, a substep in which rigid shapes meet, or slip stops, is halved until
   /// that event moves nothing by more than this, in metres.
   double event_length = 0;
   /// If this is not 0, a step that takes Survey::work past it throws OutOfWork.

@@ -2,12 +2,15 @@
 
 #include "solvers/exact.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
 
 #include "exact/solution.hpp"
 #include "formats/text_file.hpp"
+#include "solvers/parts.hpp"
 #include "solvers/reference_model.hpp"
 
 namespace validation {
@@ -31,7 +34,31 @@ reference::ExactSolution solution_of(const Scene& scene, reference::Accuracy acc
   return reference::ExactSolution(to_model<Precise>(scene), accuracy);
 }
 
+std::string words_for(const reference::Remark& remark, const Scene& scene) {
+  const std::string from = fmt::format("from t = {:.4g} s", remark.time);
+  switch (remark.kind) {
+    case reference::Remark::Kind::not_unique:
+      return fmt::format(
+          "the motion is not unique {}: Coulomb's law lets {} move against {} in more than one "
+          "way. "
+          "The exact solution is one of them, and its uncertainty allows for the others",
+          from, part_label(scene, remark.part),
+          part_label(scene, remark.other.value_or(remark.part)));
+    case reference::Remark::Kind::sensitive:
+      return fmt::format(
+          "the motion is chaotic, or turns on a near miss, {}: shorter substeps come no closer to "
+          "agreeing where {} is. The exact solution's uncertainty grows with that",
+          from, part_label(scene, remark.part));
+    case reference::Remark::Kind::unexamined:
+      break;
+  }
+  return fmt::format(
+      "whether the motion is unique was not found out {}, for lack of work budget or of a solution",
+      from);
+}
+
 void deliver(reference::ExactSolution& solution, const Scene& scene, FrameSink& sink) {
+  for (const reference::Remark& remark : solution.remarks()) sink.warn(words_for(remark, scene));
   const std::vector<RowGroup> groups = row_groups(scene);
   deliver_frames(
       scene, sink, [&] { solution.step(); },
@@ -44,17 +71,20 @@ void deliver(reference::ExactSolution& solution, const Scene& scene, FrameSink& 
       });
 }
 
+[[noreturn]] void refuse(const reference::NoExactSolution& reason, const Scene& scene) {
+  std::string message = std::string("no exact solution is available: ") + reason.what();
+  if (const std::optional<reference::Culprit>& culprit = reason.culprit())
+    message = replaced(message, culprit->name(), place_of(*culprit, scene).label);
+  if (reason.reason() == reference::NoExactSolution::Reason::over_budget) throw OverBudget(message);
+  throw Unsupported(message);
+}
+
 void solve(const Scene& scene, FrameSink& sink, const reference::Accuracy& accuracy) {
   try {
     reference::ExactSolution solution = solution_of(scene, accuracy);
     deliver(solution, scene, sink);
   } catch (const reference::NoExactSolution& reason) {
-    std::string message = std::string("no exact solution is available: ") + reason.what();
-    if (const std::optional<reference::Culprit>& culprit = reason.culprit())
-      message = replaced(message, culprit->name(), place_of(*culprit, scene).label);
-    if (reason.reason() == reference::NoExactSolution::Reason::over_budget)
-      throw OverBudget(message);
-    throw Unsupported(message);
+    refuse(reason, scene);
   }
 }
 
@@ -77,7 +107,7 @@ bool has_a_real_mesh(const Scene& scene) {
 }
 
 bool are_digits_dear(const Scene& scene) {
-  return scene.has_constraints() || has_a_real_mesh(scene);
+  return scene.has_constraints() || has_a_real_mesh(scene) || scene.contact;
 }
 
 // A sink cannot give frames back, so it gets none until a tolerance has proved to be within its
@@ -86,11 +116,16 @@ bool deliver_if_affordable(const Scene& scene, FrameSink& sink, double tolerance
   HeldFrames held;
   try {
     reference::ExactSolution solution = solution_of(scene, {tolerance});
+    if (solution.is_by_contact()) {  // it has all its frames already
+      deliver(solution, scene, sink);
+      return true;
+    }
     if (!solution.is_closed_form()) {
       if (affordable_stride(scene) == 1) held.destination = &sink;
       deliver(solution, scene, held);
     }
-  } catch (const reference::NoExactSolution&) {
+  } catch (const reference::NoExactSolution& reason) {
+    if (reason.reason() == reference::NoExactSolution::Reason::unresolved) refuse(reason, scene);
     return false;
   }
   if (held.destination == nullptr) solve(scene, sink, {tolerance});
@@ -99,7 +134,7 @@ bool deliver_if_affordable(const Scene& scene, FrameSink& sink, double tolerance
 }
 
 void run_exact(const Scene& scene, FrameSink& sink) {
-  const std::vector<double> tolerances = are_digits_dear(scene)
+  const std::vector<double> tolerances = scene.has_constraints() || has_a_real_mesh(scene)
                                              ? std::vector(kTolerances.begin(), kTolerances.end())
                                              : std::vector{kFinest, kTolerances[0]};
   for (const double tolerance : std::span(tolerances).first(tolerances.size() - 1)) {
@@ -121,7 +156,7 @@ Solver exact_to(double tolerance) {
   return {.name = "exact",
           .follows_scheme = false,
           .arithmetic = {.relative = tolerance},
-          .features = kAllButContact,
+          .features = kLawfulFeatures,
           .refusal = "no exact solution is available for",
           .solve = [=](const Scene& scene, FrameSink& sink) { solve(scene, sink, {tolerance}); },
           .format = right_digits};
@@ -134,7 +169,7 @@ const Solver kExactSolver{
     .description = "the closed form, or the converged solution of the force law",
     .follows_scheme = false,
     .arithmetic = {.relative = kTolerances[0]},
-    .features = kAllButContact,
+    .features = kLawfulFeatures,
     .refusal = "no exact solution is available for",
     .solve = run_exact,
     .format = right_digits};
@@ -142,7 +177,7 @@ const Solver kExactSolver{
 const Solver kQuickExactSolver = exact_to(kTolerances[0]);
 
 Digits digits_for(const Scene& scene, double share) {
-  if (has_a_real_mesh(scene) && share >= 1e-3) return Digits::six;
+  if ((has_a_real_mesh(scene) || scene.contact) && share >= 1e-3) return Digits::six;
   return are_digits_dear(scene) && share >= 1e-6 ? Digits::nine : Digits::twelve;
 }
 

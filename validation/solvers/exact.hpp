@@ -10,13 +10,13 @@ namespace validation {
 
 enum class Digits { twelve, nine, six };
 
-/// Those that leave three to spare in measuring an error of that share of the motion. Rows, joints
-/// and meshes make digits dear; any other scene always gets twelve.
+/// Those that leave three to spare in measuring an error of that share of the motion. Rows, joints,
+/// meshes and contact make digits dear; any other scene always gets twelve.
 Digits digits_for(const Scene& scene, double share);
 
 /// For errors of any size. Those of a mesh are seldom small, and its digits are the dearest.
 inline Digits digits_to_compare(const Scene& scene) {
-  return digits_for(scene, scene.deformables.empty() ? 0 : 1e-6);
+  return digits_for(scene, scene.deformables.empty() && !scene.contact ? 0 : 1e-6);
 }
 
 /// Calls `use` with the exact solver at those digits; and where they are dear, again

@@ -247,6 +247,36 @@ TEST_P(InContact, AfterAnyEditItGoesOnAsItsSnapshotDoes) {
   }
 }
 
+// A mirror changes the order of a box's corners, and so of its contacts. A sphere has none.
+TEST(SpherePile, AMirroredSceneGivesMirroredBits) {
+  const auto after = [](Method method, const Placement& at) {
+    World world({.gravity = at.vector({1, -9, 2}),
+                 .substeps = 2,
+                 .method = method,
+                 .contact = ContactSettings()});
+    world.add_collider({.shape = SdfPlane{at.vector({0.1_fx, 1, 0.2_fx})}, .friction = 0.5_fx});
+    Random random;
+    for (int i = 0; i < 5; ++i) {
+      const RigidBody body{.inertia = Vec3{0.1_fx, 0.1_fx, 0.1_fx},
+                           .position = Vec3{0, 0.4_fx + 0.8_fx * i, 0} + random.vector(0.2_fx),
+                           .velocity = Vec3{0, -i, 0} + random.vector(1),
+                           .angular_velocity = random.vector(3)};
+      world.set_shape(world.add_body(at.body(body)), BodyShape{SdfSphere{0.5_fx}, 0.3_fx, 0.2_fx});
+    }
+    std::size_t impacts = 0;
+    for (int frame = 0; frame < 8; ++frame) {
+      for (const std::uint32_t events : world.step(kFrame).events) impacts += events;
+    }
+    EXPECT_GT(impacts, 0);
+    std::vector<RigidBody> seen(world.bodies().begin(), world.bodies().end());
+    for (RigidBody& body : seen) body = at.body(body);
+    return seen;
+  };
+  for (const Method method : {Method::xpbd, Method::radau}) {
+    for (const std::size_t axis : {0, 1, 2}) EXPECT_EQ(after(method, {axis}), after(method, {}));
+  }
+}
+
 TEST(SoftPile, BearsForceOnEveryKindOfSoftFeatures) {
   World world = soft_pile();
   std::set<ContactFeatures::Kind> kinds;

@@ -110,6 +110,38 @@ std::map<std::pair<std::size_t, std::size_t>, Tie> ties_of(const Scene& scene) {
   return ties;
 }
 
+// Half its least width; 0 if it touches nothing.
+double size_in_contact(const Scene& scene, const Body& body) {
+  if (!scene.contact) return 0;
+  if (body.box) return std::min({body.box->x, body.box->y, body.box->z}).to_double() / 2;
+  return (body.capsule ? body.capsule->radius : body.radius.value_or(0)).to_double();
+}
+
+// For each dynamic shape, the nearest other that is moving at the start. It may carry it, or meet
+// it in a moving frame.
+std::vector<std::pair<std::size_t, std::size_t>> neighbours_of(const Scene& scene) {
+  if (!scene.contact) return {};
+  std::vector<std::pair<std::size_t, Offset>> moving;
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+    const Body& body = scene.bodies[i];
+    if (body.has_shape() && (body.velocity != Vector{} || body.curve))
+      moving.emplace_back(i, rounded(precise(body.position)));
+  }
+  std::vector<std::pair<std::size_t, std::size_t>> pairs;
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+    const Body& body = scene.bodies[i];
+    if (!body.is_dynamic() || !body.has_shape()) continue;
+    const Offset place = rounded(precise(body.position));
+    std::pair nearest{HUGE_VAL, kWorld};
+    for (const auto& [other, its_place] : moving) {
+      if (other != i)
+        nearest = std::min(nearest, {dot(its_place - place, its_place - place), other});
+    }
+    if (nearest.second != kWorld) pairs.emplace_back(i, nearest.second);
+  }
+  return pairs;
+}
+
 }  // namespace
 
 BodyMotions::BodyMotions(const Scene& scene) {
@@ -127,14 +159,15 @@ BodyMotions::BodyMotions(const Scene& scene) {
   }
   // A point with nothing near it has no length of its own, and gets a metre.
   const auto extent = [&](double distance, std::size_t body) {
-    const double longer = std::max(distance, radii_[body]);
+    const double longer =
+        std::max({distance, radii_[body], size_in_contact(scene, scene.bodies[body])});
     return longer > 0 ? longer : 1;
   };
 
   std::vector<std::size_t> orientations(scene.bodies.size());
   for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
     if (!scene.bodies[i].moves()) continue;
-    const bool is_held = nearest[i].is_hard;
+    const bool is_held = nearest[i].is_hard || size_in_contact(scene, scene.bodies[i]) > 0;
     motions_.push_back(
         {MotionKind::position, i, kWorld, name(i), extent(nearest[i].extent, i), is_held});
     orientations[i] = motions_.size();
@@ -153,6 +186,11 @@ BodyMotions::BodyMotions(const Scene& scene) {
     if (!scene.bodies[body].is_dynamic() || !scene.bodies[from].moves()) continue;
     motions_.push_back({MotionKind::position, body, from, name(body) + " relative to " + name(from),
                         extent(tie.extent, body), tie.is_hard});
+  }
+  for (const auto& [body, from] : neighbours_of(scene)) {
+    if (ties.contains(std::minmax(body, from))) continue;
+    motions_.push_back({MotionKind::position, body, from, name(body) + " relative to " + name(from),
+                        extent(0, body), true, extent(0, body)});
   }
   for (std::size_t d = 0; d < scene.deformables.size(); ++d) {
     const Deformable& body = scene.deformables[d];
@@ -235,6 +273,7 @@ std::vector<double> BodyMotions::sizes(const Trajectory& run, Quantity quantity)
   for (std::size_t k = 0; k < all.size(); ++k) {
     const std::size_t i = motions_[k].index;
     if (motions_[k].kind == MotionKind::position) all[k] = std::max(all[k], turning[i]);
+    if (quantity == Quantity::pose) all[k] = std::max(all[k], motions_[k].least_size);
     if (motions_[k].kind == MotionKind::orientation)
       all[k] =
           std::max(all[k], quantity == Quantity::pose ? std::min(moving[i], radii_[i]) : moving[i]);

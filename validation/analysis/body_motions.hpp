@@ -23,7 +23,8 @@ struct BodyMotion {
   std::size_t from = kWorld;
   std::string subject;   ///< `body 'bob', relative to body 'car'`
   double extent = 0;     ///< a length from its geometry
-  bool is_held = false;  ///< by a hard constraint, which may leave it no motion at all
+  bool is_held = false;  ///< by a hard constraint or a contact, which may leave it no motion at all
+  double least_size = 0;  ///< that it is taken to have
 
   [[nodiscard]] bool is_of_a_body() const {
     return kind == Kind::position || kind == Kind::orientation;

@@ -11,11 +11,25 @@
 namespace validation {
 namespace {
 
+bool drives(const Body& body) {
+  return !body.is_dynamic() && (body.velocity != Vector{} || body.turns() || body.curve);
+}
+
+// Whether anything can hit it.
+bool is_struck(const Scene& scene, const Body& body) {
+  return scene.contact ? body.has_shape() : body.radius && !scene.deformables.empty();
+}
+
+// Under [contact], with every dynamic shape: it is smooth, and perfectly elastic.
+bool bounces_back(const Scene& scene, const auto& shape, bool is_dynamic) {
+  return scene.contact && scene.contact->bounce_threshold == 0 && shape.friction.value_or(0) == 0 &&
+         shape.restitution.value_or(is_dynamic ? 0 : 1) == 1;
+}
+
 bool keeps_energy(const Scene& scene, const Body& body) {
-  const bool drives =
-      !body.is_dynamic() && (body.velocity != Vector{} || body.turns() || body.curve);
-  return !drives && body.force == Vector{} && body.torque == Vector{} && body.damping_factor == 1 &&
-         body.angular_damping_factor == 1 && (!body.radius || scene.deformables.empty());
+  return !drives(body) && body.force == Vector{} && body.torque == Vector{} &&
+         body.damping_factor == 1 && body.angular_damping_factor == 1 &&
+         (!is_struck(scene, body) || bounces_back(scene, body, body.is_dynamic()));
 }
 
 bool keeps_energy(const Scene&, const Spring& spring) {
@@ -55,13 +69,20 @@ bool keeps_energy(const Scene&, const Joint& joint) {
 
 bool keeps_energy(const Scene&, const OnADeformable auto&) { return false; }
 
-bool keeps_energy(const Scene&, const Deformable& body) {
-  return body.damping_factor == 1 && body.stiffness_damping == 0 &&
-         std::all_of(body.pins.begin(), body.pins.end(),
+bool has_still_pins(const Deformable& body) {
+  return std::all_of(body.pins.begin(), body.pins.end(),
                      [](const Pin& pin) { return pin.velocity == Vector{} && !pin.curve; });
 }
 
-bool keeps_energy(const Scene&, const Collider&) { return false; }
+// A particle that strikes something stops dead.
+bool keeps_energy(const Scene& scene, const Deformable& body) {
+  return !scene.contact && body.damping_factor == 1 && body.stiffness_damping == 0 &&
+         has_still_pins(body);
+}
+
+bool keeps_energy(const Scene& scene, const Collider& collider) {
+  return bounces_back(scene, collider, false);
+}
 bool keeps_energy(const Scene&, const Curve&) { return true; }
 bool keeps_energy(const Scene&, const Load&) { return false; }
 bool keeps_energy(const Scene&, const Kick&) { return false; }
@@ -99,8 +120,7 @@ bool is_closed(const Scene& scene) {
         scene.bodies[link.body_a].is_dynamic() && scene.bodies[link.body_b].is_dynamic();
   });
   const auto is_free_body = [&](const Body& body) {
-    return body.damping_factor == 1 &&
-           (body.is_dynamic() || !body.radius || scene.deformables.empty());
+    return body.damping_factor == 1 && (body.is_dynamic() || !is_struck(scene, body));
   };
   const auto is_free_deformable = [&](const Deformable& body) {
     return body.damping_factor == 1 && all(body.pins, [&](const Pin& pin) {
@@ -121,6 +141,27 @@ bool is_conservative(const Scene& scene) {
   for_each_element(scene,
                    [&](const auto& element) { keeps = keeps && keeps_energy(scene, element); });
   return keeps && starts_within_constraints(scene);
+}
+
+bool is_passive(const Scene& scene) {
+  const auto does_work = [](const Drive& drive) {
+    Drive undamped = drive;
+    undamped.damping = 0;
+    return !keeps_energy(undamped, true);
+  };
+  const auto none = [](const auto& list, const auto& holds) {
+    return std::ranges::none_of(list, holds);
+  };
+  return scene.loads.empty() && scene.soft_loads.empty() &&
+         none(scene.bodies,
+              [](const Body& body) { return drives(body) || body.torque != Vector{}; }) &&
+         none(scene.springs, [](const Spring& spring) { return spring.clamp_force.has_value(); }) &&
+         none(scene.rows, [&](const Row& row) { return does_work(row.drive); }) &&
+         none(scene.joints,
+              [&](const Joint& joint) {
+                return joint.curve || (joint.drive && does_work(*joint.drive));
+              }) &&
+         std::ranges::all_of(scene.deformables, has_still_pins);
 }
 
 EnergyDrift energy_drift(const Trajectory& run, const Mechanics& mechanics) {

@@ -12,6 +12,9 @@ bool is_closed(const Scene& scene);
 /// constraint that the start breaks does take some.
 bool is_conservative(const Scene& scene);
 
+/// Whether nothing but kicks and bodies' steady forces can add energy to a scene.
+bool is_passive(const Scene& scene);
+
 /// How a run of a conservative scene keeps its energy.
 struct EnergyDrift {
   double largest = 0;    ///< J, from the energy at the start

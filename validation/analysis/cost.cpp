@@ -1,5 +1,7 @@
 #include "analysis/cost.hpp"
 
+#include <cmath>
+
 #include "scene/fields.hpp"
 #include "scene/joints.hpp"
 #include "scene/methods.hpp"
@@ -19,9 +21,14 @@ struct Work {
     return scene.bodies[link.body_a].turns() || scene.bodies[link.body_b].turns() ? 6.0 : 1.0;
   }
 
+  // To find one, and to solve it.
+  double of_a_contact = !scene.contact ? 0 : method.converges ? 300 : 6 + scene.solver.iterations;
+
   double operator()(const Body& body) const {
-    if (method.converges && body.is_dynamic()) return method.cost * (body.turns() ? 12 : 7);
-    return method.cost * (body.turns() ? 4 : 0.3);
+    const double contacts = !body.is_dynamic() ? 0 : body.box ? 4 : body.has_shape() ? 2 : 0;
+    const double own =
+        method.converges && body.is_dynamic() ? (body.turns() ? 12 : 7) : (body.turns() ? 4 : 0.3);
+    return method.cost * own + contacts * of_a_contact;
   }
   double operator()(const Spring& spring) const {
     return method.cost * weight(spring) *
@@ -34,10 +41,13 @@ struct Work {
   double operator()(const Deformable& body) const {
     const auto count = [](const auto& list) { return static_cast<double>(list.size()); };
     const double tetrahedra = count(body.mesh.tetrahedra);
+    // One side of it touches, and its edges and faces are searched too.
+    const double contacts = 2 * std::pow(count(body.mesh.nodes), 2.0 / 3) * of_a_contact;
     // A factor of a solid's matrix grows faster than the mesh.
     if (method.converges)
-      return method.cost * (count(body.mesh.nodes) + tetrahedra * (30 + tetrahedra / 40));
-    return (body.stiffness_damping != 0 ? 12 : 4) * tetrahedra +
+      return contacts +
+             method.cost * (count(body.mesh.nodes) + tetrahedra * (30 + tetrahedra / 40));
+    return contacts + (body.stiffness_damping != 0 ? 12 : 4) * tetrahedra +
            count(body.mesh.nodes) * (0.3 + 0.5 * count(scene.colliders));
   }
   double operator()(const Collider&) const { return 0; }  // counted with each particle

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "analysis/comparison.hpp"
 #include "scene/fields.hpp"
@@ -57,6 +58,29 @@ void add_deformable(Scales& scales, const Scene& scene, const std::vector<Partic
   }
 }
 
+// A contact's gap is found from the two centres.
+void add_contacts(Scales& scales, const Scene& scene, const Frame& frame) {
+  for (const ContactState& contact : frame.contacts) {
+    const PreciseVector centre = contact.a.kind == reference::PartKind::collider
+                                     ? precise(scene.colliders[contact.a.index].position)
+                                 : contact.a.kind == reference::PartKind::body
+                                     ? frame.bodies[contact.a.index].position
+                                     : contact.point;
+    scales.extent = std::max(scales.extent, size_of(contact.point - centre) + size_of(contact.arm));
+  }
+}
+
+// An impact leaves no contact in any frame.
+double widest_shape(const Scene& scene) {
+  double widest = 0;
+  for (const Body& body : scene.bodies) {
+    const Capsule capsule = body.capsule.value_or(Capsule{body.radius.value_or(0)});
+    widest = std::max({widest, size_of(body.box.value_or(Vector())),
+                       (2 * capsule.radius + capsule.length).to_double()});
+  }
+  return widest;
+}
+
 double peak_of(const Scene& scene, const CurveIndex& index) {
   if (!index) return 1;
   const Curve& curve = scene.curves[*index];
@@ -90,7 +114,9 @@ Scales scales_of(const Trajectory& run) {
     }
     for_each_link(scene, [&](const auto& link) { add_link(scales, link, frame); });
     for (const auto& particles : frame.particles) add_deformable(scales, scene, particles, frame);
+    add_contacts(scales, scene, frame);
   }
+  if (scene.contact) scales.extent = std::max(scales.extent, widest_shape(scene));
   return scales;
 }
 
@@ -168,10 +194,38 @@ class Solves {
   double most_ = 0;
 };
 
-double most_roundings_a_substep(const Scene& scene) {
+// Each contact rounds its bodies twice in a sweep. Those of an impact, and of a pair's first
+// substep, take up to 32 times as many sweeps, which are spread here over the run.
+double roundings_by_contacts(const Trajectory& run, double substeps) {
+  constexpr int kAtLeast = 8;  // of a box that lands flat, and is gone before the frame ends
+  constexpr double kExtraSweeps = 32;
+  int most = kAtLeast;
+  for (const Frame& frame : run.frames) {
+    std::map<std::size_t, int> counts;
+    for (const ContactState& contact : frame.contacts) {
+      for (const reference::Part& part : {contact.a, contact.b}) {
+        if (part.kind == reference::PartKind::body && run.scene->bodies[part.index].is_dynamic())
+          most = std::max(most, ++counts[part.index]);
+      }
+    }
+  }
+  const Settings& solver = run.scene->solver;
+  const auto fresh = static_cast<double>(run.frames.back().events.count + run.frames.size());
+  const double sweeps =
+      facts_of(solver).converges
+          ? 3  // the impacts, the stage and the parting
+          : 2 + solver.velocity_iterations +
+                solver.iterations *
+                    (1 + kExtraSweeps * std::min(1.0, fresh / std::max(substeps, 1.0)));
+  return 2 * most * sweeps;
+}
+
+double most_roundings_a_substep(const Trajectory& run, double substeps) {
+  const Scene& scene = *run.scene;
   Solves solves(scene);
   for_each_element(scene, [&](const auto& element) { solves.add(element); });
-  return std::ceil(facts_of(scene.solver).body_roundings + solves.most());
+  return std::ceil(facts_of(scene.solver).body_roundings + solves.most() +
+                   (scene.contact ? roundings_by_contacts(run, substeps) : 0));
 }
 
 // The largest reciprocal of a mass, moment, density or modulus: one step in an input, times this,
@@ -198,7 +252,7 @@ RoundingBound rounding_bound(const Trajectory& run, const Arithmetic& arithmetic
   const double duration = run.frames.back().time.to_double();
   const double substeps = static_cast<double>(run.frames.back().index) * solver.substeps +
                           static_cast<double>(run.frames.back().events.halvings);
-  const double roundings = most_roundings_a_substep(*run.scene);
+  const double roundings = most_roundings_a_substep(run, substeps);
 
   const double length = arithmetic.floats() ? std::max(scales.reach, scales.extent) : scales.extent;
   const double position_error = arithmetic.step + arithmetic.relative * length;

@@ -75,7 +75,7 @@ std::vector<std::string> StrainRecord::warnings(const Deformable& body) const {
 
 std::optional<std::string> fast_sphere_warning(const Scene& scene, const Body& sphere,
                                                const Deformable& body, double speed) {
-  if (!sphere.radius) return std::nullopt;
+  if (!sphere.radius || scene.contact) return std::nullopt;
   const double radii_a_frame = speed * (scene.solver.dt / *sphere.radius).to_double();
   if (!(radii_a_frame > scene.solver.substeps)) return std::nullopt;
   return sphere.source.message(

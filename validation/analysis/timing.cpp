@@ -55,6 +55,14 @@ bool has_corner_within_a_substep(const Scene& scene) {
   });
 }
 
+// A deformable may bounce between two frames, and that is no event.
+bool has_touched(const Trajectory& run) {
+  return run.scene->contact &&
+         (run.frames.back().events.count > 0 || !run.scene->deformables.empty() ||
+          std::ranges::any_of(run.frames,
+                              [](const Frame& frame) { return !frame.contacts.empty(); }));
+}
+
 bool can_change_regime(const Scene& scene) {
   return std::ranges::any_of(scene.rows, [](const Row& row) { return is_capped(row.drive); }) ||
          std::ranges::any_of(scene.joints, [](const Joint& joint) {

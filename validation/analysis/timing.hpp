@@ -4,6 +4,7 @@
 // order under any method, and does not shrink smoothly.
 
 #include "scene/scene.hpp"
+#include "solvers/trajectory.hpp"
 
 namespace validation {
 
@@ -17,6 +18,9 @@ Precise delay_distance(const Scene& scene, const SoftKick& kick);
 bool has_kick_within_a_substep(const Scene& scene);
 /// A corner or a step of a broken line.
 bool has_corner_within_a_substep(const Scene& scene);
+
+/// Whether a run under [contact] shows an impact or a contact.
+bool has_touched(const Trajectory& run);
 
 /// Whether a row or a joint has a limit, friction or a capped force, and so may change its law.
 bool can_change_regime(const Scene& scene);

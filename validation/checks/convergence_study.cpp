@@ -123,9 +123,10 @@ ConvergenceStudy::ConvergenceStudy(Run own, Plan plan) : plan_(std::move(plan)) 
   const Scene& scene = *this->own().scene;
   try {
     // An error of a high order is soon near rounding, and takes all the digits to measure. A mesh
-    // cannot afford them.
-    take(TrueMotion::solved(scene, plan_.stride, plan_.tolerance,
-                            order_of(scene.solver) > 1 && scene.deformables.empty() ? 0 : 1));
+    // cannot afford them, nor can contact.
+    const bool takes_all =
+        order_of(scene.solver) > 1 && scene.deformables.empty() && !scene.contact;
+    take(TrueMotion::solved(scene, plan_.stride, plan_.tolerance, takes_all ? 0 : 1));
   } catch (const Unsupported& reason) {
     why_no_exact_ = reason.what();
   }
@@ -219,6 +220,8 @@ Scene ConvergenceStudy::next_level() const {
 
 std::string_view ConvergenceStudy::why_uneven() const {
   const Scene& scene = *own().scene;
+  if (has_touched(own()) || has_touched(finest()))
+    return "a substep with an impact or a contact takes one stage";
   if (facts_of(scene.solver).converges && can_change_regime(scene))
     return "a substep in which a limit is met or left, or a joint sticks or slips, takes one stage";
   if (own().frames.back().events.count > 0 || finest().frames.back().events.count > 0 ||
@@ -297,7 +300,8 @@ std::optional<Vibration> ConvergenceStudy::find_fastest_vibration(const Trajecto
 std::string ConvergenceStudy::why_unresolved() {
   const Run& middle = runs_[runs_.size() - 2];
   if (!iterations_.converges)
-    return "its rows do not converge in any number of iterations that could be tried";
+    return fmt::format("its {} do not converge in any number of iterations that could be tried",
+                       plan_.scene.contact ? "contacts" : "rows");
   const std::optional<Vibration> fastest = find_fastest_vibration(finest());
   if (fastest && substeps_to_resolve_ > middle.scene->solver.substeps) {
     return fmt::format("the integrator {} {}, at about {:.3g} Hz",
@@ -308,10 +312,12 @@ std::string ConvergenceStudy::why_unresolved() {
   if (!why.empty()) return why;
 
   for (const Run* run : {&finest(), &middle}) {
-    for (const PassThrough& event :
-         plan_.scene.deformables.empty() ? std::vector<PassThrough>() : pass_throughs(*run)) {
-      if (event.is_missed_contact)
-        return fmt::format("{} steps over {}", event.first, event.second);
+    if (plan_.scene.deformables.empty() && !plan_.scene.contact) break;
+    for (const PassThrough& event : pass_throughs(*run, *plan_.solver)) {
+      if (event.is_missed_contact) {
+        return fmt::format("{} {} {}", event.first,
+                           plan_.scene.contact ? "passes through" : "steps over", event.second);
+      }
     }
   }
   if (!is_conservative(plan_.scene)) return "";

@@ -24,6 +24,7 @@ bool can_strike(const Drive& drive) {
 
 bool needs_study(const Scene& scene) {
   if (facts_of(scene.solver).converges) return false;
+  if (scene.contact) return true;
   const bool is_coupled = !scene.joints.empty() || scene.rows.size() > 1 ||
                           (!scene.rows.empty() && scene.solver.velocity_iterations == 0);
   const auto row_strikes = [](const Row& row) { return can_strike(row.drive); };

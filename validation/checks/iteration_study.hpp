@@ -15,8 +15,8 @@ struct IterationStudy {
 };
 
 /// The fewest iterations, from the scene's own up by fours, that are within a tenth of the
-/// tolerance of convergence. Only a scene whose hard constraints share bodies and meet impulses
-/// needs runs, and these stop at `seconds`, by estimated_seconds().
+/// tolerance of convergence. Only a scene with [contact], or whose hard constraints share bodies
+/// and meet impulses, needs runs, and these stop at `seconds`, by estimated_seconds().
 IterationStudy study_iterations(const Scene& scene, const Solver& solver, std::int64_t stride,
                                 const Tolerance& tolerance, double seconds);
 

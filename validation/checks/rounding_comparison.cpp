@@ -71,6 +71,10 @@ void compare_frame_by_frame(const Run& subject, const Solver& oracle_solver,
     const Gap gap = gap_between(found, expected);
     if (gap.size <= bound) return gap;
     if (found.events != expected.events) return std::nullopt;
+    if (has_other_motions(*subject.scene, before, frames)) {
+      ++comparison.not_unique;
+      return std::nullopt;
+    }
     for (int trial = 0; trial < kTrialsForATie; ++trial) {
       const Frame other =
           stepper.step_from(jittered(before, bound / kGainInAFrame, random), frames);
@@ -114,6 +118,10 @@ RoundingComparison compare_rounding(const Run& subject, const Run& oracle,
   }
   comparison.whole =
       std::max<std::size_t>(std::min(horizon, frames_before_branching(subject, oracle)), 1);
+  // Contacts stick, slip and part with no event, and each can magnify what rounding has done.
+  for (std::size_t i = 1; subject.scene->contact && i < comparison.whole; ++i) {
+    if (!(comparison.gaps[i].size <= comparison.bound.value)) comparison.whole = i;
+  }
   if (comparison.whole < comparison.gaps.size())
     compare_frame_by_frame(subject, oracle_solver, comparison);
   return comparison;

@@ -19,6 +19,7 @@ struct RoundingComparison {
   Bound frame_bound;         ///< of the others
   std::size_t left_out = 0;  ///< frames in which rounding decides an event or a tie
   std::vector<std::string> notes;
+  std::size_t not_unique = 0;  ///< those left out because Coulomb's law allows several motions
 
   [[nodiscard]] const Bound& bound_at(std::size_t frame) const {
     return frame < whole ? bound : frame_bound;
@@ -32,7 +33,7 @@ struct RoundingComparison {
 };
 
 /// The whole runs are compared for at most `horizon` frames, and until an event falls on different
-/// substeps.
+/// substeps. Under [contact], also only while they are within the bound.
 RoundingComparison compare_rounding(const Run& subject, const Run& oracle,
                                     const Solver& oracle_solver, std::size_t horizon = SIZE_MAX);
 

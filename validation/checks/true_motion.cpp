@@ -14,6 +14,7 @@ namespace {
 
 // A motion is told from none only if it is this many times what is unknown of it.
 constexpr double kClearly = 4;
+constexpr double kContactGap = 0x1p-40;  // m: shapes that are nearer than this touch
 
 double interval_of(const Trajectory& run) { return run.frames[1].time.to_double(); }
 
@@ -33,24 +34,12 @@ bool may_alias(const Trajectory& run) {
 
 // The start of a scene in frames that are shorter by the golden ratio, so that no period which fits
 // the scene's own frames fits these too.
-Scene between_frames(Scene scene) {
+Scene between_frames(const Scene& scene) {
   constexpr int kFrames = 32;
-  Settings& solver = scene.solver;
-  const Number share = Number("0.6180339") * std::min<Number>(1, Number(solver.frames()) / 20);
-  const auto spread = [&](Number& factor) {
-    if (factor != 1) factor = Number::from_precise(pow(factor.to_precise(), share.to_precise()));
-  };
-  spread(solver.damping_factor);
-  for (Body& body : scene.bodies) {
-    spread(body.damping_factor);
-    spread(body.angular_damping_factor);
-  }
-  for (Deformable& body : scene.deformables) spread(body.damping_factor);
-  solver.dt = solver.dt * share;
-  solver.duration = solver.dt * kFrames;
-  solver.substeps = static_cast<int>((share * solver.substeps).ceil());
-  scene.expectations.clear();
-  return scene;
+  Scene finer = with_frames_of(
+      scene, Number("0.6180339") * std::min<Number>(1, Number(scene.solver.frames()) / 20));
+  finer.solver.duration = finer.solver.dt * kFrames;
+  return finer;
 }
 
 std::vector<double> sizes_of(const TrueMotion::Source& source, const BodyMotions& bodies,
@@ -80,6 +69,12 @@ double scale_at_rest(const BodyMotion& motion, const Trajectory& run, Quantity q
   return std::max(
       slowest,
       (turns ? motion.extent * norm(body.angular_velocity) : norm(body.velocity)).to_double());
+}
+
+// The sizes of the motions over the second half of a run.
+std::vector<double> late_sizes(const Trajectory& run, const BodyMotions& bodies) {
+  const auto middle = run.frames.begin() + std::ssize(run.frames) / 2;
+  return bodies.sizes({run.scene, {middle, run.frames.end()}}, Quantity::pose);
 }
 
 double share_of(double error, double allowed) { return error == 0 ? 0 : error / allowed; }
@@ -130,6 +125,8 @@ TrueMotion::TrueMotion(Source source, const Tolerance& tolerance, Quantity quant
   const bool solves_constraints = is_exact_ || facts_of(motion_.scene->solver).converges;
   const double busiest = count == 0 ? 0 : std::ranges::max(scales_);
   const std::vector<double> most_unknown = bodies_.largest_of(unknown);
+  const bool may_settle = motion_.scene->contact && quantity == Quantity::pose;
+  const std::vector<double> late = may_settle ? late_sizes(motion_, bodies_) : scales_;
   for (std::size_t k = 0; k < count; ++k) {
     const BodyMotion& motion = bodies_.all()[k];
     const double unsure = most_unknown[k];
@@ -140,7 +137,11 @@ TrueMotion::TrueMotion(Source source, const Tolerance& tolerance, Quantity quant
     // A motion that solves its constraints shows a rest to nine digits. If it is less sure, and no
     // other body's motion accounts for that, it may have missed a slip.
     const bool is_sure = !solves_constraints || unsure <= 1e-9 * at_rest + busiest / 100;
-    at_rest_.push_back(is_sure && scales_[k] <= kClearly * floor && scales_[k] <= at_rest / 100);
+    // A shape that was set down a hair from where it rests has no motion to speak of either.
+    const bool settles = may_settle && motion.is_held && scales_[k] <= at_rest / 1000 &&
+                         late[k] <= kClearly * (floor + kContactGap);
+    at_rest_.push_back(settles ||
+                       (is_sure && scales_[k] <= kClearly * floor && scales_[k] <= at_rest / 100));
     if (!motion.is_relative()) largest_size_ = std::max(largest_size_, scales_[k]);
     if (at_rest_.back()) scales_[k] = at_rest;
     const double value = tolerance.value.to_double();

@@ -69,6 +69,23 @@ Scene with_method(Scene scene, Method method) {
   return scene;
 }
 
+Scene with_frames_of(Scene scene, const Number& share) {
+  Settings& solver = scene.solver;
+  const auto spread = [&](Number& factor) {
+    if (factor != 1) factor = Number::from_precise(pow(factor.to_precise(), share.to_precise()));
+  };
+  spread(solver.damping_factor);
+  for (Body& body : scene.bodies) {
+    spread(body.damping_factor);
+    spread(body.angular_damping_factor);
+  }
+  for (Deformable& body : scene.deformables) spread(body.damping_factor);
+  solver.dt = solver.dt * share;
+  solver.substeps = static_cast<int>((share * solver.substeps).ceil());
+  scene.expectations.clear();
+  return scene;
+}
+
 Body content_of(const Scene& scene, Body body) {
   if (!scene.contact) body.box.reset();
   return body;

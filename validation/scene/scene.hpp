@@ -86,7 +86,8 @@ struct Body {
   Vector shift;
   CurveIndex curve;
   Source source;
-  // A body has at most one of a radius, a box and a capsule. None gives it its inertia: see solid().
+  // A body has at most one of a radius, a box and a capsule. None gives it its inertia: see
+  // solid().
   std::optional<Vector> box;  ///< full sizes
   std::optional<Capsule> capsule;
   std::optional<Number> friction;
@@ -397,6 +398,9 @@ struct Scene {
 /// A copy with other settings.
 Scene with_substeps(Scene scene, int substeps);
 Scene with_method(Scene scene, Method method);
+/// In frames that are `share` as long, with the same damping and no longer substeps. It expects
+/// nothing.
+Scene with_frames_of(Scene scene, const Number& share);
 
 /// What an element says. Without [contact], a box says only the inertia that it gave, and a
 /// collider's friction of 0 is no different from none.

@@ -200,7 +200,7 @@ reference::Deformable<Real> to_reference(const Deformable& body) {
                                    .damping_factor = real(body.damping_factor),
                                    .contact = same_value<reference::ContactMode>(body.contact),
                                    .stiffness_damping = real(body.stiffness_damping),
- .friction = real(body.friction)};
+                                   .friction = real(body.friction)};
   for (std::size_t i = 0; i < body.mesh.nodes.size(); ++i) {
     const ParticleStart start = start_of(body, i);
     made.particles.push_back({.rest_position = real(body.mesh.nodes[i]),
@@ -224,8 +224,8 @@ reference::Collider<Real> to_reference(const Collider& collider) {
                                  .length = real(collider.length),
                                  .counts = collider.counts,
                                  .spacing = real(collider.spacing),
-.is_smooth = collider.friction == Number(),
-.restitution = real(collider.restitution)};
+                                 .is_smooth = collider.friction == Number(),
+                                 .restitution = real(collider.restitution)};
   for (const Number& value : collider.values) made.values.push_back(real(value));
   return made;
 }
@@ -345,9 +345,9 @@ reference::Model<Real> to_model(const Scene& scene) {
 }
 
 template <class Real>
-reference::Simulation<Real> simulation_of(const Scene& scene) {
+reference::Simulation<Real> simulation_of(const Scene& scene, const reference::Scrutiny& scrutiny) {
   try {
-    return reference::Simulation<Real>(to_model<Real>(scene));
+    return reference::Simulation<Real>(to_model<Real>(scene), scrutiny);
   } catch (const std::invalid_argument& error) {
     throw error_at(scene.solver.source.file, 0,
                    fmt::format("once its numbers are rounded, {}", error.what()));
@@ -454,9 +454,9 @@ Frame to_frame(const reference::State<Real>& state, const std::vector<RowGroup>&
 template reference::Model<float> to_model(const Scene&);
 template reference::Model<double> to_model(const Scene&);
 template reference::Model<Precise> to_model(const Scene&);
-template reference::Simulation<float> simulation_of(const Scene&);
-template reference::Simulation<double> simulation_of(const Scene&);
-template reference::Simulation<Precise> simulation_of(const Scene&);
+template reference::Simulation<float> simulation_of(const Scene&, const reference::Scrutiny&);
+template reference::Simulation<double> simulation_of(const Scene&, const reference::Scrutiny&);
+template reference::Simulation<Precise> simulation_of(const Scene&, const reference::Scrutiny&);
 template reference::State<double> to_state(const Frame&, const std::vector<RowGroup>&);
 template reference::State<Precise> to_state(const Frame&, const std::vector<RowGroup>&);
 template Frame to_frame(const reference::State<float>&, const std::vector<RowGroup>&);

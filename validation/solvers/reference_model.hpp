@@ -16,7 +16,8 @@ reference::Model<Real> to_model(const Scene& scene);
 
 /// At the scene's start. @throws InputError for a scene that makes no sense once it is rounded.
 template <class Real>
-reference::Simulation<Real> simulation_of(const Scene& scene);
+reference::Simulation<Real> simulation_of(const Scene& scene,
+                                          const reference::Scrutiny& scrutiny = {});
 
 /// Advances one frame, and adds what happened in it to `events`.
 template <class Real>

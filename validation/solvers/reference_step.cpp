@@ -41,4 +41,16 @@ Frame ReferenceStepper::step_from(const Frame& start, std::int64_t frames) {
   return frame;
 }
 
+bool has_other_motions(const Scene& scene, const Frame& start, std::int64_t frames) {
+  if (!scene.contact || scene.solver.method != Method::radau) return false;
+  reference::Simulation<double> simulation = simulation_of<double>(scene, {.seeks_freedom = true});
+  simulation.continue_from(to_state<double>(start, row_groups(scene)));
+  try {
+    for (std::int64_t i = 0; i < frames && !simulation.state().freedom; ++i) simulation.step();
+  } catch (const reference::NoConvergence& failure) {
+    throw NoConvergence(failure.what());
+  }
+  return simulation.state().freedom.has_value();
+}
+
 }  // namespace validation

@@ -29,4 +29,8 @@ class ReferenceStepper {
   std::function<Frame(const Frame&, std::int64_t)> advance_;
 };
 
+/// Under radau, whether Coulomb's law allows other velocities than the reference's in the `frames`
+/// after `start`. Two correct solvers may then differ. @throws as a ReferenceStepper does.
+bool has_other_motions(const Scene& scene, const Frame& start, std::int64_t frames);
+
 }  // namespace validation

@@ -34,7 +34,9 @@ std::string message_about(const Scene& scene, const reference::ModelPart& part,
   };
   switch (part.kind) {
     case reference::ModelPart::Kind::body:
-      return about("body", scene.bodies, part.index);
+      return about("body", scene.bodies, part.index) +
+             (scene.contact ? "; contacts are not solved here, so let hooke simulate settle it"
+                            : "");
     case reference::ModelPart::Kind::deformable:
       return about("deformable", scene.deformables, part.index) +
              (scene.colliders.empty() ? "" : "; a collider does not, so pin it where it stands");

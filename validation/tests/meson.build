@@ -18,6 +18,7 @@ validation_tests = executable('validation_tests',
   'calculix_test.cpp',
   'clamps_test.cpp',
   'compare_test.cpp',
+  'contact_commands_test.cpp',
   'engines_test.cpp',
   'exec_test.cpp',
   'execution_test.cpp',
@@ -70,8 +71,8 @@ property_tests = executable('property_tests', 'properties_test.cpp',
 test('properties', property_tests, protocol: 'gtest', env: {'RC_PARAMS': 'seed=1 max_success=50'},
   timeout: 300)
 
-verdict_tests = executable('verdict_tests', 'known_mechanisms.cpp', 'known_scenes.cpp',
-  'verdict_property_test.cpp', 'verdict_test.cpp',
+verdict_tests = executable('verdict_tests', 'contact_verdict_test.cpp', 'known_mechanisms.cpp',
+  'known_scenes.cpp', 'verdict_property_test.cpp', 'verdict_test.cpp',
   cpp_args: '-DHOOKE_TEST_SCENES="@0@/scenes"'.format(meson.current_source_dir()),
   override_options: quick_build,
   dependencies: [verdicts_dep, gtest_dep])

@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "formats/toml/read_scene.hpp"
+#include "tests/judged.hpp"
 #include "tests/without_exact.hpp"
 #include "verdicts/scene_job.hpp"
 #include "wording.hpp"
@@ -19,36 +20,6 @@ using testing::AllOf;
 using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::Not;
-
-struct Judged {
-  reports::Results results;
-
-  [[nodiscard]] Verdict verdict() const { return reports::verdict_of(results); }
-  [[nodiscard]] std::string answer() const {
-    std::string text;
-    for (const std::string& line : reports::answer_of(results.cases.at(0))) text += line + "\n";
-    return text;
-  }
-  [[nodiscard]] const reports::Check& check(const std::string& name) const {
-    for (const reports::Check& found : results.checks) {
-      if (found.id.ends_with("/" + name)) return found;
-    }
-    throw std::out_of_range(name);
-  }
-  [[nodiscard]] double figure(const std::string& name) const {
-    return reports::number(check(name).measured);
-  }
-};
-
-Scene sample(const std::string& name) { return read_scene(HOOKE_TEST_SCENES "/" + name + ".toml"); }
-
-// With little time to spend, so that the tests are quick.
-Judged judged(const Scene& scene, const VerdictOptions& options = {.seconds = 1},
-              const Solver& solver = kFixedSolver) {
-  Judged found;
-  scene_job(scene, solver, options).run(found.results);
-  return found;
-}
 
 const VerdictOptions kOnePercent{.tolerance = default_tolerance(), .seconds = 1};
 

@@ -8,6 +8,7 @@
 
 #include "analysis/cost.hpp"
 #include "analysis/rows.hpp"
+#include "analysis/timing.hpp"
 #include "checks/substep_search.hpp"
 #include "scene/check_scene.hpp"
 #include "scene/methods.hpp"
@@ -110,7 +111,8 @@ void advise(const Inquiry& inquiry, const ConvergenceStudy& study, const Deviati
   };
   Scene cheapest = scene;
   for (const Scene& other : can_confirm ? other_schemes(scene) : std::vector<Scene>()) {
-    SubstepSearch::Request request{.order = order_of(other.solver), .precision = 0.1};
+    SubstepSearch::Request request{.order = has_touched(inquiry.run) ? 1 : order_of(other.solver),
+                                   .precision = 0.1};
     if (best.was_run)
       request.most = 0.9 * best.substeps * cost_of_one(cheapest) / cost_of_one(other);
     const double seconds = inquiry.seconds() / (best.was_run ? 20 : 5);

@@ -192,7 +192,7 @@ void judge_deformables(const Inquiry& inquiry, Findings& findings) {
   }
   const std::vector<std::size_t> strained = judge_shapes(inquiry.run, findings);
   if (!strained.empty()) judge_meshes(inquiry, strained, findings);
-  judge_penetration(inquiry.run, findings);
+  if (!inquiry.scene.contact) judge_penetration(inquiry.run, findings);
 }
 
 }  // namespace validation

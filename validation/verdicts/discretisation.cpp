@@ -156,6 +156,10 @@ Deviation judge_discretisation(const Inquiry& inquiry, const ConvergenceStudy& s
                           .unknown = why_unknown(inquiry, study),
                           .may_be_larger = !study.unresolved().empty()};
   Deviation found = report_accuracy(inquiry, accuracy, findings);
+  if (study.truth().is_exact()) {
+    for (const std::string& remark : study.truth().motion().warnings)
+      findings.answer(fmt::format("In theory, {}.", remark));
+  }
   report_order(study, findings);
   return found;
 }

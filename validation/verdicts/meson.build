@@ -1,6 +1,7 @@
 verdicts_lib = static_library('verdicts',
   'accuracy.cpp',
   'advice.cpp',
+  'contact.cpp',
   'deformables.cpp',
   'discretisation.cpp',
   'drift.cpp',

@@ -71,9 +71,29 @@ void advise_on_engine(const Inquiry& inquiry, const TrueMotion& truth, const Dev
 /// Momentum, angular momentum and energy. The study is null for a solver with no substeps.
 void judge_drift(const Inquiry& inquiry, const ConvergenceStudy* study, Findings& findings);
 
-/// How well hard constraints hold, and whether the iterations are enough. Returns whether it has
-/// named them as the cause of the error.
-bool judge_rows(const Inquiry& inquiry, const ConvergenceStudy& study, Findings& findings);
+/// The scene's run again, with 16 times as many iterations of both kinds.
+struct MoreIterations {
+  Trajectory run;  ///< under [contact], it may end sooner
+  Gap change;
+  bool is_noise = false;  ///< that change is no more than rounding
+};
+
+/// The check `iterations`. Empty if the scene has nothing to iterate on, or that run overflows.
+std::optional<MoreIterations> judge_iterations(const Inquiry& inquiry,
+                                               const ConvergenceStudy& study, Findings& findings);
+
+/// Says so if too few iterations are the cause of the error, and returns whether they are.
+bool blame_iterations(const Inquiry& inquiry, const ConvergenceStudy& study,
+                      const MoreIterations& more, Findings& findings);
+
+/// How well hard constraints hold.
+void judge_rows(const Inquiry& inquiry, const ConvergenceStudy& study, Findings& findings);
+
+/// Under [contact]: overlap, slip, the friction cone, and the energy that impacts gain.
+void judge_contact_laws(const Inquiry& inquiry, const std::optional<MoreIterations>& more,
+                        Findings& findings);
+/// What a ContactWatch sees.
+void warn_of_contacts(const Inquiry& inquiry, Findings& findings);
 
 /// Shapes that pass through each other.
 void judge_pass_throughs(const Inquiry& inquiry, Findings& findings);

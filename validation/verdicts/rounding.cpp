@@ -23,14 +23,16 @@ void judge_rounding(const Inquiry& inquiry, const Oracle& oracle, double size, F
     return;
   }
   // Whole runs are compared until the motion could magnify rounding to 1% of its size. A run
-  // that is within the plain bound needs no twin to tell by how much.
+  // that is within the plain bound needs no twin to tell by how much, nor does one with contacts,
+  // which goes on frame by frame.
   const Precise plain_bound =
       inquiry.run.position_rounding().value + oracle.run.position_rounding().value;
   const Precise gap =
       largest(gaps(inquiry.run, oracle.run), frames_before_branching(inquiry.run, oracle.run)).size;
-  const Sensitivity sensitivity = gap <= min(inquiry.run.position_rounding().value, size / 100)
-                                      ? Sensitivity{.gain = Samples(inquiry.run.frames.size(), 1)}
-                                      : sensitivity_of(oracle.run, oracle.solver, inquiry.stride);
+  const Sensitivity sensitivity =
+      inquiry.scene.contact || gap <= min(inquiry.run.position_rounding().value, size / 100)
+          ? Sensitivity{.gain = Samples(inquiry.run.frames.size(), 1)}
+          : sensitivity_of(oracle.run, oracle.solver, inquiry.stride);
   const std::size_t horizon =
       sensitivity.chaotic ? sensitivity.frames_below(max(size / 100 / plain_bound, 100)) : SIZE_MAX;
   const RoundingComparison comparison =
@@ -63,8 +65,10 @@ void judge_rounding(const Inquiry& inquiry, const Oracle& oracle, double size, F
   const bool halves =
       inquiry.run.frames.back().events.halving_hash != oracle.run.frames.back().events.halving_hash;
   const std::string why_left_out =
-      fmt::format("{} fall on other substeps in another arithmetic",
-                  halves ? "halvings or bounces" : "contacts or bounces");
+      2 * comparison.not_unique > comparison.left_out
+          ? "Coulomb's law allows more than one motion"
+          : fmt::format("{} fall on other substeps in another arithmetic",
+                        halves ? "halvings or bounces" : "contacts or bounces");
   if (apart[reported].size <= bound.value &&
       comparison.coverage() < RoundingComparison::kLeastCoverage) {
     findings.unsupported(claim, "the comparison " + comparison.coverage_in_words());
@@ -72,7 +76,7 @@ void judge_rounding(const Inquiry& inquiry, const Oracle& oracle, double size, F
                                 comparison.coverage_in_words()));
     return;
   }
-  if (halves && comparison.left_out > 0) {
+  if ((halves || inquiry.scene.contact) && comparison.left_out > 0) {
     findings.answer(fmt::format("Rounding was not compared in {} of {}, where {}.",
                                 comparison.left_out, reports::counted(apart.size() - 1, "frame"),
                                 why_left_out));

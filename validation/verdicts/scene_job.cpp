@@ -83,12 +83,17 @@ void judge(const Inquiry& inquiry, Findings& findings) {
   std::optional<Trajectory> exact;
   Deviation found;
   judge_pass_throughs(inquiry, findings);
+  if (inquiry.scene.contact) warn_of_contacts(inquiry, findings);
   if (inquiry.solver.follows_scheme) {
     const Oracle oracle = oracle_of(inquiry);
     study = study_of(inquiry, oracle);
     judge_rounding(inquiry, oracle, study->truth().largest_size(), findings);
     found = judge_discretisation(inquiry, *study, findings);
-    if (!judge_rows(inquiry, *study, findings)) tell_cause(inquiry, *study, found, findings);
+    const std::optional<MoreIterations> more = judge_iterations(inquiry, *study, findings);
+    if (!more || !blame_iterations(inquiry, *study, *more, findings))
+      tell_cause(inquiry, *study, found, findings);
+    judge_rows(inquiry, *study, findings);
+    if (inquiry.scene.contact) judge_contact_laws(inquiry, more, findings);
   } else if (inquiry.solver.is_engine) {
     exact = judge_engine(inquiry, findings);
   } else {

@@ -6,6 +6,7 @@
 #include <array>
 #include <functional>
 
+#include "analysis/overlaps.hpp"
 #include "analysis/penetration.hpp"
 #include "scene/names.hpp"
 #include "solvers/adapter.hpp"
@@ -37,6 +38,14 @@ void warn_of_what_moves(const Scene& scene) {
 
 void refuse_contacts(const Scene& scene, const Frame& frame) {
   constexpr double kGrazing = 1e-12;
+  if (scene.contact) {
+    const std::string overlaps = overlaps_in_words(scene, frame, kGrazing);
+    if (overlaps.empty()) return;
+    throw InputError(scene.contact->source.message(
+        "",
+        fmt::format("at rest {}, and contacts are not solved here; let hooke simulate settle it",
+                    overlaps)));
+  }
   const Penetration penetration(scene);
   const auto refuse = [&](const Overlap& overlap, std::string_view kind, const auto& others) {
     if (overlap.depth <= kGrazing) return;
@@ -101,6 +110,8 @@ Scene AtRestFlags::load() const {
   Scene loaded = load_scene(scene, {});
   print_notes(loaded);
   warn_of_what_moves(loaded);
+  if (loaded.contact)
+    print_warning("[contact] plays no part here: no shape rests on another, or is stopped by it");
   return loaded;
 }
 

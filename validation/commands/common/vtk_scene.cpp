@@ -15,8 +15,13 @@ struct PointFields {
   Field radius{"radius"};
 
   void add(const ParticleState& state, const Triple<double>& moved, double its_radius) {
-    append(position, rounded(state.position));
-    append(velocity, rounded(state.velocity));
+    add(rounded(state.position), rounded(state.velocity), moved, its_radius);
+  }
+
+  void add(const Triple<double>& place, const Triple<double>& speed, const Triple<double>& moved,
+           double its_radius = 0) {
+    append(position, place);
+    append(velocity, speed);
     append(displacement, moved);
     radius.values.push_back(its_radius);
   }
@@ -26,7 +31,31 @@ struct PointFields {
   }
 };
 
-/// Cells that are points come last, and are left unstrained.
+Rotation<double> in_double(const Rotation<Precise>& q) {
+  return {q.w.to_double(), q.x.to_double(), q.y.to_double(), q.z.to_double()};
+}
+
+void add_shape(const DrawnShape& shape, const Scene& scene, const Frame& frame,
+               PointFields& points) {
+  if (!shape.body) {
+    for (const Triple<double>& point : shape.points) points.add(point, {}, {});
+    return;
+  }
+  const Body& body = scene.bodies[*shape.body];
+  const BodyState& state = frame.bodies[*shape.body];
+  const Rotation<double> now = in_double(state.orientation);
+  const Rotation<double> start = in_double(precise(body.orientation));
+  const Triple<double> centre = rounded(state.position);
+  const Triple<double> velocity = rounded(state.velocity);
+  const Triple<double> spin = rounded(state.angular_velocity);
+  const Triple<double> moved = rounded(state.position - precise(body.position));
+  for (const Triple<double>& point : shape.points) {
+    const Triple<double> arm = rotate(now, point);
+    points.add(centre + arm, velocity + cross(spin, arm), moved + arm - rotate(start, point));
+  }
+}
+
+/// Cells that are points or triangles come last, and are left unstrained.
 struct CellFields {
   explicit CellFields(std::size_t cells)
       : strain{"strain", 6, std::vector<double>(6 * cells)},
@@ -62,7 +91,8 @@ struct CellFields {
 }  // namespace
 
 // Parts are numbered in the order of the points.
-VtkScene::VtkScene(const Scene& scene) : scene_(scene) {
+VtkScene::VtkScene(const Scene& scene, bool draws_contact)
+    : scene_(scene), draws_contact_(draws_contact) {
   std::vector<std::pair<std::size_t, std::size_t>> vertices;  // a point, and its part
   std::size_t first_point = 0;
   std::size_t part = 0;
@@ -87,11 +117,19 @@ VtkScene::VtkScene(const Scene& scene) : scene_(scene) {
     grid_.add_cell(std::array<std::uint32_t, 1>{}, point);
     parts_.values.push_back(static_cast<double>(its_part));
   }
+  if (draws_contact) shapes_ = drawn_shapes(scene);
+  for (const DrawnShape& shape : shapes_) {
+    for (const Triangle& triangle : shape.triangles) grid_.add_cell(triangle, first_point);
+    parts_.values.resize(parts_.values.size() + shape.triangles.size(),
+                         static_cast<double>(shape.part));
+    first_point += shape.points.size();
+  }
 }
 
 void VtkScene::write(reports::OutputFile file, const Frame& frame, const Extras& extras) const {
   PointFields points;
-  CellFields cells(parts_.values.size());
+  const auto contacts = std::span(frame.contacts).first(draws_contact_ ? frame.contacts.size() : 0);
+  CellFields cells(parts_.values.size() + contacts.size());
   for (std::size_t d = 0; d < gauges_.size(); ++d) {
     const Deformable& body = scene_.deformables[d];
     const StrainGauge::Displacements moved = gauges_[d].displacements(frame.particles[d]);
@@ -113,11 +151,23 @@ void VtkScene::write(reports::OutputFile file, const Frame& frame, const Extras&
     points.add({state.position, state.velocity}, rounded(state.position - precise(body.position)),
                body.radius.value_or(0).to_double());
   }
+  for (const DrawnShape& shape : shapes_) add_shape(shape, scene_, frame, points);
+
+  VtuFile grid = grid_;
+  Field parts = parts_;
+  Field force{"contact_force", 3, std::vector<double>(points.position.values.size())};
+  for (const ContactState& contact : contacts) {
+    grid.add_cell(std::array<std::uint32_t, 1>{}, points.radius.values.size());
+    parts.values.push_back(-1);
+    points.add(rounded(contact.point), rounded(contact.velocity), {});
+    PointFields::append(force, rounded(contact.force));
+  }
 
   std::vector<const Field*> on_points{&points.velocity, &points.displacement, &points.radius};
+  if (draws_contact_) on_points.push_back(&force);
   for (const Field& field : extras.on_points) on_points.push_back(&field);
-  grid_.write(file, points.position, on_points,
-              {&cells.strain, &cells.stress, &cells.equivalent, &cells.volume_ratio, &parts_});
+  grid.write(file, points.position, on_points,
+             {&cells.strain, &cells.stress, &cells.equivalent, &cells.volume_ratio, &parts});
 }
 
 }  // namespace validation

@@ -3,12 +3,14 @@
 #include <vector>
 
 #include "analysis/strain.hpp"
+#include "commands/common/vtk_shapes.hpp"
 #include "commands/common/vtu_file.hpp"
 
 namespace validation {
 
-/// Draws a scene's frames. The points are the particles, and then the bodies but `world`. The scene
-/// must outlive it.
+/// Draws a scene's frames. The points are the particles, and then the bodies but `world`. With
+/// `draws_contact`, those of the rigid shapes and of the contacts follow. The scene must outlive
+/// it.
 class VtkScene {
  public:
   struct Extras {
@@ -18,7 +20,7 @@ class VtkScene {
     std::vector<std::vector<Deformation>> deformations;
   };
 
-  explicit VtkScene(const Scene& scene);
+  explicit VtkScene(const Scene& scene, bool draws_contact = false);
 
   /// @throws reports::OutputError
   void write(reports::OutputFile file, const Frame& frame, const Extras& extras) const;
@@ -26,6 +28,8 @@ class VtkScene {
  private:
   const Scene& scene_;
   std::vector<StrainGauge> gauges_;
+  bool draws_contact_;
+  std::vector<DrawnShape> shapes_;
   VtuFile grid_;
   VtuFile::Field parts_{"part"};
 };

@@ -10,6 +10,7 @@ namespace validation {
 namespace {
 
 constexpr std::uint8_t kVertex = 1;
+constexpr std::uint8_t kTriangle = 5;
 constexpr std::uint8_t kTetrahedron = 10;
 
 std::string base64(std::string_view bytes) {
@@ -57,7 +58,7 @@ void VtuFile::add_cell(std::span<const std::uint32_t> points, std::size_t first_
   for (const std::uint32_t point : points)
     connectivity_.push_back(static_cast<std::uint32_t>(first_point + point));
   ends_.push_back(static_cast<std::uint32_t>(connectivity_.size()));
-  types_.push_back(points.size() == 1 ? kVertex : kTetrahedron);
+  types_.push_back(points.size() == 1 ? kVertex : points.size() == 3 ? kTriangle : kTetrahedron);
 }
 
 void VtuFile::write(reports::OutputFile& file, const Field& points,

@@ -19,7 +19,7 @@ class VtuFile {
     std::vector<double> values;
   };
 
-  /// Of one point or four; those of a tetrahedron must be wound positively.
+  /// Of one point, three or four; those of a tetrahedron must be wound positively.
   void add_cell(std::span<const std::uint32_t> points, std::size_t first_point);
 
   /// Whole or not at all. @throws reports::OutputError

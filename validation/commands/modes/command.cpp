@@ -56,7 +56,8 @@ ExitStatus find_modes(const ModesFlags& options) {
                                 : "the scene has only " + reports::counted(modes.size(), "mode"));
   if (!modes.empty() && modes.front().eigenvalue < 0)
     print_warning("the equilibrium is unstable: a mode of frequency -f grows as exp(2 pi f t)");
-  if (!scene.colliders.empty()) print_warning("colliders play no part in the modes");
+  if (!scene.colliders.empty() && !scene.contact)
+    print_warning("colliders play no part in the modes");
 
   std::string csv = "mode,frequency_hz\n";
   for (std::size_t i = 0; i < modes.size(); ++i)

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "analysis/columns.hpp"
+#include "analysis/contact_warnings.hpp"
 #include "analysis/hash.hpp"
 #include "analysis/start.hpp"
 #include "analysis/warnings.hpp"
@@ -103,22 +104,32 @@ class AnimatingSink : public CommandSink {
   FrameSink& next_;
 };
 
-/// Passes everything on, and tells at the last frame of the substeps that were halved.
-class HalvingSink : public CommandSink {
+/// Passes everything on. It warns of what goes wrong with contacts, and tells at the last frame of
+/// the substeps that were halved.
+class WatchingSink : public CommandSink {
  public:
-  HalvingSink(std::int64_t last_frame, FrameSink& next) : last_frame_(last_frame), next_(next) {}
+  WatchingSink(const Scene& scene, FrameSink& next)
+      : last_frame_(scene.solver.frames()), next_(next) {
+    if (scene.contact) watch_.emplace(scene);
+  }
 
-  [[nodiscard]] bool wants(std::int64_t index) const override { return next_.wants(index); }
+  [[nodiscard]] bool wants(std::int64_t index) const override {
+    return next_.wants(index) || (watch_ && index == 0);
+  }
   void accept(Frame frame) override {
+    if (watch_) {
+      for (const ContactWatch::Warning& warning : watch_->look_at(frame)) warn(warning.text);
+    }
     if (frame.index == last_frame_) {
       if (const std::optional<std::string> note = halving_note(frame)) print_note(*note);
     }
-    next_.accept(std::move(frame));
+    if (next_.wants(frame.index)) next_.accept(std::move(frame));
   }
 
  private:
   std::int64_t last_frame_;
   FrameSink& next_;
+  std::optional<ContactWatch> watch_;
 };
 
 // If the solver stops, the frames that led up to it are still worth a look.
@@ -205,7 +216,7 @@ ExitStatus simulate(const SimulateFlags& options) {
     // Rows that scroll past on a terminal show the progress themselves.
     std::optional<FrameProgress> progress;
     if (options.out || options.hash || isatty(STDOUT_FILENO) == 0) progress.emplace();
-    HalvingSink sink(scene->solver.frames(), next);
+    WatchingSink sink(*scene, next);
     saving ? saving->run(sink, output) : solver.run(*scene, sink);
   };
   if (options.hash) {

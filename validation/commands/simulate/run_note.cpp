@@ -29,7 +29,7 @@ void add_identity(const Scene& scene, std::map<std::string, std::string>& lines)
   for_each_line(to_toml(scene), [&](std::string_view line) {
     if (line.starts_with('[')) table = line;
     const std::size_t equals = line.find(" = ");
-    if (table.starts_with("[[")) {
+    if (table.starts_with("[[") || table == "[contact]") {
       if (table != "[[expect]]") hashes[table].add(line);
     } else if (!table.empty() && equals != std::string_view::npos &&
                !line.starts_with("duration ")) {

@@ -23,7 +23,9 @@ bool is_of_animation(std::string_view name) { return name == kIndex || is_frame_
 }  // namespace
 
 VtkAnimation::VtkAnimation(const Scene& scene, const fs::path& folder)
-    : picture_(scene), files_(folder, is_of_animation), index_(files_.open(kIndex)) {
+    : picture_(scene, scene.contact.has_value()),
+      files_(folder, is_of_animation),
+      index_(files_.open(kIndex)) {
   index_.write(
       "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n");
 }

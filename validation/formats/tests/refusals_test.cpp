@@ -359,8 +359,32 @@ TEST(Refusals, OfDeformables) {
                   });
 }
 
+TEST(Refusals, OfContact) {
+  expect_refusals(
+      kBob,
+      {{"radius=1;friction=-1 #!;[contact]", "friction must not be negative"},
+       {"radius=1;friction=1001 #!;[contact]", "friction must be from 0 to 1000"},
+       {"radius=1;restitution=1.01 #!;[contact]", "restitution must be from 0 to 1"},
+       {"friction=1 #!;[contact]", "no effect on a body with no radius, box or capsule"},
+       {"radius=1;capsule={radius=1,length=1} #!", "give 'radius' or 'capsule', not both"},
+       {"capsule={radius=1} #!", "needs 'length'"},
+       {"capsule={radius=1,length='-4/3'} #!", "must be above 0"},
+       {"[contact];bounce_threshold=-1 #!", "must not be negative"},
+       {"[contact];friction=1 #!", "it belongs under [[body]]"},
+       {"[contact];ignore=['bob','world'] #!", "expected a list of 2 names"},
+       {"[contact];ignore=[['bob','bob']] #!", "with itself"},
+       {"[contact];ignore=[;['bob','bop'], #!;]", "no body, deformable or collider; did you mean"},
+       {"[[contact]] #!", "expected a table, written [contact]"}});
+  expect_refusals("[solver];duration=1;method='rk4';",
+                  {{"[contact] #!", "cannot solve a scene with [contact]"}});
+  expect_refusals(
+      "[solver];duration=1;method='radau';[[deformable]];name='j';box=[1,1,1];",
+      {{"density=1;[[collider]] #!;shape='sphere';radius=1", "unless it has the table [contact]"}});
+}
+
 TEST(Refusals, OfColliders) {
-  expect_refusals(kBob, {{"[[collider]] #!;shape='plane';normal=[0,1,0]", "add the table [contact]"}});
+  expect_refusals(kBob,
+                  {{"[[collider]] #!;shape='plane';normal=[0,1,0]", "add the table [contact]"}});
   expect_refusals(
       kJelly + "box=[1,1,1];density=1;",
       {

@@ -12,7 +12,7 @@ ContactRules read_contact(const Table& table) {
   for_each_key<ContactRules>(
       [&](std::string_view key, auto member) { table.read(key, rules.*member); });
   const auto pairs = table.list("ignore");
-  for (std::size_t i = 1; i < pairs.size(); ++i) {
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
     if (pairs[i].line != table.find("ignore")->line)
       rules.source.key_lines[fmt::format("ignore[{}]", i)] = pairs[i].line;
   }

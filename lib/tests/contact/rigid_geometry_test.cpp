@@ -116,6 +116,16 @@ TEST(RigidGeometry, ABoxDoesNotCatchOnASeamButDoesOnAStep) {
   }
 }
 
+TEST(RigidGeometry, ALyingCapsuleDoesNotCatchItsRearEndOnASeam) {
+  const Stage::Body rod{SdfCapsule{0.5_fx, 1}, {-0.625_fx, 1.5_fx, 0}, lying(), {64, 0, 0}};
+  EXPECT_TRUE(are_at(between({kCube}, rod), {{-0.125_fx, 1, 0}, {-1, 1, 0}}, 0, kUp));
+}
+
+TEST(RigidGeometry, ABulletMeetsAWallOnItsSurface) {
+  const Stage::Body bullet{SdfSphere{0.25_fx}, {-9.25_fx, 0, 0}, {}, {4096, 256, 0}};
+  EXPECT_TRUE(are_at(between(bullet, {kCube}), {{-1, 0.5_fx, 0}}, 8, kAlongX));
+}
+
 TEST(RigidGeometry, AFastPairIsExaminedWhereItFirstTouches) {
   // It touches when its centre is at (−4, 3, 0), after 16 m of the 32 that it goes.
   Stage::Body ball{SdfSphere{1}, {-20, 3, 0}, {}, {8192, 0, 0}};

@@ -125,8 +125,13 @@ class BoxAndRounded {
       manifold_.add(with_plane(face, over.is_empty() ? point : at(over.to)));
       return;
     }
-    manifold_.add(of_sphere(centre_ - end_));
-    manifold_.add(of_sphere(centre_ + end_));
+    const auto add_end = [&](const Word3& end, bool is_over) {
+      const bool trails_clear =
+          !over.is_empty() && !is_over && face.height(half_, end) >= radius_ - meeting_.size / 64;
+      if (!trails_clear) manifold_.add(of_sphere(end));
+    };
+    add_end(centre_ - end_, over.from == 0);
+    add_end(centre_ + end_, over.to == kUnit);
     if (over.is_empty()) over = between_faces(most_parallel_axis(), {});
     if (!over.is_empty()) {
       manifold_.add(of_sphere(at(over.from)));

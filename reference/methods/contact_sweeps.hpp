@@ -36,10 +36,10 @@ class ContactSweeps final : private ContactSolver<Real> {
       const bool is_last = round == 8 || std::ranges::none_of(step_.contacts(), lies_deep);
       has_parted = step_.part(*this) || has_parted;
       if (is_last) break;
-      joints_.prepare(end);
+      retake_rows(end);
     }
     const int events = step_.strike(*this);
-    if (has_parted || events > 0) joints_.prepare(end);
+    if (has_parted || events > 0) retake_rows(end);
     survey_.has_touched = survey_.has_touched || has_parted || events > 0;
     return events;
   }
@@ -120,6 +120,11 @@ class ContactSweeps final : private ContactSolver<Real> {
   /// Sweep `number` of a problem, from 0.
   static void in_turn(std::size_t count, int number, const auto& visit) {
     for (std::size_t k = 0; k < count; ++k) visit(number % 2 == 0 ? k : count - 1 - k);
+  }
+
+  void retake_rows(const Real& end) {
+    joints_.count_turns();
+    joints_.prepare(end);
   }
 
   /// X

@@ -32,7 +32,7 @@ std::vector<Touch<Real>> touches_of(const Solid<Real>& a, const Solid<Real>& b, 
     for (Touch<Real>& touch : all) touch = touch.reversed();
     return all;
   }
-  all = a.shape == Shape::box ? box_and_capsule(a, b) : two_capsules(a, b);
+  all = a.shape == Shape::box ? box_and_capsule(a, b, size) : two_capsules(a, b);
   const Real near = square(threshold<Real>(0x1p-20) * size);
   std::vector<Touch<Real>> distinct;
   for (const Touch<Real>& touch : all) {

@@ -153,7 +153,8 @@ class SegmentAtBox {
 };
 
 template <class Real>
-std::vector<Touch<Real>> box_and_capsule(const Solid<Real>& box, const Solid<Real>& capsule) {
+std::vector<Touch<Real>> box_and_capsule(const Solid<Real>& box, const Solid<Real>& capsule,
+                                         const Real& size) {
   const SegmentAtBox<Real> segment(box, capsule);
   const Real nearest = segment.nearest();
   const Real distance = segment.distance(nearest);
@@ -169,8 +170,15 @@ std::vector<Touch<Real>> box_and_capsule(const Solid<Real>& box, const Solid<Rea
     }
     return touches;
   }
-  if (!part) part = segment.part_between({box.axis_nearest(capsule.axes[1])});
   std::vector<Real> places{Real(0), Real(1)};
+  if (part) {
+    std::erase_if(places, [&, &over = *part](const Real& t) {
+      return (t < over[0] || t > over[1]) &&
+             box.height(face, segment.at(t)) >= capsule.radius - size / 64;
+    });
+  } else {
+    part = segment.part_between({box.axis_nearest(capsule.axes[1])});
+  }
   if (part) places.insert(places.end(), part->begin(), part->end());
   const auto is_further = [&](const Real& t) {
     return segment.distance(t) > distance + least_length<Real>();

@@ -76,6 +76,11 @@ struct Contact {
   [[nodiscard]] bool is_rigid() const { return features.kind == FeatureKind::rigid; }
   [[nodiscard]] bool is_fresh() const { return !(load > 0); }
 
+  /// Whether an impulse of step 4 is kept.
+  [[nodiscard]] bool bears(const Vector<Real>& impulse) const {
+    return w_n * dot(impulse, normal) > Real(0x1p-40);
+  }
+
   /// J V: of b's point less that of a's.
   [[nodiscard]] Vector<Real> velocity(const Twists<Real>& twists) const {
     Vector<Real> u;

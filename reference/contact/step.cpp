@@ -377,9 +377,17 @@ void ContactStep<Real>::finish(const std::vector<Vector<Real>>& impulses) {
   sunk_.reset();
   for (std::size_t i = 0; i < contacts_.size(); ++i) {
     const Contact<Real>& c = contacts_[i];
-    if (!(dot(impulses[i], c.normal) > 0)) continue;
+    if (!c.bears(impulses[i])) continue;
+    // From one of b's movers, so that weights which do not quite add up to 1 cost no accuracy.
+    const Vector<Real>& base = poses_[c.terms.back().mover].position;
+    Vector<Real> point = base + c.arm;
+    for (const Term<Real>& term : c.terms) {
+      const std::optional<Extent<Real>>& extent = finder_.extent(term.mover);
+      if (extent && extent->part == c.b)
+        point += term.weight * (poses_[term.mover].position - base);
+    }
     forces_.push_back(
-        {c.a, c.b, c.features, c.arm, impulses[i] / h_, c.point, c.normal, c.velocity(now)});
+        {c.a, c.b, c.features, c.arm, impulses[i] / h_, point, c.normal, c.velocity(now)});
   }
 }
 

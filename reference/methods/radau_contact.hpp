@@ -271,7 +271,7 @@ class RadauContact {
     for (Island<Real>* island : map_.islands) island->mechanism.meshes.borne.clear();
     for (std::size_t i = 0, kept = 0; i < impulses_.size(); ++i) {
       const Contact<Real>& contact = step_.contacts()[i];
-      if (!(dot(impulses_[i], contact.normal) > 0)) continue;
+      if (!contact.bears(impulses_[i])) continue;
       const Vector<Real>& force = step_.forces()[kept++].force;
       for (const Term<Real>& term : contact.terms) {
         const auto& place = map_.places[term.mover];

@@ -42,7 +42,10 @@ struct Standing {
     const Scaled inverse_length = kOne / square_root(square);
     direction = {first * inverse_length, second * inverse_length};
     kept = most * inverse_length;
-    miss = largest(push[0], impulse[1] - most * direction[0], impulse[2] - most * direction[1]);
+    // The distance to a wide cone's side is mostly along the normal.
+    const Scaled beyond = impulse[1] * direction[0] + impulse[2] * direction[1] - most;
+    miss = largest(push[0], friction > kOne ? beyond / friction : beyond,
+                   impulse[2] * direction[0] - impulse[1] * direction[1]);
   }
 };
 

@@ -61,7 +61,12 @@ void check_collider(const Collider& collider) {
   std::visit([](const auto& shape) { check_form(shape); }, collider.shape);
 }
 
+void check_contact_friction(Fix128 friction) {
+  require(friction <= 1000, "under WorldSettings::contact, friction must be at most 1000");
+}
+
 void check_shape(const BodyShape& shape) {
+  check_contact_friction(shape.friction.value_or(0));
   check_surface(shape.friction.value_or(0), shape.restitution.value_or(0));
   std::visit([](const auto& form) { check_form(form); }, shape.form);
 }

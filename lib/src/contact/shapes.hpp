@@ -23,5 +23,7 @@ Surface surface_at(const SdfFunction& function, const Vec3& point);
 /// @throws std::invalid_argument
 void check_collider(const Collider& collider);
 void check_shape(const BodyShape& shape);
+/// For WorldSettings::contact. Beyond its limit a cone is too flat for radau to find its side.
+void check_contact_friction(Fix128 friction);
 
 }  // namespace hooke::detail

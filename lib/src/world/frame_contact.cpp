@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "contact/shapes.hpp"
 #include "world/state.hpp"
 
 namespace hooke {
@@ -24,6 +25,7 @@ void World::State::lay_out_shapes(detail::contact::Layout& layout) const {
   auto& [of_colliders, of_bodies, of_deformables] = layout.finishes;
   for (std::size_t index = 0; index < colliders.size(); ++index) {
     const Collider& collider = colliders[index];
+    check_contact_friction(collider.friction);
     const bool gives_friction = collider.friction > 0 || collider.is_smooth;
     layout.shapes.colliders.push_back(removed_colliders.contains(index) ? nullptr : &collider);
     of_colliders.push_back(
@@ -40,6 +42,7 @@ void World::State::lay_out_shapes(detail::contact::Layout& layout) const {
   for (const DeformableBody& body : deformables) {
     layout.shapes.deformables.push_back(
         {SoftSolver::of(body).rest_positions(), body.tetrahedra, body.config.contact});
+    check_contact_friction(body.config.friction.value_or(0));
     of_deformables.push_back({body.config.friction});
   }
 }

@@ -111,6 +111,14 @@ TEST(SweptContact, KeepsMomentumWhereAHeavyBallPressesALightOneOnAnother) {
   EXPECT_TRUE(near(momentum, {1000, 0, 0}, 2001 * two_to(-48)));
 }
 
+TEST_P(Solving, FrictionBeyondItsLimitIsRefused) {
+  World world = floored(GetParam(), 1);
+  add_ball(world, {}, 0, 1000);
+  EXPECT_TRUE(throws("at most 1000", [&] { add_ball(world, {}, 0, 1001); }));
+  world.set_collider(0, {.shape = SdfPlane(), .friction = 1001});
+  EXPECT_TRUE(throws("at most 1000", [&] { world.step(kFrame); }));
+}
+
 TEST(SweptContact, SaysThatABodyUnderTooGreatAWeightMayHavePassedThrough) {
   World world = floored(Method::xpbd, 1);
   add_ball(world, {.mass = 0.001_fx, .position = {0, 1, 0}});

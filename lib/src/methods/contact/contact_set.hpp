@@ -126,6 +126,7 @@ class ContactSet {
   [[nodiscard]] std::optional<std::uint32_t> dynamic_owner(const Part& part) const;
   [[nodiscard]] const Twists& mean_velocities(Scaled h);
   [[nodiscard]] std::optional<Passage> find_passage(Scaled h);
+  [[nodiscard]] bool bears_force(std::uint32_t contact) const;
   [[nodiscard]] Contact describe(std::uint32_t contact, Scaled rate_of_time, bool in_full) const;
 
   ContactFinder finder_;

@@ -57,6 +57,15 @@ std::optional<Passage> ContactSet::find_passage(Scaled h) {
   return std::nullopt;
 }
 
+// Otherwise rounding would decide whether a pair that only touches is fresh.
+bool ContactSet::bears_force(std::uint32_t contact) const {
+  constexpr Scaled kLeastSpeed = Scaled::of(1, -40);
+  const Scaled pressing = dot(slots[contact].impulse, found.touches[contact].normal);
+  const Part& b = found.pairs[slots[contact].pair].b;
+  return (is_rigid(contact) && movers.points[b.index].inverse_mass * pressing > kLeastSpeed) ||
+         mobility(contact).normal * pressing > kLeastSpeed;
+}
+
 void ContactSet::record(const Stage& world, Substep& step, StepReport& report) {
   if (!report.passed) report.passed = find_passage(step.h);
   const Scaled rate_of_time = kOne / step.h;
@@ -64,9 +73,8 @@ void ContactSet::record(const Stage& world, Substep& step, StepReport& report) {
   borne_.clear();
   for (std::uint32_t contact = 0; contact < slots.size(); ++contact) {
     if (slots[contact].impulse.is_zero()) continue;
-    step.at(found.pairs[slots[contact].pair].b.kind == Part::Kind::body ? StepSite::Kind::body
-                                                                        : StepSite::Kind::world,
-            found.pairs[slots[contact].pair].b.index);
+    locate(contact, step);
+    if (!bears_force(contact)) continue;
     borne_.push_back(describe(contact, rate_of_time, step.is_last));
     if (!step.is_last || is_rigid(contact)) continue;
     // A pin bears what presses on its particles.

@@ -81,7 +81,7 @@ std::vector<Touch<Real>> two_capsules(const Solid<Real>& a, const Solid<Real>& b
   const Real sine = norm(product);
   if (!(sine > threshold<Real>(0x1p-20))) return touches;
   const auto [s, t] = nearest_on_lines(a.centre, a.axes[1], b.centre, b.axes[1]);
-  if (!(abs(s) < a.half.y && abs(t) < b.half.y)) return touches;
+  if (!(std::min(a.half.y - abs(s), b.half.y - abs(t)) > least_length<Real>())) return touches;
   const Real distance = dot(product, b.centre - a.centre) / sine;
   const Vector<Real> normal = (distance < -least_length<Real>() ? -product : product) / sine;
   touches.push_back(ball_at(normal, abs(distance) - a.radius, b.centre + t * b.axes[1], b.radius));

@@ -60,7 +60,7 @@ sturdiness_tests = executable('sturdiness_tests',
 test('sturdiness', sturdiness_tests, protocol: 'gtest', env: test_environment,
   depends: hooke_program, timeout: 900)
 
-stepper_tests = executable('stepper_tests', 'reference_step_test.cpp',
+stepper_tests = executable('stepper_tests', 'contact_twin_test.cpp', 'reference_step_test.cpp',
   override_options: quick_build,
   dependencies: [solvers_dep, gtest_dep])
 test('stepper', stepper_tests, protocol: 'gtest')

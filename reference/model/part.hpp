@@ -15,6 +15,7 @@ struct Part {
   PartKind kind = PartKind::body;
   std::size_t index = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the implied `!= 0` for a pointer
   friend auto operator<=>(const Part&, const Part&) = default;
 };
 
@@ -36,6 +37,7 @@ struct Features {
   std::uint32_t a = 0;
   std::uint32_t b = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the implied `!= 0` for a pointer
   friend auto operator<=>(const Features&, const Features&) = default;
 };
 

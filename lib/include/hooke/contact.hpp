@@ -35,6 +35,7 @@ struct Part {
   Kind kind = Kind::body;
   std::size_t index = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the implied `!= 0` for a pointer
   friend auto operator<=>(const Part&, const Part&) = default;
 };
 
@@ -55,6 +56,7 @@ struct ContactFeatures {
   std::uint32_t a = 0;
   std::uint32_t b = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the implied `!= 0` for a pointer
   friend auto operator<=>(const ContactFeatures&, const ContactFeatures&) = default;
 };
 

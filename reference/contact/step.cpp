@@ -102,7 +102,7 @@ void ContactStep<Real>::find(const Real& h) {
   reaches_ = finder_.reaches(now, h);
   find_at_poses(now);
   for (const Contact<Real>& c : contacts_) {
-    if (!sunk_ && !c.is_fresh() && c.gap < -c.size) sunk_ = Passage{c.b, c.a};
+    if (!sunk_ && has_stepped_ && c.gap < -c.size) sunk_ = Passage{c.b, c.a};
   }
 }
 
@@ -374,6 +374,7 @@ template <class Real>
 void ContactStep<Real>::finish(const std::vector<Vector<Real>>& impulses) {
   const Twists<Real> now = velocities();
   forces_.clear();
+  has_stepped_ = true;
   sunk_.reset();
   for (std::size_t i = 0; i < contacts_.size(); ++i) {
     const Contact<Real>& c = contacts_[i];
@@ -415,7 +416,8 @@ std::optional<Passage> ContactStep<Real>::passage(const Twists<Real>& velocities
 }
 
 template <class Real>
-void ContactStep<Real>::set_forces(std::vector<ContactState<Real>> forces) {
+void ContactStep<Real>::set_forces(std::vector<ContactState<Real>> forces, bool has_stepped) {
+  has_stepped_ = has_stepped;
   forces_ = std::move(forces);
   sunk_.reset();
   std::ranges::stable_sort(forces_, {}, [](const auto& kept) { return std::pair(kept.a, kept.b); });

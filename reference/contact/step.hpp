@@ -80,7 +80,7 @@ class ContactStep {
 
   /// State::contacts: what finish() kept, and what the next find() recalls.
   [[nodiscard]] const std::vector<ContactState<Real>>& forces() const { return forces_; }
-  void set_forces(std::vector<ContactState<Real>> forces);
+  void set_forces(std::vector<ContactState<Real>> forces, bool has_stepped);
   /// Sets State::contacts and State::collider_forces.
   void report(State<Real>& state) const;
 
@@ -111,6 +111,7 @@ class ContactStep {
   std::vector<Contact<Real>> contacts_;
   std::vector<bool> has_taken_part_;
   std::vector<ContactGroup> groups_;
+  bool has_stepped_ = false;
   std::optional<Passage> sunk_;  ///< the first pair since finish() that was found too deep
 };
 

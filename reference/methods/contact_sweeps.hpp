@@ -90,7 +90,7 @@ class ContactSweeps final : private ContactSolver<Real> {
   void begin_frame() { passed_.reset(); }
 
   void take(const State<Real>& state) {
-    step_.set_forces(state.contacts);
+    step_.set_forces(state.contacts, state.frame > 0);
     passed_.reset();
   }
 
@@ -129,7 +129,7 @@ class ContactSweeps final : private ContactSolver<Real> {
 
   /// X
   [[nodiscard]] int extra_sweeps(const ContactGroup& group) const {
-    return iterations_ * static_cast<int>(std::min<std::size_t>(32, 1024 / group.contacts.size()));
+    return iterations_ * static_cast<int>(std::min<std::size_t>(64, 1024 / group.contacts.size()));
   }
 
   /// One contact's part of a sweep, with the aim 0 at u = offset + J twists.

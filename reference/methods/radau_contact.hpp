@@ -57,7 +57,7 @@ class RadauContact {
   }
 
   void continue_from(const State<Real>& state) {
-    step_.set_forces(state.contacts);
+    step_.set_forces(state.contacts, state.frame > 0);
     passed_.reset();
     solver_.freedom.reset();
     watch_.survey.impacts.clear();

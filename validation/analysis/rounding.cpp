@@ -195,10 +195,10 @@ class Solves {
 };
 
 // Each contact rounds its bodies twice in a sweep. Those of an impact, and of a pair's first
-// substep, take up to 32 times as many sweeps, which are spread here over the run.
+// substep, take up to 64 times as many sweeps, which are spread here over the run.
 double roundings_by_contacts(const Trajectory& run, double substeps) {
   constexpr int kAtLeast = 8;  // of a box that lands flat, and is gone before the frame ends
-  constexpr double kExtraSweeps = 32;
+  constexpr double kExtraSweeps = 64;
   int most = kAtLeast;
   for (const Frame& frame : run.frames) {
     std::map<std::size_t, int> counts;

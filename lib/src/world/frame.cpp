@@ -143,7 +143,7 @@ void World::State::run_frame(TimeStep dt, std::span<const Kick> kicks,
   std::fill(new_collider_forces.begin(), new_collider_forces.end(), Vec3());
   joints.begin_frame();
   if (radau) radau->begin_frame(surroundings());
-  if (touching) touching->set.begin_frame(contact.contacts);
+  if (touching) touching->set.begin_frame(contact.contacts, frame_count == 0);
   forcing.begin_frame(solver_bodies.all(), time, step);
   const auto end_of = [&](int substep) {
     return time + mul_div(duration, substep + 1, settings.substeps);

@@ -44,7 +44,12 @@ class ContactSet {
   Groups groups;
 
   /// Starts from these, which are in order.
-  void begin_frame(std::span<const Contact> last) { borne_.assign(last.begin(), last.end()); }
+  void begin_frame(std::span<const Contact> last, bool is_first) {
+    borne_.assign(last.begin(), last.end());
+    has_stepped_ = !is_first;
+  }
+  /// Whether the world has taken a substep, so that an overlap is no longer how it was built.
+  [[nodiscard]] bool has_stepped() const { return has_stepped_; }
   /// What record() last made of the impulses.
   [[nodiscard]] std::vector<Contact>& borne() { return borne_; }
 
@@ -137,6 +142,7 @@ class ContactSet {
   std::vector<bool> merged_;
   std::vector<Contact> borne_;
   Twists means_;
+  bool has_stepped_ = false;
 };
 
 }  // namespace hooke::detail::contact

@@ -54,10 +54,9 @@ bool Prelude::pose_parting(const ContactSet& set, std::uint32_t group, Scaled yi
     if (depth <= kTouchingGap) continue;
     overlaps = true;
     const TouchingPair& pair = set.found.pairs[set.slots[contact].pair];
-    if (!set.pair_of(contact).load.is_zero()) {
-      if (!report.passed && depth > set.size_of(pair)) report.passed = {pair.b, pair.a};
-      continue;
-    }
+    if (!report.passed && set.has_stepped() && depth > set.size_of(pair))
+      report.passed = {pair.b, pair.a};
+    if (!set.pair_of(contact).load.is_zero()) continue;
     problem_.has_fresh_overlap = true;
     was_deep_ |= depth.times_two_to(kDeepBits) > set.size_of(pair);
     if (!report.parted || report.parted->depth < depth.to_fix())

@@ -71,6 +71,7 @@ void ContactSet::record(const Stage& world, Substep& step, StepReport& report) {
   const Scaled rate_of_time = kOne / step.h;
   step.computing("contact force");
   borne_.clear();
+  has_stepped_ = true;
   for (std::uint32_t contact = 0; contact < slots.size(); ++contact) {
     if (slots[contact].impulse.is_zero()) continue;
     locate(contact, step);

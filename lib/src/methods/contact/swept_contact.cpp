@@ -4,7 +4,7 @@ namespace hooke::detail::contact {
 namespace {
 
 int extra_sweeps(const ContactSet& set, std::uint32_t group, const WorldSettings& settings) {
-  constexpr std::size_t kMostPerIteration = 32;
+  constexpr std::size_t kMostPerIteration = 64;
   constexpr std::size_t kContactsPerIteration = 1024;
   const std::size_t share =
       std::min(kMostPerIteration, kContactsPerIteration / set.groups.contacts[group].size());

@@ -144,10 +144,11 @@ TEST(Contact, OneBallStrikesTwoThatTouchTogether) {
   model.bodies[0].restitution = 1;
   const State<Precise> state = run(model, 1);
   const Precise since = model.settings.dt - Precise(0.0078125) / 3;
-  EXPECT_LT(gap(state.bodies[0].velocity.x, -1), kRounding);
-  EXPECT_LT(gap(state.bodies[1].velocity.x, 2), kRounding);
-  EXPECT_LT(gap(state.bodies[2].velocity.x, 2), kRounding);
-  EXPECT_LT(gap(state.bodies[0].position.x, -1 - since), kRounding);
+  constexpr double kUnswept = 0x1p-127;  // each of 128 extra sweeps halves an error of about 1
+  EXPECT_LT(gap(state.bodies[0].velocity.x, -1), kUnswept);
+  EXPECT_LT(gap(state.bodies[1].velocity.x, 2), kUnswept);
+  EXPECT_LT(gap(state.bodies[2].velocity.x, 2), kUnswept);
+  EXPECT_LT(gap(state.bodies[0].position.x, -1 - since), kUnswept);
   EXPECT_THAT(state.events, testing::ElementsAre(1, 0));
 }
 

@@ -54,8 +54,11 @@ void double_four_bar(Study& study) {
                 precise(Vector{"0.32845811154081538", "0.94451853817860096", 0}));
   };
   const Scene scene = mechanism("four-bar");
-  study.at_most({"exact", "At 10 s exact has the first crank's top within 1e-10 m."},
-                error_in(exact_run(study, scene, 1000, Digits::nine)), {1e-10, "m", "the promise"});
+  if (study.thorough()) {
+    study.at_most({"exact", "At 10 s exact has the first crank's top within 1e-10 m."},
+                  error_in(exact_run(study, scene, 1000, Digits::nine)),
+                  {1e-10, "m", "the promise"});
+  }
   const Run run = long_run(study, scene, 130);
   study.at_most({"radau", "At steps of 10 ms radau has it within 2e-6 m."}, error_in(run),
                 Bound{2e-6, "m", "the promise"} + run.position_rounding());
@@ -156,7 +159,8 @@ Family benchmark_cases() {
        "The spatial slider-crank moves as a separate program finds.",
        spatial_slider_crank,
        "The IFToMM multibody benchmark, integrated by a separate program in double.",
-       {promise::kBenchmarks}},
+       {promise::kBenchmarks},
+       /*thorough_only=*/true},
       {"mass-ratio",
        "Ten links, the last 1e5 times as heavy, swing from level at one substep of 1/60 s.",
        mass_ratio,
@@ -169,7 +173,8 @@ Family benchmark_cases() {
          fmt::format("The {} joint that was recorded from MSC ADAMS moves as in exact.", kind),
          [kind](Study& study) { adams_joint(study, kind); },
          "The exact solution of the scenes that Project Chrono recorded from MSC ADAMS.",
-         {promise::kBenchmarks}});
+         {promise::kBenchmarks},
+         /*thorough_only=*/kind == "distance"});
   }
   return cases;
 }

@@ -34,6 +34,10 @@ inline constexpr Citation kMomentum{"Conservation of momentum."};
 inline constexpr Citation kImpact{
     "Conservation of momentum, and that a passive system gains no energy."};
 inline constexpr Citation kCoulomb{"Coulomb's law of friction."};
+inline constexpr Citation kRestitution{
+    "Newton's law of restitution, with the conservation of momentum."};
+inline constexpr Citation kRollingBall{
+    "Newton's and Euler's laws for a solid ball, with Coulomb's law of friction."};
 inline constexpr Citation kNeoHookean{
     "The stress of the stable Neo-Hookean material (Smith, de Goes and Kim 2018)."};
 inline constexpr Citation kNoStrain{"A rigid motion is no strain, so it gives no force."};

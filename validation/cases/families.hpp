@@ -52,5 +52,11 @@ Family benchmark_cases();
 Family lasting_motion_cases();
 Family real_material_cases();
 Family soft_motion_cases();
+Family rigid_contact_cases();
+Family stack_cases();
+Family contact_invariant_cases();
+Family soft_impact_cases();
+Family soft_rest_cases();
+Family soft_pair_cases();
 
 }  // namespace validation

@@ -5,39 +5,12 @@
 #include "cases/families.hpp"
 #include "cases/measures.hpp"
 #include "cases/scenes.hpp"
+#include "cases/symmetries.hpp"
 #include "cases/theory.hpp"
 #include "scene/names.hpp"
 
 namespace validation {
 namespace {
-
-Scene moved(Scene scene, const Vector& by) {
-  for (Body& body : std::span(scene.bodies).subspan(1)) body.position += by;
-  for (Deformable& body : scene.deformables) body.position += by;
-  for (Spring& spring : scene.springs) {
-    if (spring.body_a == kWorld) spring.anchor_a += by;
-  }
-  return scene;
-}
-
-Frame moved_back(Frame frame, const Vector& by) {
-  const PreciseVector back = -precise(by);
-  for (BodyState& body : std::span(frame.bodies).subspan(1)) body.position += back;
-  for (auto& particles : frame.particles) {
-    for (ParticleState& particle : particles) particle.position += back;
-  }
-  return frame;
-}
-
-/// The largest difference over the frames, once `change` has been made to each of the second run's.
-template <class Change>
-Precise largest_state_difference(const Trajectory& first, const Trajectory& second,
-                                 const Change& change) {
-  Precise worst;
-  for (std::size_t i = 0; i < first.frames.size(); ++i)
-    worst = max(worst, state_difference(first.frames[i], change(second.frames.at(i))));
-  return worst;
-}
 
 void far_away(Study& study) {
   study.require_fixed("only fixed point has the same step everywhere");
@@ -66,51 +39,6 @@ void far_away(Study& study) {
          .basis = "a double's step there is 2⁻⁵² of the distance",
          .kind = Kind::behaviour});
   }
-}
-
-// In the mirror x → −x, a vector's x changes sign; an axis of rotation's y and z do.
-template <class T>
-void mirror_axis(T& axis) {
-  axis.y = -axis.y;
-  axis.z = -axis.z;
-}
-
-template <class... Vectors>
-void mirror(Vectors&... vectors) {
-  ((vectors.x = -vectors.x), ...);
-}
-
-Scene mirrored(Scene scene) {
-  mirror(scene.solver.gravity);
-  for (Body& body : scene.bodies) {
-    mirror(body.position, body.velocity);
-    mirror_axis(body.angular_velocity);
-    mirror_axis(body.orientation);
-  }
-  for (Spring& spring : scene.springs) {
-    mirror(spring.anchor_a, spring.anchor_b);
-    if (spring.clamp_a) mirror(*spring.clamp_a);
-    if (spring.clamp_b) mirror(*spring.clamp_b);
-  }
-  for (Kick& kick : scene.kicks) mirror(kick.impulse, kick.anchor);
-  for (Deformable& body : scene.deformables) {
-    mirror(body.position, body.velocity);
-    mirror_axis(body.angular_velocity);
-    for (Vector& node : body.mesh.nodes) mirror(node);
-  }
-  return scene;
-}
-
-Frame mirrored_frame(Frame frame) {
-  for (BodyState& body : frame.bodies) {
-    mirror(body.position, body.velocity);
-    mirror_axis(body.angular_velocity);
-    mirror_axis(body.orientation);
-  }
-  for (auto& particles : frame.particles) {
-    for (ParticleState& particle : particles) mirror(particle.position, particle.velocity);
-  }
-  return frame;
 }
 
 void in_a_mirror(Study& study) {

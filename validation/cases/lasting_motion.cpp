@@ -154,7 +154,7 @@ void heavy_on_light(const Attempt& it) {
 }
 
 SuiteCase under_both(const std::string& name, std::string claim, void (*judge)(const Attempt&),
-                     Citation source, std::int64_t stride = 1) {
+                     Citation source, std::int64_t stride = 1, bool thorough_only = false) {
   return {name,
           std::move(claim),
           [=](Study& study) {
@@ -163,7 +163,8 @@ SuiteCase under_both(const std::string& name, std::string claim, void (*judge)(c
             judge({study, long_run(study, scene, 12, stride), false});
           },
           source,
-          {promise::kLastingMotion}};
+          {promise::kLastingMotion},
+          thorough_only};
 }
 
 }  // namespace
@@ -178,7 +179,7 @@ Family lasting_motion_cases() {
           under_both("gyroscope", "A level gyroscope does not droop.", level_gyroscope,
                      citation::kJointedBody),
           under_both("arm", "An arm on spring drives sags as statics says.", sprung_arm,
-                     citation::kStatics, 10),
+                     citation::kStatics, 10, /*thorough_only=*/true),
           under_both("heavy-chain", "50 kg hang still on ten rods of 0.1 kg.", loaded_chain,
                      citation::kStatics),
           under_both("at-rest", "400 kg rest on 2 kg, and those on a floor.", heavy_on_light,

@@ -208,6 +208,54 @@ inline constexpr Promise kBallOnBlock{
 inline constexpr Promise kFriction{
     "Friction follows Coulomb's law, and what sticks does not creep.", "method.md"};
 
+// Collisions, under [contact].
+inline constexpr Promise kCoulombContact{
+    "A body sticks without creep, or slides by Coulomb's law, alike on every heading.",
+    "contact.md"};
+inline constexpr Promise kRolling{"A ball slips and rolls as Newton's and Euler's laws say.",
+                                  "contact.md"};
+inline constexpr Promise kToppling{"Bodies tip, rock and slide off a wall as theory says.",
+                                   "contact.md"};
+inline constexpr Promise kImpactLaw{
+    "An impact keeps the share e of the closing speed, at any ratio of masses.", "contact.md"};
+inline constexpr Promise kSimultaneousImpacts{
+    "Impacts at one time are solved together, and those across gaps in turn.", "contact.md"};
+inline constexpr Promise kPairRules{"A pair's friction and restitution follow the stated rules.",
+                                    "contact.md"};
+inline constexpr Promise kShapePairs{
+    "Every pair of shapes meets at the right point, with forces and torques on both.",
+    "contact.md"};
+inline constexpr Promise kMovingObstacles{"Kinematic shapes push and carry what they touch.",
+                                          "contact.md"};
+inline constexpr Promise kContactAmongJoints{"Contact acts together with joints and springs.",
+                                             "contact.md"};
+inline constexpr Promise kSeams{
+    "A box does not catch on a seam, and a round shape by at most v² h/r.", "contact.md"};
+inline constexpr Promise kStacks{
+    "Stacks stand, and under radau they do so at a ratio of masses of 1e6.", "contact.md"};
+inline constexpr Promise kRollingTest{"Under radau the rolling test scores under 1e-15.",
+                                      "contact.md"};
+inline constexpr Promise kParting{
+    "Shapes that start overlapped are parted without gaining speed, with a warning.", "contact.md"};
+inline constexpr Promise kContactPassive{
+    "Contacts keep momentum and gain no energy, even where faces, edges or centres coincide.",
+    "contact.md"};
+inline constexpr Promise kContactSymmetry{
+    "With contact, a moved scene keeps its bits, and a mirrored one is mirrored as far as the "
+    "manual says.",
+    "contact.md"};
+inline constexpr Promise kExactContact{
+    "exact gives the motion of contact scenes, to within its own uncertainty.", "contact.md"};
+inline constexpr Promise kSoftImpacts{"Soft bars and balls collide as the continuum does.",
+                                      "contact.md"};
+inline constexpr Promise kSoftRest{
+    "Soft bodies at rest bear the weight above them, and under radau steel shortens as it should.",
+    "contact.md"};
+inline constexpr Promise kSoftFriction{
+    "Soft bodies slide by Coulomb's law, on rigid shapes and on each other.", "contact.md"};
+inline constexpr Promise kNoPassing{
+    "Nothing passes through a soft body, nor a soft body through a thin wall.", "contact.md"};
+
 // Real materials.
 inline constexpr Promise kRealMaterials{
     "Under radau no material is softened, from silicone to steel, and inverted elements recover.",

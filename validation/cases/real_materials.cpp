@@ -224,7 +224,8 @@ Family real_material_cases() {
          fmt::format("A {} cantilever sags as in CalculiX, at one substep.", material.name),
          [material](Study& study) { cantilever_sag(study, material); },
          "The linear answer of CalculiX 2.20, with C3D4 elements on the same mesh.",
-         {promise::kRealMaterials, promise::kPinReactions}});
+         {promise::kRealMaterials, promise::kPinReactions},
+         /*thorough_only=*/material.youngs_modulus == 1000000});
   }
   return cases;
 }

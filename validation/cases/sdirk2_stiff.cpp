@@ -172,7 +172,7 @@ Scene stage_softened(Scene scene) {
 }
 
 void turning_networks(Study& study) {
-  const int count = study.thorough() ? 200 : 24;
+  const int count = study.thorough() ? 200 : 12;
   Dice dice(3);
   std::size_t compact_gains = 0;
   std::size_t gains = 0;

@@ -124,7 +124,8 @@ Family statics_cases() {
                    "Mesh error falls at order 2.",
                    mesh_order,
                    "The error in energy of linear elements (Strang and Fix 1973).",
-                   {promise::kMeshError}});
+                   {promise::kMeshError},
+                   /*thorough_only=*/true});
   return cases;
 }
 

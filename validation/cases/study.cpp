@@ -108,13 +108,13 @@ Study::Pair Study::run_both(const Scene& scene, std::int64_t stride, double seco
   Run subject = run_alone(scene, stride);
   if (&oracle == &solver_) return {subject, subject};
   Pair pair{std::move(subject), run_of(oracle, scene, stride)};
-  keep_worst(compare_rounding(pair.subject, pair.oracle, oracle));
+  keep_worst(compare_rounding(pair.subject, pair.oracle, oracle), scene.contact.has_value());
   oracles_.insert(&oracle == &kReferenceSolver ? "at 50 digits" : "in " + std::string(oracle.name));
   return pair;
 }
 
 // A run that breaks its bound is worse than any that keeps it; otherwise the larger error is.
-void Study::keep_worst(RoundingComparison comparison) {
+void Study::keep_worst(RoundingComparison comparison, bool has_contact) {
   std::vector<std::string>& notes = description().notes;
   for (const std::string& text : comparison.notes) {
     if (std::find(notes.begin(), notes.end(), text) == notes.end()) note(text);
@@ -122,7 +122,12 @@ void Study::keep_worst(RoundingComparison comparison) {
   const auto rank = [](const WorstRounding& run) {
     return std::pair(!(run.gap.size <= run.bound.value), run.gap.size);
   };
-  least_coverage_ = std::min(least_coverage_, comparison.coverage());
+  if (has_contact) {
+    contact_frames_ += comparison.gaps.size() - 1;
+    contact_frames_left_out_ += comparison.left_out;
+  } else {
+    least_coverage_ = std::min(least_coverage_, comparison.coverage());
+  }
   const std::vector<Gap> by_frame(
       comparison.gaps.begin() + static_cast<std::ptrdiff_t>(comparison.whole),
       comparison.gaps.end());
@@ -233,8 +238,13 @@ void Study::finish() {
       "In every run the solver stays within its rounding bound of the same scheme, written "
       "independently."};
   const bool breaks_its_bound = !(worst_->gap.size <= worst_->bound.value);
-  const std::string coverage =
-      fmt::format("covers {}% of every run", std::floor(100 * least_coverage_));
+  std::string coverage = fmt::format("covers {}% of every run", std::floor(100 * least_coverage_));
+  if (contact_frames_ > 0) {
+    const std::size_t compared = contact_frames_ - contact_frames_left_out_;
+    least_coverage_ = std::min(
+        least_coverage_, static_cast<double>(compared) / static_cast<double>(contact_frames_));
+    coverage = fmt::format("covers {} of {} frames", compared, contact_frames_);
+  }
   if (!breaks_its_bound && least_coverage_ < RoundingComparison::kLeastCoverage) {
     unsupported(claim, "the comparison only " + coverage);
     return;

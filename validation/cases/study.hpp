@@ -91,13 +91,17 @@ class Study : public Findings {
   void remember(const Scene& scene);
   void require_substeps() const;
   Run solve(const Scene& scene, std::int64_t stride);
-  void keep_worst(RoundingComparison comparison);
+  void keep_worst(RoundingComparison comparison, bool has_contact);
   void plot_errors_apart(const Pair& coarsest, const Trajectory& best, bool is_exact);
 
   const Solver& solver_;
   bool thorough_;
   std::optional<WorstRounding> worst_;
   double least_coverage_ = 1;
+  // Runs with contact are many and short, and one tie is much of a run. So they are counted
+  // together.
+  std::size_t contact_frames_ = 0;
+  std::size_t contact_frames_left_out_ = 0;
   std::set<std::string> oracles_;
   CaseFigures figures_;
   bool has_errors_apart_ = false;

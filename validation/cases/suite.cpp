@@ -51,6 +51,8 @@ std::vector<FamilyEntry> families() {
       {"forced", {forced_cases}, {{promise::kForced}}},
       {"mechanisms", {benchmark_cases, lasting_motion_cases}},
       {"materials", {real_material_cases, soft_motion_cases}},
+      {"rigid-contact", {rigid_contact_cases, stack_cases, contact_invariant_cases}},
+      {"soft-contact", {soft_impact_cases, soft_rest_cases, soft_pair_cases}},
       {"any-solver", {any_solver_cases}, {{promise::kAnySolver}}},
   };
 }
@@ -106,7 +108,12 @@ std::vector<reports::Promise> promises_held_by(std::span<const reports::Check> c
     for (const Kept& kept : family.keeps)
       keep(kept.promise, kept.glob.empty() ? family.name : family.name + "/" + kept.glob);
     for (const SuiteCase& entry : cases_in(family)) {
-      for (const Promise& kept : entry.keeps) keep(kept, family.name + "/" + entry.name);
+      const std::string id = family.name + "/" + entry.name;
+      const auto is_of_it = [&](const reports::Check& check) {
+        return check.id.starts_with(id + "/");
+      };
+      if (entry.thorough_only && std::ranges::none_of(checks, is_of_it)) continue;
+      for (const Promise& kept : entry.keeps) keep(kept, id);
     }
   }
   // A user's scene is no case of the suite, but is judged as the family `scene`.

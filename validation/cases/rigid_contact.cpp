@@ -27,7 +27,7 @@ Bound rounding_in(const Answer& answer, const Run& run) {
   const Bound position = run.position_rounding();
   return {answer.gain.position * position.value +
               answer.gain.velocity * run.velocity_rounding().value +
-              answer.gain.force * run.force_rounding(run.mechanics().total_mass()).value,
+              answer.gain.force * run.constraint_force_rounding(run.mechanics().total_mass()).value,
           answer.unit, position.basis, Kind::rounding};
 }
 

@@ -75,7 +75,7 @@ Phenomenon rocking() {
                   promise::kToppling,
                   scene,
                   {},
-                  256};
+                  600};
   const auto add_landing = [&](const Claim& claim, const Number& before, const Number& after) {
     const Precise spin = sqrt(6 * energy / diagonal_squared);
     made.answers.push_back(

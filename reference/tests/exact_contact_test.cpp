@@ -38,6 +38,12 @@ TEST(ExactContact, IsolatedImpactsAreLocated) {
   expect_known(two_balls(3, 0.8, 25, 0.3), 1e-8);
 }
 
+// The finest runs locate impacts equally well, so their differences hide what that leaves.
+TEST(ExactContact, ManySlowBouncesStayWithinTheEstimate) {
+  const Known known = bounces(0.18353124011773617, 0.7650839909911156);
+  EXPECT_LE(Showing(known, {1e-12, 10'000'000}).worst_share, 1);
+}
+
 TEST(ExactContact, RockingAndRubbingAreWithinTheirEstimates) {
   expect_known(rocking_block(0.3, 0.1), 1e-2);
   expect_known(rubbing_spring(7, 0.3, 0.4), 1e-2);

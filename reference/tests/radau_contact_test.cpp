@@ -60,7 +60,10 @@ TEST(RadauWithContacts, AMillionToOneStackStandsWithTheRightForces) {
   model.bodies[2].friction = 0.5;
   const State<Precise> state = run(model, 4);
   EXPECT_LT(gap(state.bodies[2].position, model.bodies[2].position), 1e6 * solved<Precise>());
-  EXPECT_LT(gap(state.collider_forces[0], Precise(1000001) / 100), 1e6 * solved<Precise>());
+  // The load alone would give the light box 7e5 m/s, and 32 roundings of that are accepted. The
+  // heavy box turns such a speed into a force by m/h.
+  EXPECT_LT(gap(state.collider_forces[0], Precise(1000001) / 100),
+            6e4 * 32 * 7e5 * epsilon<Precise>());
 }
 
 // With ν = 0 it shortens by ρ g L²/2E. Its nodes' masses are not quite a column's.

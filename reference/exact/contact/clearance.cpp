@@ -1,9 +1,11 @@
 #include "exact/contact/clearance.hpp"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "contact/finder.hpp"
+#include "laws/world.hpp"
 #include "model/conversion.hpp"
 
 namespace reference {
@@ -44,22 +46,31 @@ Model<Precise> without_contact(Model<Precise> model) {
   return model;
 }
 
+bool starts_clear(const Model<double>& model) {
+  const ContactFinder<double> finder(model);
+  const Movers start(World<double>(model).state(0), finder.movers());
+  const std::vector<ContactState<double>> no_forces;
+  return finder
+      .find(start.poses, Twists<double>(finder.movers()),
+            finder.reaches(start.velocities, model.settings.dt), 0, &no_forces)
+      .empty();
+}
+
 bool stays_clear(const Model<Precise>& given, const Model<double>& model,
-                 const Vector<Precise>& origin, const Rung& pilot, const Accuracy& accuracy,
-                 std::int64_t& work) {
+                 const Vector<Precise>& origin, const std::vector<State<double>>& pilot,
+                 const Accuracy& accuracy, std::int64_t& work) {
   const ContactFinder<double> finder(model);
   const std::size_t count = finder.movers();
   const Twists<double> still(count);
-  ExactSolution smooth(without_contact(given),
-                       {1e-6, accuracy.work_budget, std::ssize(pilot.states) - 1});
-  Movers before(pilot.states.front(), count);
+  ExactSolution smooth(without_contact(given), {1e-6, accuracy.work_budget, accuracy.frames});
+  Movers before(World<double>(model).state(0), count);
   bool is_clear = true;
-  for (std::size_t frame = 1; is_clear && frame < pilot.states.size(); ++frame) {
+  for (std::size_t frame = 1; is_clear && std::cmp_less_equal(frame, accuracy.frames); ++frame) {
     smooth.step();
     State<Precise> state = smooth.state();
     move_by(-origin, state);
     Movers now(Conversion<double, Precise>::of(state), count);
-    const Movers stepped(pilot.states[frame], count);
+    const Movers stepped = frame < pilot.size() ? Movers(pilot[frame], count) : now;
     std::vector<double> reaches = finder.reaches(now.velocities, model.settings.dt);
     for (std::size_t i = 0; i < count; ++i) {
       const std::optional<Extent<double>>& extent = finder.extent(i);

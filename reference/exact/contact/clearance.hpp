@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
-#include "exact/contact/rung.hpp"
 #include "exact/solution.hpp"
 
 namespace reference {
@@ -10,12 +10,15 @@ namespace reference {
 /// The same bodies, joints and springs, with nothing that could touch.
 Model<Precise> without_contact(Model<Precise> model);
 
-/// Whether every pair of shapes stays far apart, in the solution without contact. Far is twice what
-/// they move in a frame, and twice that solution's distance from `pilot`, a run that touched
-/// nothing. `model` is in double, and centred on `origin`. Adds to `work`.
+/// Whether every pair of shapes starts further apart than twice what they move in a frame.
+bool starts_clear(const Model<double>& model);
+
+/// Whether they stay so, in the solution without contact. A swing that the frames do not show is
+/// allowed for by twice that solution's distance from `pilot`, as far as that goes. `model` is
+/// centred on `origin`. Adds to `work`.
 bool stays_clear(const Model<Precise>& given, const Model<double>& model,
-                 const Vector<Precise>& origin, const Rung& pilot, const Accuracy& accuracy,
-                 std::int64_t& work);
+                 const Vector<Precise>& origin, const std::vector<State<double>>& pilot,
+                 const Accuracy& accuracy, std::int64_t& work);
 
 /// Moves every position of a state by `shift`.
 template <class Real>

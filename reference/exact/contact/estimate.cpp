@@ -165,6 +165,7 @@ Series shared_errors(const Model<double>& model, const LadderPlan& plan, const R
   double speed = speed_in(finest.states[0]);
   double gain = 0;
   double impacts = 0;
+  double missed = 0;  // the speed that forces gave while located impacts were waited for
   double force = 0;
   for (std::size_t f = 1; f < series.size(); ++f) {
     const State<double>& state = finest.states[f];
@@ -174,17 +175,24 @@ Series shared_errors(const Model<double>& model, const LadderPlan& plan, const R
     gain = std::max(gain, change.velocity / dt);
     force = std::max(force, change.force);
     impacts += static_cast<double>(state.survey.impacts.size());
+    for (const Impact& impact : state.survey.impacts) {
+      if (finest.event_length > 0 && impact.speed > 0)
+        missed += std::min(impact.h * gain, impact.jump);
+    }
     const double steps = static_cast<double>(f) * finest.substeps;
     const double rounding = 16 * kEpsilon * length;
     const bool waits = plan.has_unlocated_events() || (impacts > 0 && finest.event_length == 0);
     const double delay = waits ? h : 0;
-    const double located = std::sqrt(impacts) * (0x1p-38 + 2 * finest.event_length);
+    const double located = impacts * (0x1p-38 + 2 * finest.event_length);
     floor = rounding * steps + 0x1p-38 + located;
-    series[f] = {
-        .position = floor + delay * speed,
-        .velocity = rounding / h + 16 * kEpsilon * speed * steps + located / dt + delay * gain,
-        .force = 0x1p-36 * force,
-        .break_time = delay};
+    // Every run places an impact late alike, and each later bounce adds to that delay.
+    const double late =
+        change.position > rounding || !state.survey.impacts.empty() ? 8 * missed : 0;
+    series[f] = {.position = floor + delay * speed,
+                 .velocity = rounding / h + 16 * kEpsilon * speed * steps + located / dt + late +
+                             delay * gain,
+                 .force = 0x1p-36 * force,
+                 .break_time = delay};
   }
   return series;
 }

@@ -14,6 +14,7 @@ namespace {
 /// Far below this, a gap is lost in the 2⁻⁴⁰ m that it may be under 0.
 constexpr double kLeastEventLength = 0x1p-37;
 constexpr double kMostBudgets = 4;
+constexpr double kMostBytes = 0x1p27;
 
 /// A point of the model near which to compute, if it is far from the origin.
 Vector<Precise> origin_for(const Model<Precise>& model) {
@@ -47,6 +48,21 @@ Model<double> centred(Model<Precise> model, const Vector<Precise>& origin) {
 
 /// Runs whose substeps begin at the same times would place an event alike, and err alike.
 double after(double substeps) { return substeps == 1 ? 2 : 2 * substeps + 1; }
+
+/// Only redundant contacts, which rigid shapes have, leave forces open for friction to act on.
+bool may_be_free(const State<double>& state) {
+  const auto is_rigid = [](const ContactState<double>& contact) {
+    return contact.features.kind == FeatureKind::rigid;
+  };
+  return !state.survey.impacts.empty() || std::ranges::count_if(state.contacts, is_rigid) > 1;
+}
+
+/// About how many bytes a frame takes.
+double frame_bytes(const Model<double>& model) {
+  std::size_t parts = 4 + 4 * model.bodies.size() + model.joints.size();
+  for (const Deformable<double>& mesh : model.deformables) parts += mesh.particles.size() / 2;
+  return 128 * static_cast<double>(parts);
+}
 
 std::string rounded(double value) {
   std::ostringstream text;
@@ -98,12 +114,19 @@ Rung Ladder::run(const LadderPlan& plan, double substeps, Scrutiny scrutiny, dou
   return rung;
 }
 
+bool Ladder::affords(const LadderPlan& plan, double substeps) const {
+  return substeps * plan.substep_work() * static_cast<double>(frames_) <= kMostBudgets * budget();
+}
+
 bool Ladder::is_far_from_touching(const Model<Precise>& given) {
+  if (!starts_clear(model_)) return false;
   const LadderPlan plan(model_, duration(), false);
-  const double substeps = plan.first_substeps();
-  if (substeps * plan.substep_work() * static_cast<double>(frames_) > budget()) return false;
-  const Rung pilot = run(plan, substeps, {}, budget() / 2, true);
-  if (pilot.end != Rung::End::complete || pilot.survey().least_gap < HUGE_VAL) return false;
+  std::vector<State<double>> pilot;
+  if (affords(plan, plan.first_substeps())) {
+    Rung rung = run(plan, plan.first_substeps(), {}, budget() / 4, true);
+    if (rung.survey().least_gap < HUGE_VAL) return false;
+    pilot = std::move(rung.states);
+  }
   try {
     return stays_clear(given, model_, origin_, pilot, accuracy_, work_);
   } catch (const NoExactSolution&) {
@@ -112,6 +135,9 @@ bool Ladder::is_far_from_touching(const Model<Precise>& given) {
 }
 
 void Ladder::solve(bool may_find_no_touch) {
+  if (frame_bytes(model_) * static_cast<double>(frames_) > kMostBytes)
+    throw NoExactSolution(NoExactSolution::Reason::unresolved,
+                          "with contact, each of its runs would take over 128 MiB to hold");
   std::vector plans{LadderPlan(model_, duration(), false)};
   if (plans[0].frequency() > 0) plans.emplace_back(model_, duration(), true);
   // Springs alone may turn out to ring only in free flight, where radau is of order 5.
@@ -120,7 +146,7 @@ void Ladder::solve(bool may_find_no_touch) {
   if (std::ranges::none_of(plans,
                            [&](const LadderPlan& plan) { return climb(plan, may_find_no_touch); }))
     throw NoExactSolution(NoExactSolution::Reason::unresolved, trouble_);
-  if (estimate_ && has_rigid_friction_) seek_freedom();
+  if (estimate_ && std::ranges::any_of(estimate_->states, may_be_free)) seek_freedom();
 }
 
 /// Where events are too many to locate, as in a pile that clatters, the runs go on without.
@@ -208,12 +234,6 @@ bool Ladder::climb(const LadderPlan& plan, bool may_find_no_touch) {
   }
   if (!estimate) return false;
   estimate_ = std::move(estimate);
-  has_rigid_friction_ = std::ranges::any_of(estimate_->states, [](const State<double>& state) {
-    return !state.survey.impacts.empty() ||
-           std::ranges::any_of(state.contacts, [](const ContactState<double>& contact) {
-             return contact.features.kind == FeatureKind::rigid;
-           });
-  });
   return true;
 }
 
@@ -227,6 +247,10 @@ void Ladder::seek_freedom() {
     return sum;
   };
   Scrutiny scrutiny{.seeks_freedom = true, .event_length = event_length_ > 0 ? 0x1p-20 * size_ : 0};
+  if (!affords(plan, after(plan.first_substeps()))) {
+    estimate_->remarks.push_back({Remark::Kind::unexamined});
+    return;
+  }
   Rung probe = run(plan, after(plan.first_substeps()), scrutiny, budget());
   if (probe.end != Rung::End::complete)
     estimate_->remarks.push_back({Remark::Kind::unexamined, probe.states.back().time});

@@ -37,6 +37,7 @@ class Ladder {
 
   Rung run(const LadderPlan& plan, double substeps, Scrutiny scrutiny, double most_work,
            bool stops_at_touch = false);
+  [[nodiscard]] bool affords(const LadderPlan& plan, double substeps) const;
   bool is_far_from_touching(const Model<Precise>& given);
   void solve(bool may_find_no_touch);
   bool climb(const LadderPlan& plan, bool may_find_no_touch);
@@ -53,7 +54,7 @@ class Ladder {
   double unseen_gap_ = HUGE_VAL;  ///< a pair that has no contact is further apart
   std::int64_t work_ = 0;
   double event_length_ = 0;  ///< of the next run
-  bool has_rigid_friction_ = false;
+
   std::string trouble_;  ///< why the last climb failed
   std::optional<Estimate> estimate_;
 };

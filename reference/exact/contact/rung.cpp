@@ -33,7 +33,8 @@ void set_scheme(Model<double>& model, bool is_explicit, double substeps) {
   settings.iterations = 6;
   settings.velocity_iterations = 2;
   const auto place = [&](auto& kick) {
-    kick.substep = std::llround(kick.time * substeps / settings.dt);
+    kick.substep =
+        static_cast<std::int64_t>(std::floor(kick.time * substeps / settings.dt + 0x1p-20));
   };
   std::ranges::for_each(model.kicks, place);
   std::ranges::for_each(model.soft_kicks, place);

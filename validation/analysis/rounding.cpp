@@ -267,6 +267,8 @@ RoundingBound rounding_bound(const Trajectory& run, const Arithmetic& arithmetic
                               ? kInverseNorm * position_error * substeps / duration
                               : 0;
 
+  constexpr double kContactTolerance = 0x1p-42;  // of docs/reference/contact-method.md
+
   const double noise = substeps * (roundings * velocity_error + unsolved) + input_error;
   const double position = (1 + substeps * roundings) * position_error + noise * duration;
   return {
@@ -278,7 +280,11 @@ RoundingBound rounding_bound(const Trajectory& run, const Arithmetic& arithmetic
                            substeps, substeps == 1 ? "" : "s", roundings, position_error,
                            velocity_error + unsolved / roundings, duration),
       .substep_position = roundings * position_error,
-      .substep_velocity = roundings * velocity_error + unsolved + input_error};
+      .substep_velocity = roundings * velocity_error + unsolved + input_error,
+      .substep_contacts =
+          run.scene->contact && facts_of(solver).converges
+              ? kContactTolerance * (scales.extent + scales.speed * solver.substep().to_double())
+              : 0};
 }
 
 }  // namespace validation

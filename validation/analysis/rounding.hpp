@@ -18,6 +18,9 @@ struct RoundingBound {
   /// What the roundings of one substep alone can do, in m and m/s; the second with the inputs'.
   Precise substep_position;
   Precise substep_velocity;
+  /// m: what a method that converges may leave of one substep's contacts, where they magnify
+  /// rounding. It is no part of the bounds above.
+  Precise substep_contacts;
 };
 
 /// For a solver with this arithmetic. The run gives the sizes and speeds that the scene reaches.

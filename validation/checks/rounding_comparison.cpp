@@ -52,6 +52,15 @@ void compare_frame_by_frame(const Run& subject, const Solver& oracle_solver,
       comparison.bound.times(min(Precise(kGainInAFrame) / (gaps.size() - 1), 1), "m");
   comparison.frame_bound.basis += fmt::format(
       "; one frame's share of that, which the frame may magnify {} times", kGainInAFrame);
+  if (subject.scene->contact) {
+    const Precise unsolved = rounding_bound(subject, subject.arithmetic()).substep_contacts *
+                             subject.substeps_to(subject.frames[1]);
+    if (unsolved > 0) {
+      comparison.frame_bound =
+          comparison.frame_bound +
+          Bound{.value = unsolved, .basis = "the 2⁻⁴² to which each substep's contacts are solved"};
+    }
+  }
   // The reference in double is no check on itself.
   const bool is_independent = &oracle_solver != &kFixedSolver;
   ReferenceStepper stepper(*subject.scene, &oracle_solver == &kReferenceSolver);

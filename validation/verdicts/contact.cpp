@@ -78,12 +78,21 @@ class ContactVerdict {
     return more_ && breach.time <= more_->run.frames.back().time.to_double();
   }
 
+  // A speed that the sweeps leave moves a body for a substep, which may be less than rounding's
+  // bound.
+  [[nodiscard]] bool has_converged(const ContactLaw& law, const Breach& breach) const {
+    if (!more_ || !was_run_again(breach) || !more_->is_noise) return false;
+    if (law.record == &ContactLaws::energy) return true;
+    const Precise length = breach.size * (law.record == &ContactLaws::slip ? inquiry_.run.h() : 1);
+    return 100 * more_->change.size < length;
+  }
+
   // Sweeps that have not converged break a law with no fault of the solver's. Returns whether the
   // check fails.
   bool report(const ContactLaw& law, const LawRecord& record, const Breach& largest) {
     const Breach& shown = record.broken ? *record.broken : largest;
-    const bool is_excused = record.broken && !converges_ && !law.too_much.empty() &&
-                            !(was_run_again(shown) && more_->is_noise);
+    const bool is_excused =
+        record.broken && !converges_ && !law.too_much.empty() && !has_converged(law, shown);
     if (is_excused || std::isinf(shown.bound)) {
       findings_
           .info(law.claim, largest.size,

@@ -48,7 +48,12 @@ std::optional<MoreIterations> judge_iterations(const Inquiry& inquiry,
     return std::nullopt;
   }
   more.change = largest(gaps(study.own(), more.run));
-  more.is_noise = more.change.size <= study.noise() + inquiry.run.position_rounding().value;
+  // The study's noise has the exact solution's uncertainty in it, which contacts can make large.
+  const Precise noise =
+      scene.contact ? study.own().position_rounding().value +
+                          rounding_bound(more.run, quick_solver(inquiry).arithmetic).position
+                    : study.noise() + inquiry.run.position_rounding().value;
+  more.is_noise = more.change.size <= noise;
   findings.info(claim, more.change.size, {.unit = "m", .basis = basis}).detail =
       more.is_noise ? "no more than rounding" : more.change.where();
   return more;

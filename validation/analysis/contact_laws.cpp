@@ -136,6 +136,17 @@ class LawJudge {
     }
   }
 
+  // radau's last parting turns a body, and slows its spin if that would have added energy.
+  [[nodiscard]] double spin_lost(const reference::Part& part, const Frame& frame) const {
+    if (part.kind != reference::PartKind::body) return 0;
+    const Body& body = scene_.bodies[part.index];
+    const Vector moments = body.inertia.value_or(Vector());
+    if (!body.is_dynamic() || (moments.x == moments.y && moments.y == moments.z)) return 0;
+    const Surface& surface = surfaces_.at(part);
+    return (surface.reach + surface.size) *
+           norm(spot_of(frame.bodies[part.index].angular_velocity));
+  }
+
   // Of b's point less that of a's, from the bodies' own velocities, if the contact's word for it
   // cannot be right. The frame does not have a's arm, which was taken a substep's travel ago.
   [[nodiscard]] Spot velocity_at(const ContactState& contact, const Frame& frame) const {
@@ -154,6 +165,7 @@ class LawJudge {
       unknown =
           norm(spot_of(a.angular_velocity)) * (has_impact_ ? HUGE_VAL : 2 * travel + kTouchingGap);
     }
+    if (converges_) unknown += spin_lost(contact.a, frame) + spin_lost(contact.b, frame);
     const Spot seen = spot_of(u);
     return norm(seen - told) > unknown ? seen : told;
   }

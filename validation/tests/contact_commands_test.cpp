@@ -37,12 +37,13 @@ class ContactScene : public ProgramTest {
   }
 };
 
-TEST_F(ContactScene, TheManualsExamplePasses) {
+TEST_F(ContactScene, TheManualsExampleRollsAtFiveSevenths) {
   const std::string page = read("examples/../docs/reference/contact.md");
   const std::size_t begin = page.find("```toml\n") + 8;
   write("s.toml", page.substr(begin, page.find("```", begin) - begin));
-  const Outcome outcome = hooke("validate s.toml --strict");
-  EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+  const Outcome outcome = hooke("simulate s.toml");
+  EXPECT_EQ(outcome.err, "");
+  EXPECT_NEAR(std::stod(csv_column(outcome.out, "ball.vx").back()), 5, 1e-9);
 }
 
 TEST_F(ContactScene, ColumnsGiveTheForceThatCarriesABody) {

@@ -111,6 +111,19 @@ TEST_P(ContactVerdicts, FrictionMustOpposeTheSlipAndStayInItsCone) {
   EXPECT_TRUE(with_force([](PreciseVector& f) { f.x *= 0.99; }).slip.broken);
 }
 
+TEST(ContactVerdict, ASpinThatPartingSlowsIsNoSlip) {
+  Scene scene = with_substeps(with_floor(Method::radau, "0.5"), 1);
+  scene.colliders[0].friction = 5;
+  scene.add(solid({.name = "plank",
+                   .mass = 1,
+                   .position = {0, "0.5", 0},
+                   .orientation = {5, 1, 2, 1},
+                   .angular_velocity = {3, 1, 2},
+                   .box = Vector{"0.8", "0.2", "0.1"}}));
+  const ContactLaws laws = laws_in(scene);
+  EXPECT_TRUE(laws.slip.largest && !laws.slip.broken);
+}
+
 TEST_P(ContactVerdicts, ABounceThatGainsEnergyFails) {
   const Scene scene = bouncing_ball(GetParam());
   const Judged right = judged(scene, kBriefly);

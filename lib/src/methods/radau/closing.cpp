@@ -66,7 +66,12 @@ bool Stepper::close_by(Scaled share) {
     if (member.turns() && turns_further(member.at[0].local_spin, kOne, kWidestTurn)) return false;
   }
   for (Member& member : island_.members) {
-    if (member.is_dynamic()) member.take_last_pose(Tableau::unit());
+    if (!member.is_dynamic()) continue;
+    // Its spin stays as it is in its own frame, and so does its energy.
+    const BlockVec spin = to_local(member.orientation, BlockVec(member.angular_velocity));
+    const BlockVec before = to_world(member.orientation, spin);
+    member.take_last_pose(Tableau::unit());
+    member.angular_velocity += (to_world(member.orientation, spin) - before).to_fix();
   }
   return true;
 }

@@ -63,7 +63,7 @@ void ContactSubstep::run(int depth) {
 
 bool ContactSubstep::try_to_run() {
   close_joints(true, true);
-  part(true);
+  part();
   if (room_.prelude.strike(set_, *this, stage_, step_)) close_joints(false, true);
   room_.after_impacts.save(world_);
   find_prescribed_motion();
@@ -76,7 +76,7 @@ bool ContactSubstep::try_to_run() {
 
   const Fix128 start = std::exchange(step_.start, step_.end);
   for (std::unique_ptr<Stepper>& stepper : steppers_) stepper.reset();
-  part(false);
+  part();
   step_.start = start;
   return true;
 }
@@ -105,12 +105,12 @@ void ContactSubstep::close_joints(bool of_all, bool projects) {
   }
 }
 
-void ContactSubstep::part(bool projects) {
+void ContactSubstep::part() {
   for (int count = 0; count < contact::kMostPartings; ++count) {
     set_.find(stage_, step_);
     take_new_contacts();
     if (!room_.prelude.part(set_, *this, stage_, step_, report_)) return;
-    close_joints(false, projects);
+    close_joints(false, false);
   }
   set_.movers.take_velocities(stage_);
 }

@@ -39,7 +39,7 @@ class ContactSubstep final : contact::ProblemSolver {
   Stepper& restart(std::uint32_t island);
   /// For all islands, or for those that the prelude has just moved.
   void close_joints(bool of_all, bool projects);
-  void part(bool projects);
+  void part();
   void find_prescribed_motion();
   [[nodiscard]] bool advance_groups();
   void advance_freely(std::uint32_t island);

@@ -1,6 +1,7 @@
 #include "coulomb/solver.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -9,6 +10,9 @@
 
 namespace reference {
 namespace {
+
+/// Of the guesses from which another solution is sought, in multiples of the first one's speed.
+constexpr std::array kReaches{16.0, -16.0, 2.0, -2.0, 0.25, -0.25};
 
 /// For impulses that would give that speed, were each to act alone.
 Aims aims_for(const Resolution& given, double speed) {
@@ -110,7 +114,10 @@ auto CoulombSolver<Real>::seek_other(const std::vector<Real>& p) -> std::optiona
 
   std::optional<Other> other;
   double largest = 256 * aims.lax;
-  for (const double reach : {16.0, -16.0}) {
+  // One contact's motion is seldom in doubt, and from far off many can fail to converge.
+  const std::size_t guesses = laws_.size() > 2 ? kReaches.size() : 2;
+  for (std::size_t tried = 0; tried < (other ? 2 : guesses); ++tried) {
+    const double reach = kReaches[tried];
     std::vector<Real> guess = scattered(laws_, p, reach * speed);
     if (!linear.solve(guess, aims, 100)) continue;
     const std::vector<Real>& u = linear.velocities(guess);

@@ -44,6 +44,8 @@ Scene stack_of_cubes(Method method, const std::array<int, 3>& cells) {
           : Settings{.dt = "0.002", .duration = "0.07", .substeps = 24 * std::ranges::max(cells)});
   for (const int count : cells) {
     Deformable cube = cube_at_level(static_cast<int>(scene.deformables.size()), count, 0);
+    // Smooth cubes slide off each other from the least tilt, which magnifies rounding.
+    if (method == Method::radau) cube.friction = "0.5";
     if (method != Method::radau) cube.damping_factor = settling_factor(160, scene.solver.dt);
     scene.deformables.push_back(std::move(cube));
   }

@@ -58,10 +58,26 @@ TEST_F(Limits, TheManualStatesEach) {
   const std::string page =
       read_file(fs::path(std::getenv("HOOKE_SOURCE")) / "docs/reference/limits.md");
   using namespace limits;
-  for (const std::int64_t limit :
-       {kFileBytes, kSnapshotBytes, kNesting, kDigits, kExponent, kTables, kValues, kBoxCells,
-        kTetrahedra, kMeshEntries, kUnpackedBytes, kTraceCells, kRepeats, kSteps, kKeptBytes,
-        kCurvePoints, kIgnoredPairs, std::int64_t{kFriction}, std::int64_t{kAngle}, std::int64_t{kFrequency}}) {
+  for (const std::int64_t limit : {kFileBytes,
+                                   kSnapshotBytes,
+                                   kNesting,
+                                   kDigits,
+                                   kExponent,
+                                   kTables,
+                                   kValues,
+                                   kBoxCells,
+                                   kTetrahedra,
+                                   kMeshEntries,
+                                   kUnpackedBytes,
+                                   kTraceCells,
+                                   kRepeats,
+                                   kSteps,
+                                   kKeptBytes,
+                                   kCurvePoints,
+                                   kIgnoredPairs,
+                                   std::int64_t{kFriction},
+                                   std::int64_t{kAngle},
+                                   std::int64_t{kFrequency}}) {
     EXPECT_THAT(page, HasSubstr("| " + grouped(static_cast<std::uint64_t>(limit)) + " |"));
   }
 }

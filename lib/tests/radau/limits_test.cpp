@@ -230,9 +230,8 @@ TEST(RadauClosing, TurnsASpinWithItsBody) {
   // The hinge is about x in the world, and the wheel starts tilted off it, spinning on its own x.
   const Quat tilt = normalized(Quat{1, 0, 0, 0.25_fx});
   World world = radau_world();
-  world.add_body({.inertia = Vec3{1, 1, 1},
-                  .orientation = tilt,
-                  .angular_velocity = rotate(tilt, {3, 0, 0})});
+  world.add_body(
+      {.inertia = Vec3{1, 1, 1}, .orientation = tilt, .angular_velocity = rotate(tilt, {3, 0, 0})});
   world.add_joint(1, 0, std::make_shared<StandardJoint>(JointSpec{.axis = {1, 0, 0}}));
   world.step({1, 60});
   EXPECT_TRUE(near(world.body(1).angular_velocity, {3, 0, 0}, two_to(-40)));

@@ -24,14 +24,10 @@ struct Rivals {
 };
 
 constexpr Rivals kRivals[] = {
-    {"body", {"box", "radius", "capsule"}},
-    {"body", {"box", "inertia"}, true},
-    {"body", {"capsule", "inertia"}, true},
-    {"curve", {"sine", "points"}},
-    {"spring", {"stiffness", "frequency"}},
-    {"spring", {"damping", "damping_ratio"}},
-    {"row", {"linear", "angular", "distance"}},
-    {"deformable", {"density", "mass_per_particle"}},
+    {"body", {"box", "radius", "capsule"}},     {"body", {"box", "inertia"}, true},
+    {"body", {"capsule", "inertia"}, true},     {"curve", {"sine", "points"}},
+    {"spring", {"stiffness", "frequency"}},     {"spring", {"damping", "damping_ratio"}},
+    {"row", {"linear", "angular", "distance"}}, {"deformable", {"density", "mass_per_particle"}},
 };
 
 [[noreturn]] void refuse(const std::string& cause) { throw std::invalid_argument(cause); }
@@ -98,8 +94,8 @@ std::vector<std::size_t> choose_tables(const TomlValue& list, const std::string&
 // What a key holds when one part of it is set and the file does not give it.
 TomlValue default_list(std::string_view key) {
   if (key == "pin" || key == "track" || key == "particles" || key == "tetrahedra" ||
-      key == "sine" || key == "region" || key == "points" || key == "point_b" ||
-      key == "capsule" || key == "ignore")
+      key == "sine" || key == "region" || key == "points" || key == "point_b" || key == "capsule" ||
+      key == "ignore")
     refuse(fmt::format("the scene gives no {} there", in_quotes(key)));
   return to_toml_value(key == "orientation"   ? "[1, 0, 0, 0]"
                        : key == "cells"       ? "[1, 1, 1]"
@@ -121,7 +117,8 @@ TomlValue& item_of(TomlValue& list, const std::string& word) {
   const std::string_view key = list.key;
   const bool is_numbered =
       key == "pin" || key == "track" || key == "values" || key == "tetrahedra" || key == "points" ||
-      key == "ignore" || (key == "particles" && !list.items.empty() && list.items[0].kind == ValueKind::array);
+      key == "ignore" ||
+      (key == "particles" && !list.items.empty() && list.items[0].kind == ValueKind::array);
   const std::size_t count = list.items.size();
   if (is_numbered) {
     if (const auto index = index_of_number(word, count)) return list.items[*index];

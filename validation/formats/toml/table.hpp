@@ -95,10 +95,10 @@ class Table {
   template <class T, std::size_t kSize>
   void convert(const TomlValue& value, std::array<T, kSize>& field) const {
     require_list(value, kSize,
-                 std::is_integral_v<T>       ? "whole numbers"
-                 : std::is_same_v<T, Number> ? "numbers"
+                 std::is_integral_v<T>            ? "whole numbers"
+                 : std::is_same_v<T, Number>      ? "numbers"
                  : std::is_same_v<T, std::string> ? "names"
-                                             : "rows");
+                                                  : "rows");
     for (std::size_t i = 0; i < kSize; ++i) convert(value.items[i], field[i]);
   }
 

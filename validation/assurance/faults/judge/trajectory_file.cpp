@@ -31,11 +31,14 @@ void members(Archive& archive, T& value) {
   } else if constexpr (Is<T, JointState>) {
     auto& [a, b, c, d, e, f] = value;
     archive.each(a, b, c, d, e, f);
+  } else if constexpr (Is<T, ContactState>) {
+    auto& [a, b, features, arm, force, point, normal, velocity] = value;
+    archive.each(a, b, features, arm, force, point, normal, velocity);
   } else {
     auto& [index, time, bodies, particles, springs, rows, hinges, colliders, events, error,
-           row_angles, joint_angles, pins] = value;
+           row_angles, joint_angles, pins, contacts, on_bodies, on_deformables, passed] = value;
     archive.each(index, time, bodies, particles, springs, rows, hinges, colliders, events, error,
-                 row_angles, joint_angles, pins);
+                 row_angles, joint_angles, pins, contacts, on_bodies, on_deformables, passed);
   }
 }
 

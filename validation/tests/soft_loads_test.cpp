@@ -79,7 +79,10 @@ TEST_F(SoftLoads, SteelIsSentToRadauWhichSoftensNothing) {
 TEST_F(SoftLoads, RadauRefusesContactAndSaysWhatTakesIt) {
   const Outcome run = hooke("simulate examples/jelly.toml --method radau");
   EXPECT_EQ(run.status, 2);
-  EXPECT_THAT(run.err, HasSubstr("colliders for deformables to hit; these can: xpbd"));
+  EXPECT_THAT(
+      run.err,
+      HasSubstr(
+          "colliders for deformables to hit, unless it has the table [contact]; these can: xpbd"));
 }
 
 }  // namespace

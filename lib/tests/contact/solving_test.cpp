@@ -108,7 +108,8 @@ TEST(SweptContact, KeepsMomentumWhereAHeavyBallPressesALightOneOnAnother) {
   Vec3 momentum;
   for (std::size_t i = 0; i < 3; ++i) momentum += masses[i] * world.body(i).velocity;
   EXPECT_GT(world.body(2).velocity.x, 0.1_fx);
-  EXPECT_TRUE(near(momentum, {1000, 0, 0}, 2001 * two_to(-48)));
+  // An impulse of up to 2¹⁰ m/s makes the unit 2⁻⁴⁷, and each of 261 sweeps errs by half of it.
+  EXPECT_TRUE(near(momentum, {1000, 0, 0}, 2001 * 261 * two_to(-48)));
 }
 
 TEST_P(Solving, FrictionBeyondItsLimitIsRefused) {

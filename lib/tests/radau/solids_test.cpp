@@ -132,7 +132,7 @@ TEST(RadauSolids, RefuseFactorsThatWouldNotFitAndContact) {
   world.set_settings(settings);
   world.step(1);
   world.add_collider({SdfPlane{}});
-  EXPECT_TRUE(throws("radau solves no contact", [&] { world.step(1); }));
+  EXPECT_TRUE(throws("radau solves contact only under", [&] { world.step(1); }));
 }
 
 }  // namespace

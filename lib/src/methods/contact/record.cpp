@@ -59,11 +59,11 @@ std::optional<Passage> ContactSet::find_passage(Scaled h) {
 
 // Otherwise rounding would decide whether a pair that only touches is fresh.
 bool ContactSet::bears_force(std::uint32_t contact) const {
-  constexpr Scaled kLeastSpeed = Scaled::of(1, -40);
+  constexpr Scaled kLeastBorne = Scaled::of(1, -40);
   const Scaled pressing = dot(slots[contact].impulse, found.touches[contact].normal);
   const Part& b = found.pairs[slots[contact].pair].b;
-  return (is_rigid(contact) && movers.points[b.index].inverse_mass * pressing > kLeastSpeed) ||
-         mobility(contact).normal * pressing > kLeastSpeed;
+  return (is_rigid(contact) && movers.points[b.index].inverse_mass * pressing > kLeastBorne) ||
+         mobility(contact).normal * pressing > kLeastBorne;
 }
 
 void ContactSet::record(const Stage& world, Substep& step, StepReport& report) {

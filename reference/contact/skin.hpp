@@ -140,9 +140,9 @@ struct Skin {
   }
 
  private:
-  [[nodiscard]] Feature feature_of(std::uint32_t index, std::vector<std::uint32_t> corners,
+  [[nodiscard]] Feature feature_of(std::uint32_t index, const std::vector<std::uint32_t>& corners,
                                    const Real& depth) const {
-    Feature feature{.index = index, .corners = std::move(corners), .depth = depth};
+    Feature feature{.index = index, .corners = corners, .depth = depth};
     for (const std::uint32_t i : feature.corners) {
       feature.velocity += particles[i].velocity;
       feature.reach = std::max(feature.reach, particles[i].reach);

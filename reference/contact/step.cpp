@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
 
 #include "contact/impact.hpp"
 #include "math/precise.hpp"
@@ -140,7 +141,8 @@ void ContactStep<Real>::recall() {
       return pair_of(contact) != pair_of(*first);
     });
     for (const ContactState<Real>& kept :
-         std::ranges::equal_range(forces_, pair_of(*first), {}, pair_of)) {
+         std::span(std::ranges::lower_bound(forces_, pair_of(*first), {}, pair_of),
+                   std::ranges::upper_bound(forces_, pair_of(*first), {}, pair_of))) {
       auto heir = first;
       if (first->is_rigid()) {
         for (auto it = first + 1; it != last; ++it) {

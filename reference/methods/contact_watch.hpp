@@ -77,7 +77,8 @@ class ContactWatch {
       if (length_ == 0 || !c.is_rigid() || c.friction == 0 || friction == Vector<Real>{}) continue;
       const Vector<Real> way = -normalised(friction);
       if (dot(way, c.velocity(after)) <= least_speed<Real>() &&
-          std::ranges::any_of(std::ranges::equal_range(last, pair_of(c), {}, pair_of), slipped))
+          std::any_of(std::ranges::lower_bound(last, pair_of(c), {}, pair_of),
+                      std::ranges::upper_bound(last, pair_of(c), {}, pair_of), slipped))
         fastest = std::max(fastest, ToDouble::of(dot(way, c.velocity(before))));
     }
     return fastest;

@@ -16,7 +16,7 @@ hooke() { "$build/validation/cli/hooke" "$@" --out "$build/$1" | tail -n 1; }
 if [[ $2 == address ]]; then
   tests lib snapshots paths formats 'fuzz seeds and findings'
   [[ $3 == whole ]] || exit 0
-  tests reports validation resume sturdiness properties
+  tests geometry contact reports validation resume sturdiness properties
   hooke validate
 else
   tests paths --test-args='--gtest_filter=*Threads*'

@@ -72,7 +72,8 @@ void report_order(const ConvergenceStudy& study, Findings& findings) {
   if (levels.size() < 2)
     return findings.unsupported(claim, "too few runs could be made that halve no substep");
   if (levels.back().error <= study.noise()) {
-    findings.unsupported(claim, "the error is too small to have an order");
+    findings.unsupported(
+        claim, "the finest run's error is within rounding, or the uncertainty of the true motion");
     return;
   }
   const Precise order = observed_order(levels[levels.size() - 2], levels.back());

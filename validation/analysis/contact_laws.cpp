@@ -1,5 +1,6 @@
 #include "analysis/contact_laws.hpp"
 
+#include <algorithm>
 #include <map>
 #include <utility>
 

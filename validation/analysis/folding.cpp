@@ -1,5 +1,7 @@
 #include "analysis/folding.hpp"
 
+#include <algorithm>
+
 #include "analysis/solids.hpp"
 
 namespace validation {

@@ -1,5 +1,6 @@
 #include "analysis/solids.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 #include "analysis/strain.hpp"

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "cases/contact_checks.hpp"
 #include "cases/contact_scenes.hpp"
 #include "cases/families.hpp"

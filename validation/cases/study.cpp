@@ -243,7 +243,8 @@ void Study::finish() {
     const std::size_t compared = contact_frames_ - contact_frames_left_out_;
     least_coverage_ = std::min(
         least_coverage_, static_cast<double>(compared) / static_cast<double>(contact_frames_));
-    coverage = fmt::format("covers {} of {} frames", compared, contact_frames_);
+    coverage = fmt::format("covers {} of {} frame{}", compared, contact_frames_,
+                           contact_frames_ == 1 ? "" : "s");
   }
   if (!breaks_its_bound && least_coverage_ < RoundingComparison::kLeastCoverage) {
     unsupported(claim, "the comparison only " + coverage);

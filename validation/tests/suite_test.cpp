@@ -85,6 +85,8 @@ void expect_promises_held(reports::Results results) {
       expect = [{ column = "bob.x", time = 0, value = 0.1, within = 1e-9 }])",
                                   "example.toml");
   scene_job(scene, kFixedSolver, {}).run(results);
+  // The manual also names the cases that only a thorough run has, such as this one.
+  const bool is_thorough = !ids_selected({"statics/mesh-order"}, results).empty();
   std::map<std::string, reports::Promise> manual = promises_in_the_manual();
   for (const reports::Promise& kept : promises_held_by(results.checks)) {
     SCOPED_TRACE(kept.text);
@@ -92,10 +94,8 @@ void expect_promises_held(reports::Results results) {
     ASSERT_TRUE(row) << "docs/reference/promises.md lacks this promise";
     EXPECT_EQ(row.mapped().page, kept.page);
     EXPECT_EQ(ids_selected(row.mapped().globs, results), kept.checks);
-    for (const std::vector<std::string>& globs : {kept.globs, row.mapped().globs}) {
-      for (const std::string& glob : globs)
-        EXPECT_FALSE(ids_selected({glob}, results).empty()) << glob << " selects nothing";
-    }
+    for (const std::string& glob : is_thorough ? row.mapped().globs : kept.globs)
+      EXPECT_FALSE(ids_selected({glob}, results).empty()) << glob << " selects nothing";
   }
   for (const auto& [text, row] : manual) ADD_FAILURE() << "no case keeps this promise: " << text;
 }

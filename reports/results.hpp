@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -106,6 +107,8 @@ struct FrameHashes {
   std::vector<std::string> marks;  ///< a frame's number, a colon, and equal digits for each part
 };
 
+struct Replay;
+
 struct Case {
   std::string id;  ///< family/case
   std::string claim;
@@ -127,6 +130,8 @@ struct Case {
   std::vector<std::string> caveats;
   std::vector<std::string> answer;  ///< for a user's scene, what follows the caveats, in sentences
   double seconds = 0;               ///< on a clock, so only junit.xml has it
+  /// Large, and of no use to a program, so only report.html has it. See replay.hpp.
+  std::shared_ptr<const Replay> replay;
 };
 
 struct Provenance {

@@ -1,6 +1,6 @@
 #pragma once
 
-// The engines that come from npm. docs/reference/npm-engines.md describes them.
+// The engines that come from npm. docs/reference/engines.md describes them.
 
 #include <filesystem>
 #include <string_view>

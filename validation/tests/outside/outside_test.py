@@ -88,6 +88,14 @@ class Case(unittest.TestCase):
 
 
 class Requests(Case):
+    def test_the_manuals_first_adapter_conforms_in_free_flight(self) -> None:
+        page = (ROOT / "docs/reference/protocol.md").read_text(encoding="utf-8")
+        for name, language in [("mine.toml", "toml"), ("mine.py", "python")]:
+            self.write(name, page.split(f"```{language}\n")[1].split("```")[0])
+        _, statuses = self.validate("--solver mine.toml --filter conformance/flight/fall")
+        self.assertIn("pass", statuses.values())
+        self.assertNotIn("fail", statuses.values())
+
     def request_for(self, scene: Path) -> Any:
         self.write("any.toml", f"{CANNED}features = {ALL}\n[settings]\nx = 1\n")
         self.write("reply", "unsupported: only looking\n")

@@ -1,7 +1,7 @@
 #pragma once
 
-// What the manual promises of the physics. Each case lists those that it keeps, and a test holds
-// docs/reference/promises.md to these lists.
+// What the manual promises of the physics. Each case lists those that it keeps, and a test
+// fails if one has no check. See docs/reference/promises.md.
 
 #include <string_view>
 
@@ -115,26 +115,27 @@ inline constexpr Promise kClampSamples{"The samples converge under every method.
 
 // Rows and hinges.
 inline constexpr Promise kHardRow{
-    "A hard row removes its error and leaves no speed, unless it keeps its bias.", "rows.md"};
-inline constexpr Promise kCurvedRow{"On a curve a hard row errs by the stated amount.", "rows.md"};
-inline constexpr Promise kMotor{"A motor reaches its speed, within its force limit.", "rows.md"};
+    "A hard row removes its error and leaves no speed, unless it keeps its bias.", "joints.md"};
+inline constexpr Promise kCurvedRow{"On a curve a hard row errs by the stated amount.",
+                                    "joints.md"};
+inline constexpr Promise kMotor{"A motor reaches its speed, within its force limit.", "joints.md"};
 inline constexpr Promise kOneSidedRow{"A one-sided row acts only when its gap would close.",
-                                      "rows.md"};
+                                      "joints.md"};
 inline constexpr Promise kBounce{
     "A bounce keeps the share of speed that restitution says, above the threshold, and never "
     "climbs.",
-    "rows.md"};
+    "joints.md"};
 inline constexpr Promise kRowForces{
-    "Rows report their forces as given, and hints change no converged answer.", "rows.md"};
+    "Rows report their forces as given, and hints change no converged answer.", "joints.md"};
 inline constexpr Promise kRedundantRows{"Redundant and contradictory rows do not grow with time.",
-                                        "rows.md"};
-inline constexpr Promise kHinge{"A hinge keeps to its drive and its limits.", "rows.md"};
+                                        "joints.md"};
+inline constexpr Promise kHinge{"A hinge keeps to its drive and its limits.", "joints.md"};
 inline constexpr Promise kWholeTurns{
     "An angle counts whole turns, so a limit, a target or a spring may be any number of turns "
     "away.",
-    "rows.md"};
+    "joints.md"};
 inline constexpr Promise kSpringModels{
-    "Each spring model solves its equation, and is stable within its stated limit.", "rows.md"};
+    "Each spring model solves its equation, and is stable within its stated limit.", "joints.md"};
 
 // Joints, curves and loads.
 inline constexpr Promise kJointKinds{
@@ -259,19 +260,19 @@ inline constexpr Promise kNoPassing{
 // Real materials.
 inline constexpr Promise kRealMaterials{
     "Under radau no material is softened, from silicone to steel, and inverted elements recover.",
-    "soft-loads.md"};
+    "soft-bodies.md"};
 inline constexpr Promise kSoftOrders{
     "Soft bodies with loads, pins and damping converge at the order of radau, and of xpbd.",
-    "soft-loads.md"};
+    "soft-bodies.md"};
 inline constexpr Promise kMaterialDamping{
     "Material damping gives a mode the ratio β ω/2, and does not slow a fall or a spin.",
-    "soft-loads.md"};
+    "soft-bodies.md"};
 inline constexpr Promise kSoftLoads{
-    "A force is shared by area, and a pressure follows the deformed faces.", "soft-loads.md"};
+    "A force is shared by area, and a pressure follows the deformed faces.", "soft-bodies.md"};
 inline constexpr Promise kPinReactions{
-    "A pin's reaction bears the loads, the weight and the acceleration.", "soft-loads.md"};
+    "A pin's reaction bears the loads, the weight and the acceleration.", "soft-bodies.md"};
 inline constexpr Promise kPinnedBody{
-    "Particles that are pinned to a dynamic body move with it, and load it.", "soft-loads.md"};
+    "Particles that are pinned to a dynamic body move with it, and load it.", "soft-bodies.md"};
 
 // Your own scene.
 inline constexpr Promise kSceneError{

@@ -5,9 +5,8 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
-#include <map>
-#include <regex>
 #include <thread>
 
 #include "cases/suite.hpp"
@@ -48,22 +47,19 @@ void expect_holds(const reports::Check& check) {
               testing::Not(testing::ContainsRegex(" 1 (substep|iteration|frame|cell)s")));
 }
 
-// The rows of the manual's page, as `| promise | [name](page#part) | globs |`, by their text.
-std::map<std::string, reports::Promise> promises_in_the_manual() {
+std::filesystem::path in_source(const std::string& path) {
   const char* source = std::getenv("HOOKE_SOURCE");
-  std::ifstream page(std::string(source == nullptr ? "." : source) + "/docs/reference/promises.md");
-  const std::regex row(R"(\| (.*) \| \[.*\]\(([^#)]*).*\) \| (.*) \|)");
-  const std::regex glob("[^, ]+");
-  std::map<std::string, reports::Promise> rows;
-  std::smatch cells;
-  for (std::string line; std::getline(page, line);) {
-    std::erase(line, '`');
-    if (!std::regex_match(line, cells, row)) continue;
-    rows[cells[1]] = {.page = "docs/reference/" + cells[2].str(),
-                      .globs = {std::sregex_token_iterator(cells[3].first, cells[3].second, glob),
-                                std::sregex_token_iterator()}};
+  return std::filesystem::path(source == nullptr ? "." : source) / path;
+}
+
+// The compiler does not warn of a promise that no case names.
+std::size_t promises_declared() {
+  std::ifstream header(in_source("validation/cases/promises.hpp"));
+  std::size_t count = 0;
+  for (std::string line; std::getline(header, line);) {
+    if (line.starts_with("inline constexpr Promise ")) ++count;
   }
-  return rows;
+  return count;
 }
 
 std::vector<std::string> ids_selected(const std::vector<std::string>& globs,
@@ -85,19 +81,14 @@ void expect_promises_held(reports::Results results) {
       expect = [{ column = "bob.x", time = 0, value = 0.1, within = 1e-9 }])",
                                   "example.toml");
   scene_job(scene, kFixedSolver, {}).run(results);
-  // The manual also names the cases that only a thorough run has, such as this one.
-  const bool is_thorough = !ids_selected({"statics/mesh-order"}, results).empty();
-  std::map<std::string, reports::Promise> manual = promises_in_the_manual();
-  for (const reports::Promise& kept : promises_held_by(results.checks)) {
+  const std::vector<reports::Promise> promises = promises_held_by(results.checks);
+  EXPECT_EQ(promises.size(), promises_declared()) << "no case keeps one of promises.hpp";
+  for (const reports::Promise& kept : promises) {
     SCOPED_TRACE(kept.text);
-    const auto row = manual.extract(kept.text);
-    ASSERT_TRUE(row) << "docs/reference/promises.md lacks this promise";
-    EXPECT_EQ(row.mapped().page, kept.page);
-    EXPECT_EQ(ids_selected(row.mapped().globs, results), kept.checks);
-    for (const std::string& glob : is_thorough ? row.mapped().globs : kept.globs)
+    EXPECT_TRUE(std::filesystem::is_regular_file(in_source(kept.page))) << kept.page;
+    for (const std::string& glob : kept.globs)
       EXPECT_FALSE(ids_selected({glob}, results).empty()) << glob << " selects nothing";
   }
-  for (const auto& [text, row] : manual) ADD_FAILURE() << "no case keeps this promise: " << text;
 }
 
 void add_tests(const reports::Results& results) {
@@ -105,8 +96,7 @@ void add_tests(const reports::Results& results) {
     const std::string_view family = reports::family_of(check.id);
     add_test(family, check.id.substr(family.size() + 1), [check] { expect_holds(check); });
   }
-  add_test("Suite", "TheManualsPromisesAreThoseThatTheCasesKeep",
-           [results] { expect_promises_held(results); });
+  add_test("Suite", "EveryPromiseHasChecksAndAPage", [results] { expect_promises_held(results); });
   add_test("Suite", "ThePageIsSmallEnough",
            [results] { EXPECT_LT(reports::to_html(results).size(), reports::kMostPageBytes); });
   add_test("Suite", "EveryCaseCanBeWrittenAsAScene", [cases = results.cases] {

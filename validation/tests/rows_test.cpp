@@ -179,7 +179,7 @@ TEST_F(Rows, ANameWithASemicolonIsOneCellThatHookeReadsAgain) {
 
 TEST_F(Rows, TheManualsTableIsWhatTheSuiteMeasures) {
   const std::string out = hooke("validate --filter spring-models/table -v").out;
-  const std::string manual = shell("cat \"$HOOKE_SOURCE/docs/reference/rows.md\"").out;
+  const std::string manual = shell("cat \"$HOOKE_SOURCE/docs/reference/joints.md\"").out;
   const std::string cell = R"( +(\S+ Hz, \S+))";
   const std::regex line(R"((\w+))" + cell + cell + cell + cell);
   int rows = 0;

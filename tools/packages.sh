@@ -4,7 +4,7 @@
 build_packages=(
   g++ meson ninja-build python3 pkg-config libtbb-dev
   libboost-dev libmpfr-dev libgmp-dev libeigen3-dev libsuitesparse-dev
-  libcli11-dev libfmt-dev libtomlplusplus-dev nlohmann-json3-dev libpugixml-dev zlib1g-dev
+  libcli11-dev libfmt-dev libtomlplusplus-dev nlohmann-json3-dev libpugixml-dev liburdfdom-dev zlib1g-dev
   libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev
 )
 

@@ -5,6 +5,7 @@ subdir('numbers')
 subdir('scene')
 subdir('formats')
 subdir('solvers')
+subdir('formats/robot')  # here, as it needs the MuJoCo that solvers/ finds
 subdir('analysis')
 subdir('checks')
 subdir('verdicts')

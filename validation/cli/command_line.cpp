@@ -14,8 +14,9 @@ namespace validation {
 namespace {
 
 constexpr const Command* kCommands[] = {
-    &kValidateCommand, &kSimulateCommand, &kAuditCommand, &kCompareCommand, &kStaticsCommand,
-    &kModesCommand,    &kSweepCommand,    &kMergeCommand, &kDiffCommand,    &kHistoryCommand,
+    &kValidateCommand, &kSimulateCommand, &kAuditCommand,   &kCompareCommand,
+    &kStaticsCommand,  &kModesCommand,    &kImportCommand,  &kSweepCommand,
+    &kMergeCommand,    &kDiffCommand,     &kHistoryCommand,
 };
 
 template <class T>

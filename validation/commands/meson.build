@@ -5,7 +5,7 @@ commit = vcs_tag(
 commit_lib = static_library('commit', commit, override_options: quick_build)
 
 processor_source = files('common/processor.cpp')
-commands_needs = [verdicts_dep, cases_dep, conformance_dep, json_dep]
+commands_needs = [robot_dep, verdicts_dep, cases_dep, conformance_dep, json_dep]
 
 # These run over every sample of a trace, which may have a million.
 fitting_lib = static_library('fitting',
@@ -75,6 +75,7 @@ commands_lib = static_library('commands',
   'diff/trajectory_reader.cpp',
   'diff/within_tolerance.cpp',
   'history/command.cpp',
+  'import/command.cpp',
   cpp_args: ['-DHOOKE_VERSION="@0@"'.format(meson.project_version()),
              '-DHOOKE_COMPILER="@0@ @1@"'.format(cpp.get_id(), cpp.version())],
   link_with: [fitting_lib, csv_rows_lib, commit_lib, compare_lib],

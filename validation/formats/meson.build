@@ -1,4 +1,5 @@
 zlib_dep = dependency('zlib')
+pugixml_dep = dependency('pugixml', version: '>=1.11', include_type: 'system')
 formats_lib = static_library('formats',
   'csv/cells.cpp',
   'csv/reader.cpp',
@@ -32,8 +33,7 @@ formats_lib = static_library('formats',
   'trace/signal.cpp',
   'trace/titles.cpp',
   kwargs: light_build,
-  dependencies: [scene_dep, dependency('iconv'), zlib_dep,
-                 dependency('pugixml', version: '>=1.11', include_type: 'system'),
+  dependencies: [scene_dep, dependency('iconv'), zlib_dep, pugixml_dep,
                  dependency('tomlplusplus', version: '>=3.3', include_type: 'system')])
 formats_dep = declare_dependency(link_with: formats_lib, dependencies: scene_dep)
 

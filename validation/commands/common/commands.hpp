@@ -40,6 +40,7 @@ extern const Command kMergeCommand;
 extern const Command kCompareCommand;
 extern const Command kStaticsCommand;
 extern const Command kModesCommand;
+extern const Command kImportCommand;
 
 /// Flags that replace a scene's own settings.
 struct Overrides {

@@ -123,6 +123,16 @@ TomlValue copy_of(const toml::node& node, std::string_view key, const SourceText
   return value;
 }
 
+void refuse_robot_model(std::string_view text, const std::string& file) {
+  const std::size_t start = text.find_first_not_of(" \t\n");
+  if (start == std::string_view::npos || text[start] != '<') return;
+  if (!contains(text, "<robot") && !contains(text, "<mujoco")) return;
+  throw error_at(file, 0,
+                 fmt::format("this is a robot model, not a scene; make a scene of it first, with "
+                             "`hooke import {} > robot.toml`",
+                             file));
+}
+
 int radix_of(std::string_view literal) {
   if (literal.starts_with("0x")) return 16;
   if (literal.starts_with("0o")) return 8;
@@ -152,6 +162,7 @@ TomlValue parse_toml(std::string_view bytes, const std::string& file) {
 
 std::string checked_toml_text(std::string_view bytes, const std::string& file) {
   std::string text = with_unix_lines(to_utf8(std::string(bytes), file));
+  refuse_robot_model(text, file);
   check_structure_limits(text, file);
   return text;
 }

@@ -26,6 +26,21 @@ SolverChoice find_solver_choice(const std::string& name, double time_limit) {
   return choice;
 }
 
+// A manifest goes by the name that it declares, unless that would not tell it from the others.
+void use_declared_names(std::vector<SolverChoice>& choices) {
+  std::vector<std::string> names;
+  names.reserve(choices.size());
+  for (const SolverChoice& choice : choices) {
+    const bool is_manifest =
+        !choice.name.starts_with(kExecPrefix) &&
+        (choice.name.ends_with(".toml") || choice.name.find(".toml:") != std::string::npos);
+    names.push_back(is_manifest ? choice.solver->name : choice.name);
+  }
+  for (std::size_t i = 0; i < choices.size(); ++i) {
+    if (std::ranges::count(names, names[i]) == 1) choices[i].name = names[i];
+  }
+}
+
 }  // namespace
 
 Scene SolverChoice::prepare(Scene scene) const {
@@ -58,6 +73,7 @@ std::vector<SolverChoice> find_solver_choices(const std::vector<std::string>& na
     if (!ids.insert(choices.back().id()).second)
       throw InputError(fmt::format("--solver: {} is given twice", in_quotes(name)));
   }
+  use_declared_names(choices);
   return choices;
 }
 

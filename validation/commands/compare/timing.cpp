@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <ctime>
 
+#include "solvers/engines/process.hpp"
+
 namespace validation {
 namespace {
 
@@ -45,7 +47,7 @@ double own_seconds() {
 double programs_seconds() {
   rusage usage{};
   getrusage(RUSAGE_CHILDREN, &usage);
-  double seconds = 0;
+  double seconds = seconds_elsewhere;
   for (const timeval& time : {usage.ru_utime, usage.ru_stime})
     seconds += static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec);
   return seconds;

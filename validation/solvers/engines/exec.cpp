@@ -119,6 +119,7 @@ class Program {
     std::string reply = program_runner(shell_command(), write_request(scene, manifest_), allowed);
     const Remarks remarks = manifest_.format == 1 ? Remarks() : remarks_in(reply);
     remember(remarks);
+    seconds_elsewhere += remarks.seconds;
     for (const std::string& warning : remarks.warnings)
       sink.warn(fmt::format("{}: {}", manifest_.name, warning));
     if (!remarks.limit.empty()) {

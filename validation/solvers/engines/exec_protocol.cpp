@@ -28,6 +28,15 @@ double number_in(const csv::Reader& reply, std::size_t column) {
       fmt::format("{} is {}, not a number", reply.columns()[column], in_quotes(cell)));
 }
 
+double seconds_in(const std::string& text) {
+  constexpr double kMostSeconds = 1e9;
+  char* end = nullptr;
+  const double seconds = std::strtod(text.c_str(), &end);
+  if (!text.empty() && *end == '\0' && seconds >= 0 && seconds <= kMostSeconds) return seconds;
+  throw ProgramFailure(
+      fmt::format("'# seconds:' takes a number from 0 to 1e9, and not {}", in_quotes(text)));
+}
+
 double quaternion_size(const double* q) {
   return std::hypot(std::hypot(q[0], q[1]), std::hypot(q[2], q[3]));
 }
@@ -156,6 +165,7 @@ Remarks remarks_in(std::string_view reply) {
         printable(csv::trimmed(line.substr(line.find(':') + 1, kLongestRemark)));
     const std::size_t equals = text.find('=');
     if (kind == "version") remarks.version = text;
+    if (kind == "seconds") remarks.seconds = seconds_in(text);
     if (kind == "limit" && remarks.limit.empty())
       remarks.limit = text.empty() ? "it does not say which" : text;
     if (kind == "warning" && remarks.warnings.size() < kMostRemarks)

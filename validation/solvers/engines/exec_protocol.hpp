@@ -24,7 +24,9 @@ struct Remarks {
   std::vector<std::pair<std::string, std::string>> settings;
   std::vector<std::string> warnings;
   std::string limit;
+  double seconds = 0;  ///< of processor time, in another process
 };
+/// @throws ProgramFailure if the seconds are no time.
 Remarks remarks_in(std::string_view reply);
 
 /// A row for each frame, in the order of `columns`. NaN and infinity are read as such.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <functional>
 #include <string>
@@ -21,6 +22,9 @@ std::string run_process(const std::string& command, const std::string& input,
 /// What an outside solver is run by. The scoreboard, in a process that runs one engine alone, puts
 /// here a way to keep that engine's program running between scenes.
 inline std::function<decltype(run_process)> program_runner = run_process;
+
+/// The processor time that programs say their runs have taken in other processes, such as a server.
+inline std::atomic<double> seconds_elsewhere = 0;
 
 /// A program's text, with a question mark for each byte that is not plain ASCII.
 std::string printable(std::string_view text);

@@ -246,7 +246,7 @@ class Manifests(Case):
     def test_compare_takes_one_engine_with_two_settings(self) -> None:
         solvers = "--solver q16.toml --solver q16.toml:rounding=nearest"
         said = self.hooke(f"compare '{SPRING}' {solvers} --out report").stdout
-        self.assertIn("q16.toml:rounding=nearest", said)
+        self.assertIn(" q16:rounding=nearest", said)
 
     def test_a_number_that_its_precision_cannot_hold_is_unsupported(self) -> None:
         for change, cause in [("mass = 40000", "mass = 40000"), ("mass = 1e-5", "or its reciprocal")]:
@@ -270,6 +270,12 @@ class Replies(Case):
             self.refusal("simulate stone.toml --solver e.toml"),
         )
         self.hooke("simulate stone.toml --solver 'exec:cat reply'")
+
+    def test_seconds_that_are_no_time_fail_the_run(self) -> None:
+        self.write("e.toml", CANNED)
+        for text in ["-1", "nan", "1e10", "1 s", ""]:
+            self.write("reply", f"# seconds: {text}\n{STILL}")
+            self.assertIn("from 0 to 1e9", self.refusal("simulate stone.toml --solver e.toml"))
 
     def test_forces_that_it_does_not_report_are_not_made_up(self) -> None:
         self.write("e.toml", CANNED + 'features = ["ball"]')

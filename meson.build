@@ -39,6 +39,8 @@ if get_option('fuzz')
 endif
 
 harness = get_option('harness') == 'auto' ? not meson.is_subproject() : get_option('harness') == 'true'
+wheel = get_option('wheel')
+installs_library = not meson.is_subproject() and not wheel
 
 if harness
   boost_dep = [dependency('boost', version: '>=1.74', include_type: 'system'),
@@ -46,8 +48,12 @@ if harness
   eigen_dep = dependency('eigen3', version: '>=3.4', include_type: 'system')
   fmt_dep = dependency('fmt', version: '>=9.1')
   json_dep = dependency('nlohmann_json', version: '>=3.11', include_type: 'system')
-  gtest_alone_dep = [dependency('gtest', version: '>=1.12'), dependency('gmock', version: '>=1.12')]
-  gtest_dep = [dependency('gtest', version: '>=1.12', main: true), gtest_alone_dep[1]]
+  if wheel
+    gtest_dep = disabler()  # which drops the tests that stand beside their code
+  else
+    gtest_alone_dep = [dependency('gtest', version: '>=1.12'), dependency('gmock', version: '>=1.12')]
+    gtest_dep = [dependency('gtest', version: '>=1.12', main: true), gtest_alone_dep[1]]
+  endif
   threads_dep = dependency('threads')
   # The time goes into the solvers and into 50 digits, so most code round them need not be optimised.
   quick_build = ['optimization=0']
@@ -57,15 +63,20 @@ endif
 
 subdir('lib')
 
-if not meson.is_subproject()
+if installs_library
   subdir('validation/assurance/determinism')
 endif
 
 if harness
   subdir('reference')
   subdir('reports')
-  subdir('examples/engine')
   subdir('validation')
+  subdir('python')
+endif
+
+if harness and not wheel
+  subdir('examples/engine')
+  subdir('validation/tests')
   subdir('bench')
   subdir('validation/assurance/faults')
   subdir('validation/assurance/fuzz')

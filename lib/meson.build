@@ -205,16 +205,16 @@ hooke_lib = static_library('hooke',
   cpp_args: hooke_args + coverage_args,
   override_options: hooke_options,
   pic: true,
-  install: not meson.is_subproject(),
+  install: installs_library,
   dependencies: hooke_private_dep)
 
 hooke_dep = declare_dependency(link_with: hooke_lib, include_directories: hooke_includes)
 meson.override_dependency('hooke', hooke_dep)
 
-if not meson.is_subproject()
+if installs_library
   subdir('package')
 endif
 
-if harness
+if harness and not wheel
   subdir('tests')
 endif

@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-CODE_FOLDERS = ("bench", "examples", "lib", "reference", "reports", "validation")
+CODE_FOLDERS = ("bench", "examples", "lib", "python", "reference", "reports", "validation")
 # Where an #include is looked for after the includer's own folder and those above it.
 SEARCHED = ("lib/include", "lib/src", "lib/tests", "reference", "reports", "validation")
 SELF_CONTAINED = ("lib", "reference")

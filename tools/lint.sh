@@ -15,7 +15,11 @@ status=0
 matching '\.(c|h|cpp|hpp)$' | xargs -r clang-format --dry-run --Werror || status=1
 matching '(^|/)run$|\.sh$' | xargs -r shellcheck --external-sources || status=1
 # One at a time, because these are scripts, and two may share a name.
-matching '\.py$' | xargs -r -n 1 mypy --strict --no-error-summary --cache-dir "$build/mypy" || status=1
+mypy=(mypy --strict --no-error-summary --cache-dir "$build/mypy")
+package='^(examples/)?python/'
+matching '\.py$' | { grep -vE "$package" || true; } | xargs -r -n 1 "${mypy[@]}" || status=1
+[[ -z $(matching "$package.*\.pyi?$") ]] ||
+  MYPYPATH=python:tools/manual "${mypy[@]}" python/hooke python/tests examples/python || status=1
 for project in examples/rapier validation/solvers/engines/npm; do
   [[ -z $(matching "^$project/") ]] || "$project/node_modules/.bin/tsc" --checkJs --project "$project" || status=1
 done

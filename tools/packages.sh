@@ -6,6 +6,7 @@ build_packages=(
   libboost-dev libmpfr-dev libgmp-dev libeigen3-dev libsuitesparse-dev
   libcli11-dev libfmt-dev libtomlplusplus-dev nlohmann-json3-dev libpugixml-dev liburdfdom-dev zlib1g-dev
   libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev
+  python3-dev pybind11-dev
 )
 
 # Engines to compare with. Hooke builds without any that cannot be had.
@@ -19,6 +20,11 @@ test_packages=(
   cmake git
   locales
   python3-jsonschema python3-markdown-it python3-meshio meshio-tools tetgen calculix-ccx
+  python3-numpy python3-pandas python3-pytest
+)
+
+wheel_packages=(
+  python3-mesonpy python3-pip python3-venv
 )
 
 fuzz_packages=(
@@ -27,6 +33,7 @@ fuzz_packages=(
 
 lint_packages=(
   git clang-format clang-tidy shellcheck mypy python3-markdown-it python3-typeshed
+  python3-numpy python3-pytest
 )
 
 # For the engines from npm. A Node.js from elsewhere serves as well, and Debian's npm would clash with it.

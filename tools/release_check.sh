@@ -21,6 +21,7 @@ each_stage() {
   # A unity build hides a missing #include.
   "$1" ./run dev build
   "$1" ./run fuzz 60
+  "$1" tools/wheel_check.sh "$build"
   # Where there is conda, every other build has MuJoCo 3.
   "$1" env HOOKE_MUJOCO=2 ./run dev test engines bench-correctness
 }

@@ -9,9 +9,15 @@ foreach library : [csv_rows_lib, frames_lib, frame_analysis_lib, frame_checks_li
   optimised_objects += library.extract_all_objects(recursive: false)
 endforeach
 
+program_folder = get_option('bindir')
+if wheel
+  program_folder = import('python').find_installation(pure: false).get_install_dir() / 'hooke'
+endif
+
 hooke_program = executable('hooke', 'main.cpp', 'signals.cpp',
   objects: optimised_objects,
   kwargs: light_build,
   install: true,
+  install_dir: program_folder,
   install_rpath: mujoco_install_rpath,
   dependencies: cli_dep)

@@ -1,12 +1,8 @@
 # The kernels, once for each kind of processor. They are optimised in every build: unoptimised, they
 # are too slow to use, and would leave shared inline functions with instructions that not every
-# processor has.
+# processor has. Do not let the compiler unroll their loops (-fpeel-loops): a stage's code is then
+# decoded again for each batch, which costs up to 15%.
 bmi = ['-mbmi', '-mbmi2', '-mlzcnt']
-# So that a block of rows whose shape is known has no loops left.
-peeled = cpp.get_supported_arguments('-fpeel-loops', '--param=max-completely-peeled-insns=3000')
-if get_option('b_sanitize') != 'none'
-  peeled = []
-endif
 paths = {'scalar': ['scalar.cpp', []]}
 if has_x86_paths
   avx512 = ['-mavx512f', '-mavx512bw', '-mavx512cd', '-mavx512dq', '-mavx512vl', '-mavx512ifma', '-mavx512vbmi2']
@@ -18,8 +14,8 @@ if has_x86_paths
   endif
   paths += {
     'bmi': ['scalar.cpp', [bmi, '-DHOOKE_COMPILING_FOR_BMI']],
-    'avx2': ['avx2.cpp', [bmi, peeled, '-mavx2']],
-    'avx512': ['avx512.cpp', [bmi, peeled, avx512]],
+    'avx2': ['avx2.cpp', [bmi, '-mavx2']],
+    'avx512': ['avx512.cpp', [bmi, avx512]],
   }
 endif
 

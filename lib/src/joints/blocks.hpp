@@ -68,7 +68,7 @@ struct BlockShape {
   friend bool operator==(const BlockShape&, const BlockShape&) = default;
 };
 
-/// Two shapes are so common that the vector paths compile their loops out for them: a rod between
+/// Two shapes are so common that the vector paths are compiled apart for them: a rod between
 /// points, and a hinge between bodies that spin.
 enum class CommonShape : std::uint8_t { none, rod, hinge };
 inline constexpr BlockShape kRodShape{1, 1, {kLinear}, 1, {}, false, false, true};

@@ -40,7 +40,7 @@ class Kernel<L, Job> : public BlockBatch<L, Job> {
       }
     }
     if (is_idle_) return;
-    for (std::size_t end = 0; end < 2; ++end) {
+    for_each_index<2>([&](std::size_t end) {
       const Each<L, LinkedBody> bodies = this->ends(job, end);
       if (job.shape.parts[0] == kLinear) {
         store(bodies.map([&](LinkedBody& body) -> Vec3& {
@@ -48,22 +48,22 @@ class Kernel<L, Job> : public BlockBatch<L, Job> {
         }),
               velocities_[end]);
       }
-      if (!job.shape.spins[end]) continue;
+      if (!job.shape.spins[end]) return;
       store(bodies.map(
                 [&](LinkedBody& body) -> Vec3& { return body.turnable ? body.spin : this->spare; }),
             spins_[end]);
-    }
+    });
   }
 
  private:
   void read_motion(const Job& job) {
     this->guard.computing("velocity");
-    for (std::size_t end = 0; end < 2; ++end) {
+    for_each_index<2>([&](std::size_t end) {
       const Each<L, LinkedBody> bodies = this->ends(job, end);
       if (job.shape.parts[0] == kLinear)
         velocities_[end] = load(bodies[&LinkedBody::velocity], this->guard);
       if (job.shape.spins[end]) spins_[end] = load(bodies[&LinkedBody::spin], this->guard);
-    }
+    });
     for (std::size_t slot = 0; slot < job.shape.part_count; ++slot) {
       const RowPart part = job.shape.parts[slot];
       const Block<L, 3> motion = block_of(
@@ -182,7 +182,7 @@ class Kernel<L, Job> : public BlockBatch<L, Job> {
       const bool turns = part == kSpinB || part == kSpinA;
       const std::size_t end = part == kSpinA || part == kLinearA ? 1 : 0;
       WideVec<L>& motion = motion_of(part);
-      for (std::size_t i = 0; i < 3; ++i) {
+      for_each_index<3>([&](std::size_t i) {
         const Word<L> sum = long_dot(
             0, rows, [&](std::size_t k) { return words.digits(At::jacobian(k, part) + i); },
             [&](std::size_t k) { return digits[k]; });
@@ -194,7 +194,7 @@ class Kernel<L, Job> : public BlockBatch<L, Job> {
         motion[i] = plus(motion[i], change(end), this->guard);
         if (part == kLinear && !job.shape.is_own)
           velocities_[1][i] = plus(velocities_[1][i], -change(1), this->guard);
-      }
+      });
     }
   }
 

@@ -92,20 +92,20 @@ Element::Element(std::uint32_t number, const Tetrahedron& particles,
     largest_weight = std::max(largest_weight, w);
     weighted_gradients += w * g(a, a);
   }
-  const int gram_exponent = widest_column.exponent() + 1;
+  const int gram_exponent = widest_column.exponent() + 2;
   const int weight_exponent = largest_weight.is_zero() ? 0 : largest_weight.exponent() + 2;
   const auto entry = [&](std::size_t a, std::size_t b) {
     return g(a, b).in_units_of(gram_exponent);
   };
   gram = {entry(1, 1), entry(1, 2), entry(1, 3),   entry(2, 2),
-          entry(2, 3), entry(3, 3), gram_exponent, weight_exponent};
+          entry(2, 3), entry(3, 3), gram_exponent, 0};
 
   const Scaled mu_volume = material.mu * abs(shape.determinant) / 6;
   const Scaled s = h * h / (kOne + h * h * mu_volume * weighted_gradients * 2);
-  const Scaled slope = material.lambda_over_mu * inverse_square;
-  pressure_slope = slope;
-  pressure_offset = (material.lambda_over_mu + kOne) * inverse_determinant;
-  bulk = s * mu_volume * slope;
+  const Scaled stiffness = material.lambda_over_mu * inverse_square;
+  slope = stiffness * (kOne - s * mu_volume * weighted_gradients);
+  offset = (material.lambda_over_mu + kOne) * inverse_determinant;
+  bulk = (s * mu_volume * stiffness).times_two_to(weight_exponent);
   const Scaled impulse_gain = -s * mu_volume / h;
   for (std::size_t a = 0; a < 4; ++a) {
     const Scaled w = inverse_masses[corners[a]];

@@ -36,12 +36,12 @@ struct Element {
   std::uint32_t index;
   std::array<bool, 4> movable;
   std::array<i64, 10> rest_edges;  ///< e₁, e₂ and e₃; their exponent
-  /// g_i·g_j for 11, 12, 13, 22, 23 and 33; their exponent, and that of the weights.
+  /// g_i·g_j for 11, 12, 13, 22, 23 and 33; their exponent; a spare word.
   std::array<i64, 8> gram;
-  std::array<i64, 4> weights;        ///< w_a
-  Coefficient pressure_slope;        ///< λ'/(μ D₀²)
-  Coefficient pressure_offset;       ///< (λ'/μ + 1)/D₀
-  Coefficient bulk;                  ///< s λ' V/D₀²
+  std::array<i64, 4> weights;        ///< w_a, in a unit of their own
+  Coefficient slope;                 ///< λ'/(μ D₀²) − β Σ w_a |g_a|²
+  Coefficient offset;                ///< (λ'/μ + 1)/D₀
+  Coefficient bulk;                  ///< β, times the weights' unit
   std::array<Coefficient, 4> gains;  ///< −s μ V w_a/h
 
   /// A gauge moves no particle. Solved on a copy of its corners, at rest and numbered from 0, it

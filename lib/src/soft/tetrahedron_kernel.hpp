@@ -5,11 +5,13 @@
 //
 //   m_a = F g_a = Σ_i e_i (g_i·g_a)          c_a = D₀ cof F g_a = e_j × e_k          J = D/D₀
 //
-// for corners 1 to 3, and corner 0 has minus their sum. Then f_a − q b_a = μ V (m_a + B c_a), where
+// for corners 1 to 3, and corner 0 has minus their sum. Then f_a − q b_a = μ V (m_a + B c_a). Since
+// c_a·m_a = D |g_a|² at each corner,
 //
-//   B = (π − β Σ w_a c_a·m_a) / (1 + β Σ w_a |c_a|²)
+//   B = (π − β D Σ w_a |g_a|²) / (1 + β Σ w_a |c_a|²)
 //   π = (λ'/μ (J − 1) − 1)/D₀                β = s λ' V/D₀²
 
+#include "arithmetic/lanes/digits.hpp"
 #include "arithmetic/lanes/roots.hpp"
 #include "execution/pipeline.hpp"
 #include "execution/push.hpp"
@@ -30,7 +32,7 @@ class Kernel<L, ElementJob> : public Batch<L, ElementJob> {
         if (any(k.strained_)) stage(k, job);
       });
     };
-    if_strained([](Kernel& k, const Job&) { k.find_gradients(); });
+    if_strained([](Kernel& k, const Job&) { k.c_ = k.edges_.areas(); });
     if_strained([](Kernel& k, const Job&) { k.find_sums(); });
     if_strained([](Kernel& k, const Job&) { k.solve(); });
     if_strained([](Kernel& k, const Job& job) { k.divide(job); });
@@ -77,58 +79,41 @@ class Kernel<L, ElementJob> : public Batch<L, ElementJob> {
     strained_ = ~is_zero(change);
   }
 
-  void find_gradients() {
-    c_ = edges_.areas();
-    const Words<L, 8> gram = load_words(this->items()[&Element::gram]);
-    const auto& e = edges_.e;
-    const auto combination = [&](const Words<L, 3>& column) {
-      return tabulate<3>([&](std::size_t i) {
-        return rounded<62>(dot<L, 3>({e[0][i], e[1][i], e[2][i]}, column));
-      });
-    };
-    m_ = with_first_corner(combination({gram[0], gram[1], gram[2]}),
-                           combination({gram[1], gram[3], gram[4]}),
-                           combination({gram[2], gram[4], gram[5]}));
-    m_exponent_ = edges_.exponent + gram[6] + 62;
-    weight_exponent_ = gram[7];
-  }
-
-  /// Σ w_a x_a·y_a, where x_a·y_a is in units of 2^unit.
-  Real<L> weighted_dot(const Corners<L>& x, const Corners<L>& y, Word<L> unit) {
-    const Block<L, 4> dots =
-        block_of(tabulate<4>([&](std::size_t a) { return dot(x[a], y[a]); }), this->guard, unit);
-    const Words<L, 4> weights = load_words(this->items()[&Element::weights]);
-    return real_of(dot(dots.template mantissas<61>(), weights), this->guard,
-                   dots.exponent + 2 + weight_exponent_);
-  }
-
   void find_sums() {
-    const Word<L> c_exponent = edges_.area_exponent();
     determinant_ = edges_.determinant(c_, this->guard);
-    c_m_ = weighted_dot(c_, m_, c_exponent + m_exponent_);
-    c_c_ = weighted_dot(c_, c_, c_exponent + c_exponent);
+    const Block<L, 4> squares =
+        block_of(tabulate<4>([&](std::size_t a) { return dot(c_[a], c_[a]); }), this->guard,
+                 edges_.area_exponent() << 1);
+    const Words<L, 4> weights = load_words(this->items()[&Element::weights]);
+    c_c_ =
+        real_of(dot(squares.template mantissas<61>(), weights), this->guard, squares.exponent + 2);
   }
 
   void solve() {
-    const Real<L> bulk = coefficient(&Element::bulk);
-    const Real<L> pressure = coefficient(&Element::pressure_slope) * determinant_ -
-                             coefficient(&Element::pressure_offset);
-    b_ = normalised((pressure - bulk * c_m_) * reciprocal(Real<L>::one() + bulk * c_c_));
+    const Real<L> excess =
+        coefficient(&Element::slope) * determinant_ - coefficient(&Element::offset);
+    b_ = normalised(excess * reciprocal(Real<L>::one() + coefficient(&Element::bulk) * c_c_));
   }
 
   // m_a + B c_a at one scale. Corner 0 takes minus the others' sum, so the forces cancel exactly.
   void divide(const Job& job) {
+    const Words<L, 8> gram = load_words(this->items()[&Element::gram]);
+    const Word<L> m_exponent = edges_.exponent + gram[6];
     const Word<L> b_exponent = b_.exponent + edges_.area_exponent();
-    const Word<L> exponent = larger(m_exponent_ - 61, b_exponent + 1);
-    const Words<L, 2> factors{
-        shifted_out(Word<L>(u64{1} << 61), exponent - (m_exponent_ - 61)) & strained_,
-        with_sign(rounded_shift(b_.size, exponent - b_exponent), b_.sign) & strained_};
-    const auto force = [&](std::size_t a) {
+    const Word<L> exponent = larger(m_exponent, b_exponent + 1);
+    const Words<L, 6> g = tabulate<6>([&](std::size_t i) {
+      return Term<L>{gram[i], m_exponent}.in_units_of(exponent) & strained_;
+    });
+    const Word<L> b = with_sign(rounded_shift(b_.size, exponent - b_exponent), b_.sign) & strained_;
+    const auto force = [&](std::size_t a, const Words<L, 4>& factors) {
+      const auto& e = edges_.e;
       return tabulate<3>([&](std::size_t i) {
-        return rounded<62>(dot<L, 2>({m_[a][i], c_[a][i]}, factors));
+        return rounded<62>(dot<L, 4>({e[0][i], e[1][i], e[2][i], c_[a][i]}, factors));
       });
     };
-    const Corners<L> forces = with_first_corner(force(1), force(2), force(3));
+    const Corners<L> forces =
+        with_first_corner(force(1, {g[0], g[1], g[2], b}), force(2, {g[1], g[3], g[4], b}),
+                          force(3, {g[2], g[4], g[5], b}));
     forces_ =
         block_of(tabulate<12>([&](std::size_t i) { return forces[i / 3][i % 3]; }), exponent + 62);
 
@@ -142,12 +127,8 @@ class Kernel<L, ElementJob> : public Batch<L, ElementJob> {
   Edges<L> edges_;
   Word<L> strained_;  // a mask
   Corners<L> c_;
-  Corners<L> m_;
-  Word<L> m_exponent_;
-  Word<L> weight_exponent_;
   Real<L> determinant_;
-  Real<L> c_m_;
-  Real<L> c_c_;
+  Real<L> c_c_;  // Σ w_a |c_a|²
   Real<L> b_;
   Block<L, 12> forces_;
   std::array<Multiplier<L>, 4> pushes_;

@@ -1,7 +1,7 @@
 """Usage: released_test.py BUILD [TEST...]
 
-Today's build must take all that release 0.1.0 took, and give the same bits unless a scene has rows.
-It may add columns, keys, checks and flags, and may word its verdicts anew.
+Today's build must take all that release 0.1.0 took, and give the same bits unless a scene has rows
+or tetrahedra. It may add columns, keys, checks and flags, and may word its verdicts anew.
 """
 
 import csv
@@ -27,10 +27,14 @@ NUMBER = re.compile(r"(-?\d+\.\d+)")
 # The release turned a body after each impulse of a row, where they are now summed. The two differ
 # by (ωh)², and ωh is about 0.01 in these scenes.
 SECOND_ORDER = 1e-4
+# A tetrahedron's step has the same equations, rounded in other places. In 80 substeps a particle is
+# rounded about 2,000 times, by 2⁻⁶⁰ of up to 6 m or 6 m/s.
+ROUNDING = 1e-14
+TOLERANCES = {"joints": SECOND_ORDER, "solids": ROUNDING}
 
 
-def assert_alike(test: unittest.TestCase, new: str, old: str) -> None:
-    """The words are the same, the numbers are to second order, and hashes repeat alike."""
+def assert_alike(test: unittest.TestCase, new: str, old: str, tolerance: float) -> None:
+    """The words are the same, the numbers are within the tolerance, and hashes repeat alike."""
 
     def parts(text: str) -> list[str]:
         hashes = re.findall(r"hash \w+", text)
@@ -39,7 +43,7 @@ def assert_alike(test: unittest.TestCase, new: str, old: str) -> None:
     ours, theirs = parts(new), parts(old)
     test.assertEqual(ours[::2], theirs[::2])
     for one, other in zip(map(float, ours[1::2]), map(float, theirs[1::2])):
-        test.assertAlmostEqual(one, other, delta=SECOND_ORDER * (1 + abs(other)))
+        test.assertAlmostEqual(one, other, delta=tolerance * (1 + abs(other)))
 
 
 def recorded(name: str) -> str:
@@ -83,8 +87,8 @@ class Scenes(Case):
     def test_they_give_the_same_trajectories_and_hashes(self) -> None:
         for name, run in RUNS.items():
             with self.subTest(name):
-                if name == "joints":
-                    assert_alike(self, self.hooke(f"simulate {run}"), recorded(f"{name}.csv"))
+                if name in TOLERANCES:
+                    assert_alike(self, self.hooke(f"simulate {run}"), recorded(f"{name}.csv"), TOLERANCES[name])
                     continue
                 self.assertEqual(self.hooke(f"simulate {run}"), recorded(f"{name}.csv"))
                 self.assertEqual(self.hooke(f"simulate {run} --hash"), recorded(f"{name}.hash"))
@@ -96,8 +100,8 @@ class Scenes(Case):
                 later = [row for row in rows if float(row.split(",")[0]) > SAVED_AT]
                 self.assertTrue(later)
                 resumed = self.hooke(f"simulate {run} --resume recorded/{name}.snapshot")
-                if name == "joints":
-                    assert_alike(self, resumed.strip(), "\n".join(later))
+                if name in TOLERANCES:
+                    assert_alike(self, resumed.strip(), "\n".join(later), TOLERANCES[name])
                     continue
                 self.assertEqual(resumed.splitlines(), later)
                 self.hooke(f"simulate {run} --until {SAVED_AT} --save new.snapshot")
@@ -196,7 +200,7 @@ class Library(unittest.TestCase):
         ]:
             with self.subTest(program):
                 printed = subprocess.check_output([PROGRAMS / program], encoding="utf-8")
-                assert_alike(self, printed, recorded(name))
+                assert_alike(self, printed, recorded(name), SECOND_ORDER)
                 if program == "user_cpp":  # which adds its joints after 11 lines
                     self.assertEqual(printed.splitlines()[:11], recorded(name).splitlines()[:11])
 

@@ -41,7 +41,7 @@ DoubleWord<L> product(Word<L> a, Word<L> b) {
 }
 
 /// Σ a_i b_i, of up to four pairs of signed numbers. On each side, every size must be under
-/// 2⁶³ − 2³¹ and their total under 1.75 · 2⁶³.
+/// 2⁶³ − 2³¹ and their total at most 1.75 · 2⁶³.
 template <class L, std::size_t N>
 DoubleWord<L> dot(const Words<L, N>& a, const Words<L, N>& b) {
   static_assert(N <= 4);

@@ -120,7 +120,6 @@ void detail::share_among_threads(std::size_t count, std::size_t least, Substep& 
   // short for their memory to be fetched ahead.
   const std::size_t pieces = std::min(count / least, 2 * static_cast<std::size_t>(threads));
   const auto start_of = [&](std::size_t piece) {
-    constexpr std::size_t kWholeBatches = 8;
     return piece == pieces ? count : count / kWholeBatches * piece / pieces * kWholeBatches;
   };
 

@@ -8,6 +8,9 @@ namespace hooke::detail {
 
 using SharedWork = void (*)(const void* context, std::size_t begin, std::size_t end, Substep& step);
 
+/// Each range that share() makes starts at a multiple of this, so that it splits no batch.
+inline constexpr std::size_t kWholeBatches = 8;
+
 /// How many threads a step takes.
 int thread_count(const Execution& execution);
 

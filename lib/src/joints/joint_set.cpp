@@ -74,13 +74,13 @@ void JointSet::reorient(std::size_t body, const Quat& orientation,
 void JointSet::prepare(std::span<const SolverBody> bodies, bool solves_rows) {
   counting_.clear();
   asking_.clear();
-  counts_for_rows_ = false;
+  serving_.clear();
   for (std::uint32_t index = 0; index < joints_.size(); ++index) {
     const Joint& joint = joints_[index];
     if (!joint.turns.empty()) counting_.push_back(index);
     if (has(index) && (joint.description == nullptr || joint.description->has_curve))
       asking_.push_back(index);
-    counts_for_rows_ = counts_for_rows_ || joint.turns.serves_rows();
+    if (joint.turns.serves_rows()) serving_.push_back(index);
   }
   solver_ = {};
   if (solves_rows && !joints_.empty()) solver_ = RowSolver(joints_, bodies);
@@ -92,9 +92,10 @@ void JointSet::begin_frame() {
 }
 
 // A free angle is needed only at the frame's end, so it is followed only when a body has swung.
-void JointSet::follow_turns(std::span<const SolverBody> bodies, bool all, Substep& step) {
+void JointSet::follow_turns(std::span<const std::uint32_t> among, bool all,
+                            std::span<const SolverBody> bodies, Substep& step) {
   step.computing("rows");
-  share_each(counting_, kJointShare, step, [&](std::uint32_t index, Substep& own) {
+  share_each(among, kJointShare, step, [&](std::uint32_t index, Substep& own) {
     Joint& joint = joints_[index];
     if (!all && !joint.turns.serves_rows() && !solver_.has_swung(joint.body0) &&
         !solver_.has_swung(joint.body1)) {
@@ -107,7 +108,7 @@ void JointSet::follow_turns(std::span<const SolverBody> bodies, bool all, Subste
 }
 
 void JointSet::end_frame(std::span<const SolverBody> bodies, Substep& step) {
-  follow_turns(bodies, true, step);
+  follow_turns(counting_, true, bodies, step);
 }
 
 void JointSet::commit() {
@@ -147,8 +148,8 @@ void JointSet::collect_rows(std::span<SolverBody> bodies, Forcing& forcing, Subs
   }
   if (!is_alike) solver_.regroup(joints_, bodies);
   const bool is_first = std::exchange(starts_frame_, false);
-  if (solver_.take_frames(bodies, is_first, step) || is_first || counts_for_rows_)
-    follow_turns(bodies, is_first, step);
+  const bool any_has_swung = solver_.take_frames(bodies, is_first, step);
+  follow_turns(any_has_swung || is_first ? counting_ : serving_, is_first, bodies, step);
   solver_.collect(joints_, bodies, step);
 }
 

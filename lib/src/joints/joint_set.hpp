@@ -77,12 +77,13 @@ class JointSet {
  private:
   /// Says whether the rows are still to be solved in the same blocks.
   static bool ask(Joint& joint, const Pose& pose0, const Pose& pose1);
-  void follow_turns(std::span<const SolverBody> bodies, bool all, Substep& step);
+  void follow_turns(std::span<const std::uint32_t> among, bool all,
+                    std::span<const SolverBody> bodies, Substep& step);
 
   std::vector<Joint> joints_;
   std::vector<std::uint32_t> counting_;  // those that count turns
+  std::vector<std::uint32_t> serving_;   // of those, the ones whose rows need the count
   std::vector<std::uint32_t> asking_;    // a program's own, and those with a curve
-  bool counts_for_rows_ = false;
   RowSolver solver_;
   bool starts_frame_ = false;
 };

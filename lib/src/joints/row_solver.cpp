@@ -8,6 +8,8 @@
 namespace hooke::detail {
 namespace {
 
+static_assert(kWholeBatches % RowBlock::kSideBySide == 0, "a batch of blocks must lie together");
+
 constexpr std::size_t kLinkedShare = 1024;  // the fewest that repay a thread
 
 std::size_t class_of(const SolverBody& body) {

@@ -171,19 +171,7 @@ TEST_P(SameContact, InGroupsThatFillTheLanes) {
 INSTANTIATE_TEST_SUITE_P(, SameContact, testing::ValuesIn(variants()),
                          testing::PrintToStringParamName());
 
-class SameContactOnThreads : public testing::Test {
- protected:
-  void SetUp() override {
-    if (!threads_available()) GTEST_SKIP() << "this build has no oneTBB";
-  }
-
-  static Outcome expect_same(const Trial& trial) {
-    Outcome alone = play(trial);
-    for (const Path path : {Path::scalar, Path::automatic})
-      EXPECT_TRUE(same(alone, play(trial, Execution{path, 4}))) << describe(path);
-    return alone;
-  }
-};
+using SameContactOnThreads = ThreadsTest;
 
 TEST_F(SameContactOnThreads, InOneGroupThatIsCutIntoTiles) {
   const Outcome outcome = expect_same({heap(22, 4, 1), kFrame});

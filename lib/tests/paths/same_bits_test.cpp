@@ -13,8 +13,6 @@ namespace {
 
 using namespace detail;
 
-constexpr int kThreads = 4;
-
 /// A ladder of bodies, each tied to the next and the third, and some to one static hub. Its first
 /// `tops` turn, and hang by every kind of spring. A few bodies cannot move, and a few springs
 /// break.
@@ -236,41 +234,25 @@ TEST_P(SameBits, OverTheWholeRange) {
 INSTANTIATE_TEST_SUITE_P(, SameBits, testing::ValuesIn(variants()),
                          testing::PrintToStringParamName());
 
-class SameBitsOnThreads : public testing::Test {
- protected:
-  void SetUp() override {
-    if (!threads_available()) GTEST_SKIP() << "this build has no oneTBB";
-  }
-
-  /// Gives the error, if there is one.
-  static std::string expect_same(const Trial& trial) {
-    const Outcome alone = play(trial);
-    EXPECT_TRUE(same(alone, play(trial, Execution{Path::portable, kThreads}))) << "portable";
-    for (const Variant& variant : variants()) {
-      if (variant.kernels == nullptr) continue;
-      EXPECT_TRUE(same(alone, play(trial, variant, kThreads))) << variant.name;
-    }
-    return alone.error;
-  }
-};
+using SameBitsOnThreads = ThreadsTest;
 
 // About an eighth of a ladder's springs have one kind and one colour.
 TEST_F(SameBitsOnThreads, InALadder) {
   for (const Method method : kKernelMethods) {
     SCOPED_TRACE(static_cast<int>(method));
     const std::size_t tops = 6 * SwingingSpringJob::kShare + 1;
-    EXPECT_EQ(expect_same(ladder(method, tops, 10 * PointSpringJob<1>::kShare + 2, 1)), "");
+    EXPECT_EQ(expect_same(ladder(method, tops, 10 * PointSpringJob<1>::kShare + 2, 1)).error, "");
   }
 }
 
 TEST_F(SameBitsOnThreads, InChainsOfEveryJoint) {
-  EXPECT_EQ(expect_same(chains(5 * BlockJob::kShare, 1)), "");
+  EXPECT_EQ(expect_same(chains(5 * BlockJob::kShare, 1)).error, "");
 }
 
 TEST_F(SameBitsOnThreads, InAJelly) {
   Trial trial = jelly(12, 1);
   trial.world.deformable(0).config.stiffness_damping = 0.01_fx;
-  EXPECT_EQ(expect_same(trial), "");
+  EXPECT_EQ(expect_same(trial).error, "");
 }
 
 TEST_F(SameBitsOnThreads, OverTheWholeRangeWithSeveralFailuresAtOnce) {
@@ -280,11 +262,11 @@ TEST_F(SameBitsOnThreads, OverTheWholeRangeWithSeveralFailuresAtOnce) {
     const Archipelago sea(each.kind, method_for(each.kind, turn++), 0, 400);
     ASSERT_FALSE(sea.safe.empty() || sea.failing.empty());
     std::vector<Island> islands = repeated(sea.safe, 3 * each.share + 5);
-    EXPECT_EQ(expect_same(sea.trial_of(islands)), "");
+    EXPECT_EQ(expect_same(sea.trial_of(islands)).error, "");
     // Every piece but the first few then fails, and a later one is likely to do so sooner.
     for (std::size_t place = islands.size() / 3; place < islands.size(); place += 7)
       islands[place] = sea.failing.front();
-    EXPECT_NE(expect_same(sea.trial_of(islands)), "");
+    EXPECT_NE(expect_same(sea.trial_of(islands)).error, "");
   }
 }
 

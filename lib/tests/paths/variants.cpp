@@ -103,4 +103,18 @@ void VariantTest::SetUp() {
   reset_tallies();
 }
 
+void ThreadsTest::SetUp() {
+  if (!threads_available()) GTEST_SKIP() << "this build has no oneTBB";
+}
+
+Outcome ThreadsTest::expect_same(const Trial& trial) {
+  Outcome alone = play(trial);
+  EXPECT_TRUE(same(alone, play(trial, Execution{Path::portable, kThreads}))) << "portable";
+  for (const Variant& variant : variants()) {
+    if (variant.kernels == nullptr) continue;
+    EXPECT_TRUE(same(alone, play(trial, variant, kThreads))) << variant.name;
+  }
+  return alone;
+}
+
 }  // namespace hooke::tests

@@ -59,4 +59,14 @@ class VariantTest : public testing::TestWithParam<Variant> {
   void SetUp() override;
 };
 
+/// Skips a build that has no threads.
+class ThreadsTest : public testing::Test {
+ protected:
+  static constexpr int kThreads = 4;
+
+  void SetUp() override;
+  /// Holds every path, on threads, to the portable one alone, whose outcome it gives.
+  static Outcome expect_same(const Trial& trial);
+};
+
 }  // namespace hooke::tests

@@ -82,6 +82,14 @@ Table run_table(std::span<const NamedResults> runs) {
 
 }  // namespace
 
+std::vector<NamedPlot> plots_of(std::span<const NamedResults> runs) {
+  const std::vector<Track> tracks = tracks_of(runs);
+  std::vector<NamedPlot> plots;
+  plots.reserve(tracks.size());
+  for (const Track& track : tracks) plots.push_back({.plot = plot_of(track)});
+  return plots;
+}
+
 std::string to_history(std::span<const NamedResults> runs) {
   std::string moved;
   std::string steady;

@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 
+#include "figure_files.hpp"
 #include "results.hpp"
 
 namespace reports {
@@ -14,5 +15,7 @@ struct NamedResults {
 
 /// A page that plots each figure across the runs, oldest first. Those that moved come first.
 std::string to_history(std::span<const NamedResults> runs);
+/// The plots of that page.
+std::vector<NamedPlot> plots_of(std::span<const NamedResults> runs);
 
 }  // namespace reports

@@ -2,12 +2,16 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "page/parts.hpp"
 #include "page/sections.hpp"
 #include "wording.hpp"
 
 namespace reports {
 namespace {
+
+constexpr std::size_t kLeastReplayBytes = 1'000'000;
 
 // From everything to the least; the first that fits is used.
 constexpr page::Detail kDetails[] = {{100, 100, 2000, 2000}, {6, 12, 500, 2000}, {4, 8, 500, 2000},
@@ -29,24 +33,30 @@ std::string to_html(const Results& results) {
   const std::string promises = promise_section(results);
   const std::string headroom = headroom_section(results);
   const std::string provenance = provenance_section(results);
-  const std::string front = verdict_section(results) + cause_section(results) +
-                            answer_section(results) +
-                            contents({{"_cases", "Cases", "always"},
-                                      {"_promises", "Promises", promises},
-                                      {"_headroom", "Overflow headroom", headroom},
-                                      {"_made", "How this was made", provenance}}) +
-                            failure_section(results) + gate_section(results) +
-                            warning_section(results) + error_section(results);
+  const bool has_replays =
+      std::ranges::any_of(results.cases, [](const Case& entry) { return entry.replay != nullptr; });
+  const std::string front =
+      verdict_section(results) + cause_section(results) + answer_section(results) +
+      contents({{"_replay", "Replay", has_replays ? "always" : ""},
+                {"_cases", "Cases", "always"},
+                {"_promises", "Promises", promises},
+                {"_headroom", "Overflow headroom", headroom},
+                {"_made", "How this was made", provenance}}) +
+      failure_section(results) + gate_section(results) + warning_section(results);
+  const std::string errors = error_section(results);
   const std::string back = promises + headroom + provenance;
   const std::string title =
       fmt::format("{}: Hooke validation report", word_of(verdict_of(results)));
 
-  std::string html;
+  std::string rest;
+  std::size_t bytes = 0;
   for (const Detail& detail : kDetails) {
-    html = document(title, fmt::format("{}{}{}", front, case_section(results, detail), back));
-    if (html.size() < kMostPageBytes) break;
+    rest = fmt::format("{}{}{}", errors, case_section(results, detail), back);
+    bytes = document(title, front).size() + rest.size();
+    if (bytes + (has_replays ? kLeastReplayBytes : 0) < kMostPageBytes) break;
   }
-  return html;
+  const std::size_t room = kMostPageBytes - std::min(bytes, kMostPageBytes);
+  return document(title, front + replay_section(results, room) + rest);
 }
 
 }  // namespace reports

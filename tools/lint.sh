@@ -23,6 +23,8 @@ matching '\.py$' | { grep -vE "$package" || true; } | xargs -r -n 1 "${mypy[@]}"
 for project in examples/rapier validation/solvers/engines/npm; do
   [[ -z $(matching "^$project/") ]] || "$project/node_modules/.bin/tsc" --checkJs --project "$project" || status=1
 done
+[[ -z $(matching '^reports/page/.*\.js') ]] ||
+  validation/solvers/engines/npm/node_modules/.bin/tsc --checkJs --project reports/page || status=1
 mapfile -t sources < <(matching '\.(c|cpp)$')
 python3 -B tools/tidy.py "$build" "${sources[@]}" || status=1
 exit "$status"

@@ -8,6 +8,7 @@ subdir('solvers')
 subdir('formats/robot')  # here, as it needs the MuJoCo that solvers/ finds
 subdir('analysis')
 subdir('checks')
+subdir('replay')
 subdir('verdicts')
 subdir('cases')
 subdir('conformance')

@@ -101,8 +101,7 @@ std::string provenance_section(const Results& results) {
          term("Commit", code(made.commit)) + term("Compiler", markup_text(made.compiler)) +
          term("Processor", markup_text(made.processor)) +
          (made.path.empty() ? "" : term("Path", markup_text(made.path))) +
-         "</dl><p class=quiet>Everything on this page comes from results.json, which has each "
-         "figure in full.</p>"
+         "</dl><p class=quiet>results.json has each figure in full.</p>"
          "<p class=sign><span>Reviewed "
          "by</span><span>Date</span><span>Signature</span></p></section>\n";
 }

@@ -13,6 +13,7 @@ namespace reports::page {
 namespace {
 
 constexpr std::size_t kMostOpenCases = 4;
+constexpr std::size_t kMostChecksUnsearched = 30;
 constexpr std::size_t kMostRemarks = 40;
 
 using Checks = std::vector<const Check*>;
@@ -97,8 +98,11 @@ std::string case_in_full(const Case& entry, const Checks& checks, const Detail& 
   body += table(fact_table(entry), kMostRemarks) + list(entry.notes, "notes", kMostRemarks);
   if (compares) body += "<details class=more><summary>The checks</summary>" + rows + "</details>";
   return fmt::format(
-      "<details class=case{}><summary><span class=name>{}</span><span>{}</span>{}</summary><div "
+      "<details class=case data-id=\"{}\"{}{}><summary><span "
+      "class=name>{}</span><span>{}</span>{}</summary><div "
       "id=\"{}\">\n{}{}</div></details>\n",
+      markup_text(one_line(entry.id)),
+      entry.caveats.empty() && entry.warnings.empty() ? "" : " data-warns",
       count.failed > 0 || is_one_of_few || compares ? " open" : "",
       markup_text(one_line(last_part(entry.id))), markup_text(entry.claim),
       count.failed == 0 && !entry.caveats.empty()
@@ -106,6 +110,17 @@ std::string case_in_full(const Case& entry, const Checks& checks, const Detail& 
       : checks.empty() ? ""
                        : badge(count),
       anchor(entry.id), body, particulars(entry));
+}
+
+// Its script shows it.
+std::string search_form() {
+  return fmt::format(
+      "<form role=search aria-label=Cases autocomplete=off hidden><label>Search <input type=search "
+      "name=words></label><label>Status <select name=status><option value=\"\">any"
+      "<option value=fail>failed<option value=warn>in a case that warns<option value=pass>passed"
+      "<option value=info>measured, with no bound<option value=unsupported>unsupported</select>"
+      "</label><output></output></form><script type=module>{}</script>\n",
+      search_script());
 }
 
 /// The cases, and a bare one for any checks that have none.
@@ -143,9 +158,11 @@ std::string case_section(const Results& results, const Detail& detail) {
     by_family[family] += case_in_full(entry, checks[entry.id], detail, total <= kMostOpenCases);
   }
   std::string html = "<section id=_cases><h2>Cases</h2>\n";
+  if (total > kMostOpenCases || results.checks.size() > kMostChecksUnsearched)
+    html += search_form();
   for (const std::string_view family : order)
-    html += fmt::format("<h3 id=\"{}\">{}</h3>\n{}", anchor(family), markup_text(family),
-                        by_family[family]);
+    html += fmt::format("<div class=family><h3 id=\"{}\">{}</h3>\n{}</div>", anchor(family),
+                        markup_text(family), by_family[family]);
   return html + left_out(total, detail.cases) + "</section>\n";
 }
 

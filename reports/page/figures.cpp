@@ -8,6 +8,7 @@
 
 #include "escape.hpp"
 #include "page/axis.hpp"
+#include "page/parts.hpp"
 
 namespace reports::page {
 namespace {
@@ -17,7 +18,6 @@ constexpr int kLeft = 138;
 constexpr int kRight = Picture::kWidth - 36;
 constexpr int kTop = 16;
 constexpr int kBottom = Picture::kHeight - 84;
-constexpr std::size_t kColours = 8;
 constexpr std::size_t kMostDotsOnALine = 12;
 
 struct Point {
@@ -55,17 +55,17 @@ std::string axes(const Plot& plot, const Frame& frame) {
   std::string beside;
   for (const Tick& tick : frame.x.ticks()) {
     grid += fmt::format("M{} {}V{}", frame.across(tick.value), kTop, kBottom);
-    below += fmt::format("<text x={} y={}>{}</text>", frame.across(tick.value), kBottom + 32,
+    below += fmt::format(R"(<text x="{}" y="{}">{}</text>)", frame.across(tick.value), kBottom + 32,
                          tick.label);
   }
   for (const Tick& tick : frame.y.ticks()) {
     grid += fmt::format("M{} {}H{}", kLeft, frame.down(tick.value), kRight);
-    beside += fmt::format("<text x={} y={}>{}</text>", kLeft - 10, frame.down(tick.value) + 8,
-                          tick.label);
+    beside += fmt::format(R"(<text x="{}" y="{}">{}</text>)", kLeft - 10,
+                          frame.down(tick.value) + 8, tick.label);
   }
   return fmt::format(
-      "<path class=grid d=\"{}\"/><path class=axis d=\"M{} {}V{}H{}\"/>{}<g class=end>{}</g>"
-      "<text x={} y={}>{}</text><text transform=rotate(-90) x={} y=22>{}</text>",
+      R"(<path class="grid" d="{}"/><path class="axis" d="M{} {}V{}H{}"/>{}<g class="end">{}</g>)"
+      R"svg(<text x="{}" y="{}">{}</text><text transform="rotate(-90)" x="{}" y="22">{}</text>)svg",
       grid, kLeft, kTop, kBottom, kRight, below, beside, (kLeft + kRight) / 2, kBottom + 72,
       markup_text(plot.x_label), -(kTop + kBottom) / 2, markup_text(plot.y_label));
 }
@@ -129,15 +129,49 @@ std::string drawn(const Series& series, std::size_t index, const Frame& frame) {
   return svg;
 }
 
-std::string legend_entry(const Series& series, std::size_t index, const Frame& frame) {
+/// Empty if no series has anything to show.
+std::string drawing_of(const Plot& plot, const Frame& frame) {
+  std::string lines;
+  std::string guides;  // on top, or a line that agrees with one would hide it
+  for (std::size_t i = 0; i < plot.series.size(); ++i) {
+    const Series& series = plot.series[i];
+    (series.marker == Marker::dashes ? guides : lines) += drawn(series, i, frame);
+  }
+  return lines.empty() && guides.empty() ? "" : axes(plot, frame) + lines + guides;
+}
+
+std::string legend_text(const Series& series, const Frame& frame) {
   const auto is_zero = [](const auto& point) { return point[1] == 0; };
   const std::vector<std::array<double, 2>>& points = series.points;
   const bool all_zero = !points.empty() && std::all_of(points.begin(), points.end(), is_zero);
-  return fmt::format(R"(<span class="{}">{}{}</span>)", style_of(series, index),
-                     markup_text(series.label),
-                     all_zero                           ? ": exactly zero"
-                     : stretches(series, frame).empty() ? ": nothing to show"
-                                                        : "");
+  return series.label + (all_zero                           ? ": exactly zero"
+                         : stretches(series, frame).empty() ? ": nothing to show"
+                                                            : "");
+}
+
+/// Lines of at most `most` characters, broken at a space where there is one.
+std::vector<std::string> wrapped(std::string_view text, std::size_t most) {
+  std::vector<std::string> lines(1);
+  for (const char c : one_line(text)) {
+    lines.back() += c;
+    if (length_of(lines.back()) <= most) continue;
+    const std::size_t space = lines.back().rfind(' ');
+    const std::size_t cut = space == std::string::npos ? lines.back().size() - 1 : space + 1;
+    lines.push_back(lines.back().substr(cut));
+    lines[lines.size() - 2].resize(cut);
+  }
+  return lines;
+}
+
+/// With the light page's colour for each `var(--name)`, which few programs but browsers know.
+std::string with_plain_colours(std::string css) {
+  const std::string_view page = stylesheet();
+  for (std::size_t at = css.find("var("); at != std::string::npos; at = css.find("var(", at)) {
+    const std::size_t end = css.find(')', at);
+    const std::size_t colour = page.find('#', page.find(css.substr(at + 4, end - at - 4) + ":"));
+    css.replace(at, end + 1 - at, page.substr(colour, page.find(';', colour) - colour));
+  }
+  return css;
 }
 
 std::string framed(const std::string& title, const std::string& svg, const std::string& legend) {
@@ -158,16 +192,56 @@ std::string outline(const Picture::Facet& facet) {
 
 std::string figure(const Plot& plot) {
   const Frame frame = frame_for(plot);
-  std::string lines;
-  std::string guides;  // on top, or a line that agrees with one would hide it
   std::string legend;
   for (std::size_t i = 0; i < plot.series.size(); ++i) {
-    const Series& series = plot.series[i];
-    (series.marker == Marker::dashes ? guides : lines) += drawn(series, i, frame);
-    legend += legend_entry(series, i, frame);
+    legend += fmt::format(R"(<span class="{}">{}</span>)", style_of(plot.series[i], i),
+                          markup_text(legend_text(plot.series[i], frame)));
   }
-  const bool is_blank = lines.empty() && guides.empty();
-  return framed(plot.title, is_blank ? "" : axes(plot, frame) + lines + guides, legend);
+  return framed(plot.title, drawing_of(plot, frame), legend);
+}
+
+std::array<long, 4> box_in(const Plot& plot, double from, double to) {
+  const Frame frame = frame_for(plot);
+  return {frame.across(from), frame.across(to), kTop, kBottom};
+}
+
+std::string svg_file(const Plot& plot, const std::string& subject) {
+  constexpr int kMargin = 16;
+  constexpr int kLineHeight = 33;
+  constexpr std::size_t kLineLength = 54;
+  std::string svg;
+  int y = 0;
+  const auto write = [&](const std::string& text, const char* style, int x, std::size_t length) {
+    for (const std::string& line : wrapped(text, length)) {
+      svg += fmt::format(R"(<text class="{}" x="{}" y="{}">{}</text>)", style, x, y += kLineHeight,
+                         markup_text(line));
+    }
+  };
+  write(plot.title, "title", Picture::kWidth / 2, kLineLength);
+  if (!subject.empty()) write(subject, "subject", Picture::kWidth / 2, kLineLength);
+
+  const Frame frame = frame_for(plot);
+  const std::string drawing = drawing_of(plot, frame);
+  svg += fmt::format("\n<g transform=\"translate(0 {})\">{}</g>\n", y + kMargin, drawing);
+  y += kMargin + (drawing.empty() ? 0 : Picture::kHeight);
+  for (std::size_t i = 0; i < plot.series.size(); ++i) {
+    const Series& series = plot.series[i];
+    const bool is_dot = series.marker == Marker::points;
+    svg += fmt::format(R"(<path class="{}" d="M{} {}h{}"/>)", style_of(series, i),
+                       kLeft - (is_dot ? 43 : 70), y + kLineHeight - 8, is_dot ? 0 : 54);
+    write(legend_text(series, frame), "start", kLeft, kLineLength - 6);
+  }
+  const int width = Picture::kWidth + 2 * kMargin;
+  const int height = y + 2 * kMargin;
+  return fmt::format(
+      "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"-{0} 0 {1} {2}\" width=\"{3}\" "
+      "height=\"{4}\" role=\"img\" font-family=\"Helvetica, Arial, sans-serif\">\n"
+      "<title>{5}</title>\n<style>\n{6}</style>\n"
+      "<rect x=\"-{0}\" width=\"{1}\" height=\"{2}\" fill=\"#fff\"/>\n{7}\n</svg>\n",
+      kMargin, width, height, width * 3 / 4, height * 3 / 4, markup_text(plot.title),
+      with_plain_colours(std::string(plot_styles()) +
+                         ".title { fill: var(--ink); font-weight: bold }\n"),
+      svg);
 }
 
 std::string figure(const Picture& picture) {

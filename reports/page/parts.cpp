@@ -23,7 +23,7 @@ std::string document(std::string_view title, const std::string& body_html) {
       "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n"
       "<meta name=viewport content=\"width=device-width,initial-scale=1\">\n"
       "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; style-src "
-      "'unsafe-inline'\">\n"
+      "'unsafe-inline'; script-src 'unsafe-inline'\">\n"
       "<title>{}</title>\n<style>{}</style>\n<body><main>\n{}</main></body></html>\n",
       markup_text(title), stylesheet(), body_html);
 }

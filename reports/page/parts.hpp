@@ -12,7 +12,13 @@ namespace reports::page {
 
 /// A whole page, with its styles, round `body_html`.
 std::string document(std::string_view title, const std::string& body_html);
+
+/// The texts of this folder's files. The stylesheet includes the plots' styles.
 std::string_view stylesheet();
+std::string_view plot_styles();
+std::string_view replay_styles();
+std::string_view player_script();
+std::string_view search_script();
 
 /// The `id` attribute for a check, a case or a family; and a link to it.
 std::string anchor(std::string_view id);

@@ -17,6 +17,10 @@ std::string gate_section(const Results& results);
 std::string warning_section(const Results& results);
 std::string error_section(const Results& results);
 
+// replay/section.cpp
+/// In at most that many bytes, of which the scenes with the worst verdicts have the first share.
+std::string replay_section(const Results& results, std::size_t bytes);
+
 /// How much of each case is shown.
 struct Detail {
   std::size_t figures;         ///< of a case with no failure

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <chrono>
+#include <map>
 #include <mutex>
 
 #include "checks/parallel.hpp"
+#include "replay.hpp"
+#include "wording.hpp"
 
 namespace validation {
 namespace {
@@ -24,6 +27,21 @@ void merge_cause(reports::Cause cause, const Filter& filter, std::vector<reports
   }
 }
 
+/// Of many scenes' replays, only those that the page can show stay in memory: the worst verdicts'.
+class FewReplays {
+ public:
+  void add(std::size_t job, reports::Results& results) {
+    if (results.cases.size() != 1 || !results.cases[0].replay) return;
+    kept_[{-static_cast<int>(reports::verdict_of(results)), job}] = &results.cases[0];
+    if (kept_.size() <= reports::Replay::kMostOnAPage) return;
+    auto& replay = kept_.extract(std::prev(kept_.end())).mapped()->replay;
+    replay = std::make_shared<const reports::Replay>(reports::Replay{.errors = replay->errors});
+  }
+
+ private:
+  std::map<std::pair<int, std::size_t>, reports::Case*> kept_;
+};
+
 }  // namespace
 
 reports::Results run_jobs(std::span<const Job> jobs, const Filter& filter, unsigned threads,
@@ -39,6 +57,7 @@ reports::Results run_jobs(std::span<const Job> jobs, const Filter& filter, unsig
 
   std::mutex mutex;
   std::size_t done = 0;
+  FewReplays replays;
   run_in_parallel(tasks.size(), threads, [&](std::size_t index) {
     Task& task = tasks[index];
     std::unique_lock lock(mutex);
@@ -49,6 +68,7 @@ reports::Results run_jobs(std::span<const Job> jobs, const Filter& filter, unsig
     const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
     for (reports::Case& entry : task.results.cases) entry.seconds = took.count();
     lock.lock();
+    replays.add(index, task.results);
     ++done;
   });
 

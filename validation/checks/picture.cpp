@@ -96,14 +96,11 @@ class Skin {
  private:
   void add(const Deformable& body, std::size_t index, std::size_t most) {
     const std::vector<Point> nodes = rounded_nodes(body.mesh);
-    const std::vector<Triangle> whole = surface_of(body.mesh);
-    std::vector<Triangle> surface = whole;
-    for (int cells = 24; surface.size() > most && cells > 0; cells = cells * 3 / 4)
-      surface = clustered(whole, nodes, cells);
-    is_simplified_ = is_simplified_ || surface.size() < whole.size();
+    const FewTriangles surface = simplified_surface(body.mesh, most);
+    is_simplified_ = is_simplified_ || surface.is_simplified;
     const PreciseVector place = precise(body.position);
     const Point offset{place.x.to_double(), place.y.to_double(), place.z.to_double()};
-    for (const Triangle& t : surface) {
+    for (const Triangle& t : surface.triangles) {
       faces_.emplace_back(index, t);
       at_rest_.push_back({offset + nodes[t[0]], offset + nodes[t[1]], offset + nodes[t[2]]});
     }
@@ -213,6 +210,16 @@ Picture projected(const std::vector<Corners>& shape, const std::vector<Corners>&
 }
 
 }  // namespace
+
+FewTriangles simplified_surface(const Mesh& mesh, std::size_t most) {
+  const std::vector<Triangle> whole = surface_of(mesh);
+  if (whole.size() <= most) return {whole};
+  const std::vector<Point> nodes = rounded_nodes(mesh);
+  std::vector<Triangle> surface = whole;
+  for (int cells = 24; surface.size() > most && cells > 0; cells = cells * 3 / 4)
+    surface = clustered(whole, nodes, cells);
+  return {surface, surface.size() < whole.size()};
+}
 
 std::optional<Picture> picture_of(const Trajectory& run) {
   const Skin skin(*run.scene);

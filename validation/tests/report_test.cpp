@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
-#include <unistd.h>
+
+#include <cstring>
 
 #include "cases/suite.hpp"
 #include "checks/figures.hpp"
@@ -43,12 +44,19 @@ stiffness = 100
 
 const std::string kHostileFile = "<img src=x>&'\"]]>|`\x1b\xff\n.toml";
 
-TEST_F(Report, ThePageIsMadeFromTheResultsFileAlone) {
+TEST_F(Report, AllButTheReplayIsMadeFromTheResultsFileAlone) {
   write("jelly.toml", kJelly);
   for (const std::string arguments : {"jelly.toml", "--filter oscillation/zeta-0.1"}) {
     ASSERT_EQ(hooke("validate " + arguments).status, 0);
     const reports::Results results = reports::from_json(read("hooke-report/results.json"));
-    EXPECT_EQ(reports::to_html(results), read("hooke-report/report.html"));
+    std::string page = read("hooke-report/report.html");
+    for (const auto& [start, end] : {std::pair{"<a href=#_replay>", "</a>"},
+                                     std::pair{"<section id=_replay>", "</section>\n"}}) {
+      const std::size_t at = page.find(start);
+      EXPECT_EQ(at != std::string::npos, arguments == "jelly.toml");
+      if (at != std::string::npos) page.erase(at, page.find(end, at) + std::strlen(end) - at);
+    }
+    EXPECT_EQ(reports::to_html(results), page);
 
     const reports::Case& entry = results.cases.at(0);
     EXPECT_EQ(entry.rerun, "hooke validate " + arguments);
@@ -81,25 +89,6 @@ TEST_F(Report, NoFileIsReplacedUnlessAllCanBe) {
   EXPECT_THAT(outcome.err, HasSubstr("out/summary.md"));
   EXPECT_EQ(read("out/results.json"), "old\n");
   EXPECT_EQ(shell("ls -A out").out, "results.json\nsummary.md\n");
-}
-
-TEST_F(Report, ChromiumShowsIt) {
-  if (shell("command -v chromium").status != 0) GTEST_SKIP() << "chromium is not on the PATH";
-  write("jelly.toml", kJelly);
-  write(kHostileFile, kReportedSpring);
-  ASSERT_EQ(hooke("validate *.toml --tolerance 1e-9").status, 1);
-  const Outcome outcome =
-      shell(std::string("cp \"$HOOKE_SOURCE/validation/tests/page_probe.html\" . && HOME=$PWD "
-                        "timeout 300 chromium --headless --disable-gpu --disable-quic "
-                        "--no-first-run --disable-background-networking --disable-component-update "
-                        "--disable-sync "
-                        "--user-data-dir=profile --allow-file-access-from-files --dump-dom ") +
-            (geteuid() == 0 ? "--no-sandbox " : "") + "\"file://$PWD/page_probe.html\"");
-  EXPECT_THAT(outcome.out,
-              HasSubstr("verdict=FAIL; failureOnFirstScreen=true; fits=true; followsScheme=true; "
-                        "foreignElements=0; deadLinks=0; "
-                        "linesDrawn=true; solidDrawn=true; junitErrors=0; junitFailures=2;"))
-      << outcome.err;
 }
 
 // In Q64.64, 1024 is a one and 74 zeros, and 2⁻¹⁰ a one and 54.

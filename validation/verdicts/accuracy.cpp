@@ -68,6 +68,9 @@ Deviation report_accuracy(const Inquiry& inquiry, const Accuracy& accuracy, Find
 
   Deviation found =
       &accuracy.scheme == &inquiry.run ? accuracy.deviation : truth.deviation_of(inquiry.run);
+  if (!accuracy.unknown.empty() && !accuracy.may_be_larger)
+    found = truth.deviation_of(inquiry.run, truth.measured_until(accuracy.deviation));
+  add_replay(inquiry, accuracy, found, findings);
   const std::string tolerance = in_words(inquiry.tolerance());
   if (accuracy.may_be_larger) {
     if (found.share > 1) {
@@ -77,8 +80,6 @@ Deviation report_accuracy(const Inquiry& inquiry, const Accuracy& accuracy, Find
     }
     return found;
   }
-  if (!accuracy.unknown.empty())
-    found = truth.deviation_of(inquiry.run, truth.measured_until(accuracy.deviation));
   const std::string where = found.error == 0 ? "" : in_words(found, "m", truth.is_estimate());
   // An error that the exact solution cannot resolve is no figure to quote.
   const bool is_unseen = truth.is_exact() && truth.uncertainty() > found.share;

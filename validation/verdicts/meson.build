@@ -11,7 +11,8 @@ verdicts_lib = static_library('verdicts',
   'rounding.cpp',
   'rows.cpp',
   'scene_job.cpp',
+  'scene_replay.cpp',
   'springs.cpp',
   override_options: quick_build,
-  dependencies: checks_dep)
-verdicts_dep = declare_dependency(link_with: verdicts_lib, dependencies: checks_dep)
+  dependencies: replay_dep)
+verdicts_dep = declare_dependency(link_with: verdicts_lib, dependencies: replay_dep)

@@ -35,6 +35,14 @@ struct Accuracy {
 /// The check `discretisation`, and the sentences that say how far off the run is. Returns that.
 Deviation report_accuracy(const Inquiry& inquiry, const Accuracy& accuracy, Findings& findings);
 
+/// The run over a ghost of the true motion, with what report_accuracy() found as its worst moment.
+void add_replay(const Inquiry& inquiry, const Accuracy& accuracy, const Deviation& found,
+                Findings& findings);
+void add_replay_without_truth(const Inquiry& inquiry, Findings& findings);
+/// Of an engine that stopped for that cause.
+void add_replay_of_blow_up(const Scene& scene, const Solver& solver, std::int64_t stride,
+                           const std::string& cause, Findings& findings);
+
 /// `body 'bob' is 0.0792 m off at t = 1.9 s, which is 75% of its motion of 0.105 m`.
 std::string in_words(const Deviation& deviation, std::string_view unit, bool is_estimate);
 /// `1%`, `0.001 m`.

@@ -67,6 +67,7 @@ void add_figures(const Inquiry& inquiry, const ConvergenceStudy* study, const Tr
   CaseFigures figures;
   figures.add(inquiry.run, inquiry.solver);
   figures.move_into(findings.description());
+  if (!findings.description().replay) add_replay_without_truth(inquiry, findings);
   const std::string name(inquiry.solver.name);
   if (study == nullptr) return plot_motion(findings, inquiry.run, name, exact, "theory");
   findings.cite("For discretisation, " + study->method() + ".");
@@ -189,6 +190,10 @@ Job scene_job(const Scene& scene, const Solver& solver, const VerdictOptions& op
               if (!solver.is_engine) throw with_likely_causes(failure, scene);
               findings.holds(runs, false, "an engine that stops has failed").detail =
                   failure.what();
+              // A program that crashed or hung is not started again.
+              if (dynamic_cast<const ProgramFailure*>(&failure) == nullptr &&
+                  !findings.description().replay)
+                add_replay_of_blow_up(scene, solver, stride, failure.what(), findings);
             }
             findings.move_into(results);
             tell_failures(results);

@@ -6,6 +6,7 @@
 
 #include "commands/audit/audit_report.hpp"
 #include "commands/common/commands.hpp"
+#include "commands/common/figures_flag.hpp"
 #include "commands/common/provenance.hpp"
 #include "commands/common/tolerances.hpp"
 #include "escape.hpp"
@@ -33,6 +34,7 @@ struct AuditFlags {
   bool strict = false;
   bool json = false;
   std::string out = "hooke-report";
+  FiguresFlag figures;
 };
 
 enum class Sign { any, not_negative, positive };
@@ -117,7 +119,8 @@ ExitStatus audit(const AuditFlags& options, const std::string& command_line) {
   results.cases.front().rerun = command_line;
 
   const std::filesystem::path folder = options.out;
-  reports::write_reports(results, folder);
+  options.figures.prepare();
+  reports::write_reports(results, folder, options.figures.files_of(results));
   fmt::print(stderr, "hooke: wrote {}\n", (folder / "report.html").string());
   const bool holds =
       reports::tally(results.checks).holds() && (!options.strict || found.caveats.empty());
@@ -149,6 +152,7 @@ Action declare_audit(Flags& flags) {
   flags.add({"--strict", "", "Exit with 1 on WARN too"}, options->strict);
   flags.add({"--json", "", "Print the findings as JSON"}, options->json);
   flags.add({"--out", "DIR", "Where the reports go (default hooke-report)"}, options->out);
+  options->figures.declare(flags);
   return [options](const std::string& command_line) { return audit(*options, command_line); };
 }
 

@@ -5,6 +5,7 @@
 #include "cases/common_scenes.hpp"
 #include "commands/common/commands.hpp"
 #include "commands/common/execution_flags.hpp"
+#include "commands/common/figures_flag.hpp"
 #include "commands/common/progress_line.hpp"
 #include "commands/common/provenance.hpp"
 #include "commands/compare/board/page.hpp"
@@ -32,6 +33,7 @@ struct CompareFlags {
   Overrides overrides;
   JobCount jobs;
   std::string out = "hooke-report";
+  FiguresFlag figures;
   bool csv = false;
   bool strict = false;
   bool all = false;
@@ -146,6 +148,7 @@ ExitStatus compare_all(const CompareFlags& options, const std::string& command_l
   scores.entrants = board::entrants_for(options.solvers, options.time_limit.seconds());
   const std::filesystem::path folder = options.out;
   reports::prepare_folder(folder);
+  options.figures.prepare();
   std::vector<std::string> names;
   for (board::Entrant& entrant : scores.entrants) {
     names.push_back(entrant.name);
@@ -162,7 +165,7 @@ ExitStatus compare_all(const CompareFlags& options, const std::string& command_l
       {folder / "summary.md", board::to_markdown(scores, results.made)},
       {folder / "results.json", reports::to_json(results)},
       {folder / "junit.xml", reports::to_junit(results)}};
-  reports::write_together(files);
+  reports::write_together(options.figures.files_of(scores, files));
 
   print(options.csv ? board::cells_csv(scores) : board::to_terminal(scores));
   for (const std::string& gap : board::gaps_in(scores))
@@ -188,12 +191,14 @@ ExitStatus compare(const CompareFlags& options, const std::string& command_line)
                               std::move(scenes)};
   const std::filesystem::path folder = options.out;
   reports::prepare_folder(folder);
+  options.figures.prepare();
   for (const SolverChoice& choice : comparison.choices) announce(*choice.solver);
   compare_with_progress(comparison, options.jobs.value());
 
   reports::Results results = comparison.results();
   results.made = comparison_made(names, command_line);
-  reports::write_reports(results, folder, {{"compare.csv", comparison.csv()}});
+  reports::write_reports(results, folder,
+                         options.figures.files_of(results, {{"compare.csv", comparison.csv()}}));
 
   print(options.csv ? comparison.csv() : reports::to_terminal(comparison.table()));
   for (const std::string& remark : comparison.remarks())
@@ -231,6 +236,7 @@ Action declare_compare(Flags& flags) {
   flags.add({"--strict", "", "Exit with 1 for WARN too"}, options->strict);
   flags.add({"--out", "DIR", "Where the reports and compare.csv go (default hooke-report)"},
             options->out);
+  options->figures.declare(flags);
   return [options](const std::string& command_line) { return compare(*options, command_line); };
 }
 

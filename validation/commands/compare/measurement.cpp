@@ -128,9 +128,24 @@ void measure_work(const Solver& solver, const Scene& scene, const Trajectory& be
   }
 }
 
+Run replayed_run(const Solver& solver, const Scene& scene, std::int64_t stride,
+                 const SideBySide* stage, Measurement& found) {
+  if (stage == nullptr) return run_of(solver, scene, stride);
+  try {
+    Run run = run_of(solver, scene, stride);
+    found.replayed = stage->record(run);
+    return run;
+  } catch (const ProgramFailure&) {
+    throw;
+  } catch (const SolverFailure&) {
+    found.replayed = stage->record_blow_up(solver, scene);
+    throw;
+  }
+}
+
 // A blow-up at the scene's own substeps is reported after the figures that show the way out of it.
 void measure_all(const Solver& solver, const Scene& scene, const SceneOracle& oracle,
-                 Measurement& found) {
+                 const SideBySide* stage, Measurement& found) {
   const std::int64_t stride = oracle.stride;
   const std::optional<Trajectory>& exact = oracle.exact;
   const std::optional<FinerRun>& finer = oracle.finer;
@@ -151,7 +166,7 @@ void measure_all(const Solver& solver, const Scene& scene, const SceneOracle& or
     found.unstable_stiffness =
         unstable_stiffness(solver, scene, oracle.most_kinetic_energy, stride);
   });
-  const Run run = run_of(solver, scene, stride);
+  const Run run = replayed_run(solver, scene, stride, stage, found);
   if_in_range([&] { found.far_error = far_error(solver, run, stride); });
   Hash hash;
   for (const Frame& frame : run.frames) hash.add(frame);
@@ -201,10 +216,12 @@ SceneOracle::SceneOracle(Scene measured, bool stiff)
   }
 }
 
-Measurement measure(const SolverChoice& choice, const SceneOracle& oracle) {
+Measurement measure(const SolverChoice& choice, const SceneOracle& oracle,
+                    const SideBySide* stage) {
   Measurement found;
-  catching(found, oracle.is_stiff ? Outcome::unstable : Outcome::failed,
-           [&] { measure_all(*choice.solver, choice.prepare(oracle.scene), oracle, found); });
+  catching(found, oracle.is_stiff ? Outcome::unstable : Outcome::failed, [&] {
+    measure_all(*choice.solver, choice.prepare(oracle.scene), oracle, stage, found);
+  });
   return found;
 }
 

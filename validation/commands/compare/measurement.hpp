@@ -8,6 +8,7 @@
 
 #include "checks/run.hpp"
 #include "commands/compare/solver_choice.hpp"
+#include "replay/side_by_side.hpp"
 
 namespace validation {
 
@@ -64,10 +65,12 @@ struct Measurement {
   std::string run_hash;                     ///< of every frame at the scene's substeps
   /// An earlier solver of the comparison whose very run this is. It is then not listed.
   std::optional<std::size_t> same_as;
+  ReplayedRun replayed;
 };
 
 /// All but the cost. A solver's failure or refusal is the outcome, and is not thrown.
-Measurement measure(const SolverChoice& choice, const SceneOracle& oracle);
+Measurement measure(const SolverChoice& choice, const SceneOracle& oracle,
+                    const SideBySide* stage = nullptr);
 
 /// Whether two runs have the same bits, and every figure but the cost alike.
 bool are_alike(const Measurement& a, const Measurement& b);

@@ -1,6 +1,7 @@
 #include "commands/compare/solver_comparison.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -11,13 +12,12 @@
 #include "commands/compare/stress.hpp"
 #include "escape.hpp"
 #include "formats/toml/write_scene.hpp"
+#include "page/figures.hpp"
 
 namespace validation {
 namespace {
 
 using SceneOutcome = Measurement::Outcome;
-
-constexpr std::size_t kColours = 8;  // that a plot has, before they repeat
 
 std::string_view name_of(SceneOutcome outcome) {
   constexpr std::array<std::string_view, 4> kNames{"measured", "unsupported", "failed", "unstable"};
@@ -131,8 +131,8 @@ void add_plots(const std::vector<SolverChoice>& choices, const ComparedScene& en
   const double dt = entry.scene.solver.dt.to_double();
   for (const std::size_t i : plotted) {
     const Measurement& found = entry.measurements[i];
-    const auto marker =
-        steps.series.size() < kColours ? reports::Marker::line : reports::Marker::dashes;
+    const auto marker = steps.series.size() < reports::page::kColours ? reports::Marker::line
+                                                                      : reports::Marker::dashes;
     reports::Series by_cost{.label = choices[i].with_cost_note(choices[i].name), .marker = marker};
     reports::Series by_count{.label = choices[i].name, .marker = marker};
     for (const WorkPoint& point : found.work) {
@@ -147,7 +147,7 @@ void add_plots(const std::vector<SolverChoice>& choices, const ComparedScene& en
   findings.plot(work);
   // A higher order spans so many decades that it flattens the rest.
   if (higher_orders != plotted.begin() && higher_orders != plotted.end()) {
-    work.title = "The same, for first-order solvers only";
+    work.title = "Work and precision, for first-order solvers only";
     work.series.resize(static_cast<std::size_t>(higher_orders - plotted.begin()));
     findings.plot(std::move(work));
   }
@@ -172,6 +172,31 @@ void describe(const SceneOracle& oracle, ComparedScene& entry) {
     entry.caveat = fmt::format("No error was measured, as {}, and {}.", oracle.why_no_exact,
                                oracle.why_no_finer);
   }
+}
+
+SideBySide::Ghost ghost_of(const SceneOracle& oracle) {
+  if (oracle.finer) return {&oracle.finer->run, oracle.finer->uncertainty, false, true};
+  return {oracle.exact ? &*oracle.exact : nullptr, oracle.exact_uncertainty, true,
+          oracle.is_exact_vague};
+}
+
+void add_replay(const std::vector<SolverChoice>& choices, const SideBySide& stage,
+                ComparedScene& entry) {
+  std::vector<ReplayedRun> runs;
+  std::vector<std::string> refused;
+  for (std::size_t i = 0; i < choices.size(); ++i) {
+    Measurement& found = entry.measurements[i];
+    if (found.outcome == SceneOutcome::unsupported) refused.push_back(choices[i].name);
+    if (found.outcome == SceneOutcome::unsupported || found.same_as) continue;
+    found.replayed.run.name = choices[i].name;
+    if (found.outcome != SceneOutcome::measured)
+      found.replayed.stop(name_of(found.outcome), found.reason);
+    runs.push_back(std::move(found.replayed));
+  }
+  std::vector<std::string> notes;
+  if (!refused.empty())
+    notes.push_back(fmt::format("These cannot run the scene: {}.", fmt::join(refused, ", ")));
+  entry.replay = stage.replay(std::move(runs), std::move(notes));
 }
 
 // A method may be the scene's own, or have no effect on it. Two solvers that agree to the bit are
@@ -200,6 +225,7 @@ std::string repeat_in_words(const std::vector<SolverChoice>& choices, std::size_
 
 void SolverComparison::run(unsigned threads, const Progress& progress) {
   std::vector<std::unique_ptr<const SceneOracle>> oracles(scenes.size());
+  std::vector<std::unique_ptr<const SideBySide>> stages(scenes.size());
   std::vector<Job> solving;
   std::vector<Job> measuring;
   std::vector<Job> timing;
@@ -207,11 +233,13 @@ void SolverComparison::run(unsigned threads, const Progress& progress) {
   for (std::size_t h = 0; h < scenes.size(); ++h) {
     const std::string& name = scenes[h].scene.name;
     scenes[h].measurements.resize(choices.size());
-    solving.push_back({.id = name + ": exact", .run = [&, h](reports::Results&) {
-                         oracles[h] = std::make_unique<const SceneOracle>(scenes[h].scene,
-                                                                          scenes[h].is_stiff);
-                         describe(*oracles[h], scenes[h]);
-                       }});
+    solving.push_back(
+        {.id = name + ": exact", .run = [&, h](reports::Results&) {
+           oracles[h] = std::make_unique<const SceneOracle>(scenes[h].scene, scenes[h].is_stiff);
+           describe(*oracles[h], scenes[h]);
+           stages[h] = std::make_unique<const SideBySide>(scenes[h].scene, oracles[h]->stride,
+                                                          ghost_of(*oracles[h]), choices.size());
+         }});
     pairing.push_back({.id = name + ": at equal cost", .run = [&, h](reports::Results&) {
                          scenes[h].pairs =
                              pair_at_equal_cost(choices, scenes[h].measurements, *oracles[h]);
@@ -219,7 +247,8 @@ void SolverComparison::run(unsigned threads, const Progress& progress) {
     for (std::size_t e = 0; e < choices.size(); ++e) {
       const std::string id = name + ": " + choices[e].name;
       measuring.push_back({.id = id, .run = [&, h, e](reports::Results&) {
-                             scenes[h].measurements[e] = measure(choices[e], *oracles[h]);
+                             scenes[h].measurements[e] =
+                                 measure(choices[e], *oracles[h], stages[h].get());
                            }});
       timing.push_back({.id = "timing " + id, .run = [&, h, e](reports::Results&) {
                           Measurement& found = scenes[h].measurements[e];
@@ -232,6 +261,7 @@ void SolverComparison::run(unsigned threads, const Progress& progress) {
   for (ComparedScene& entry : scenes) mark_repeats(choices, entry);
   run_jobs(timing, {}, 1, progress);
   run_jobs(pairing, {}, threads, progress);
+  for (std::size_t h = 0; h < scenes.size(); ++h) add_replay(choices, *stages[h], scenes[h]);
 }
 
 reports::Table SolverComparison::table() const {
@@ -310,6 +340,7 @@ reports::Results SolverComparison::results() const {
       findings.description().tables.push_back(table_of(entry.pairs, choices));
       findings.note(verdict_on(entry.pairs, choices));
     }
+    findings.description().replay = entry.replay;
     findings.cite(entry.source);
     const auto has_error = [](const Measurement& found) { return found.error.has_value(); };
     if (!entry.source.empty() && std::ranges::none_of(entry.measurements, has_error))

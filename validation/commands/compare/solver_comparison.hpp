@@ -18,6 +18,7 @@ struct ComparedScene {
   std::vector<EqualCostPair> pairs;
   std::string source;  ///< what the errors are measured against, in a sentence; empty if nothing
   std::string caveat;  ///< unless that is the exact solution
+  std::shared_ptr<const reports::Replay> replay;
 };
 
 /// Solvers × scenes.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "commands/common/commands.hpp"
+#include "commands/common/figures_flag.hpp"
 #include "commands/common/results_files.hpp"
 #include "output_file.hpp"
 
@@ -15,6 +16,7 @@ struct HistoryFlags {
   std::vector<std::string> files;
   Filter filter;
   std::string out = "history.html";
+  FiguresFlag figures;
 };
 
 ExitStatus history(const HistoryFlags& options) {
@@ -30,7 +32,9 @@ ExitStatus history(const HistoryFlags& options) {
   if (std::all_of(runs.begin(), runs.end(),
                   [](const auto& run) { return run.results.checks.empty(); }))
     throw InputError("--filter selects no check in any of the files");
-  reports::write_whole(options.out, reports::to_history(runs));
+  options.figures.prepare();
+  reports::write_together(
+      options.figures.files_of(runs, {{options.out, reports::to_history(runs)}}));
   fmt::print(stderr, "hooke: wrote {}\n", options.out);
   return kAllHeld;
 }
@@ -44,6 +48,7 @@ Action declare_history(Flags& flags) {
   flags.add({"--filter", "GLOB", "Plot only the checks that match; may be repeated"},
             options->filter.globs);
   flags.add({"--out", "FILE", "Where the page goes (default history.html)"}, options->out);
+  options->figures.declare(flags);
   return [options](const std::string& /*command_line*/) { return history(*options); };
 }
 

@@ -73,6 +73,7 @@ ExitStatus sweep(const SweepFlags& options, const std::string& command_line) {
   const unsigned threads = options.jobs.value();
   const Plan plan(options.scene, grid_of(options), {threads, options.time_limit.seconds()});
 
+  options.output.figure_files.prepare();
   JournalWriter writer(options.output.folder, sweep_of(plan, this_build()), shard);
   const std::vector<std::size_t> points = points_to_run(writer.found());
   announce_sweep(plan, writer.found(), points.size());

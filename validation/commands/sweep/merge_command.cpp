@@ -15,6 +15,7 @@ struct MergeFlags {
 ExitStatus merge_shards(const MergeFlags& options, const std::string& command_line) {
   const FinishedSweep finished = merge(read_journals(options.shards));
   require_no_other_sweep(options.output.folder, finished.sweep);
+  options.output.figure_files.prepare();
   return options.output.write(finished, command_line);
 }
 

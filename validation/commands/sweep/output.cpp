@@ -17,6 +17,7 @@ namespace validation {
 void SweepOutput::declare(Flags& flags) {
   flags.add({"--strict", "", "Exit with 1 if a point stops or misses an [[expect]]"}, strict);
   flags.add({"--out", "DIR", "Where the results go (default hooke-sweep)"}, folder);
+  figure_files.declare(flags);
 }
 
 ExitStatus SweepOutput::write(const FinishedSweep& finished, const std::string& command_line,
@@ -34,8 +35,9 @@ ExitStatus SweepOutput::write(const FinishedSweep& finished, const std::string& 
 
   const std::filesystem::path out = folder;
   // sweep.csv is last, since it marks the end.
-  reports::write_reports(
-      results, out, {{"times.csv", times_csv(finished)}, {"sweep.csv", figures_csv(finished)}});
+  reports::write_reports(results, out,
+                         figure_files.files_of(results, {{"times.csv", times_csv(finished)},
+                                                         {"sweep.csv", figures_csv(finished)}}));
   fmt::print(stderr, "hooke: wrote {} and {}\n", (out / "sweep.csv").string(),
              (out / "report.html").string());
   print(fmt::format("{}\n{}\n", reports::to_terminal(overview(finished, kMostRows)),

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "commands/common/commands.hpp"
+#include "commands/common/figures_flag.hpp"
 #include "commands/sweep/merge.hpp"
 
 namespace validation {
@@ -11,6 +12,7 @@ namespace validation {
 struct SweepOutput {
   std::string folder = "hooke-sweep";
   bool strict = false;
+  FiguresFlag figure_files;
 
   void declare(Flags& flags);
   /// Writes the tables and the reports, and prints the overview.

@@ -153,12 +153,40 @@ void plot_quantity(const FinishedSweep& finished, const Layout& layout,
   }
 }
 
+// A thread's processor time is steadier than the clock, but leaves out an outside program's.
+bool are_all_built_in(const Grid& grid) {
+  const auto is_built_in = [](const std::string& value) {
+    return std::ranges::count(all_solvers(), value.substr(0, value.find(':')), &Solver::name) > 0;
+  };
+  return std::ranges::all_of(grid.axes, [&](const Axis& axis) {
+    return axis.key != kSolverKey || std::ranges::all_of(axis.values, is_built_in);
+  });
+}
+
+Layout by_cost(const FinishedSweep& finished, Layout layout) {
+  const bool is_built_in = are_all_built_in(finished.sweep.grid);
+  const auto cost = is_built_in ? &Figures::cpu_seconds : &Figures::wall_seconds;
+  // Points are joined only along a setting of the solver's, which is what buys accuracy.
+  if (!layout.x_label.starts_with("solver.") && !layout.x_label.starts_with("settings."))
+    layout.marker = reports::Marker::points;
+  layout.x_label = is_built_in ? "processor time of the run (s)" : "elapsed time of the run (s)";
+  layout.log_x = true;
+  for (PlotLine& line : layout.lines) {
+    for (auto& [x, point] : line.points) x = plottable(finished.points[point].*cost).value_or(0);
+  }
+  return layout;
+}
+
 }  // namespace
 
 void add_plots(const FinishedSweep& finished, reports::Case& page) {
   const Layout layout = layout_of(finished.sweep.grid);
+  plot_quantity(finished, layout, {"Largest error", "error (m)", true, &Figures::error}, page);
+  plot_quantity(
+      finished, by_cost(finished, layout),
+      {"Error against cost: lower and further left is better", "error (m)", true, &Figures::error},
+      page);
   std::vector<PlottedFigure> quantities{
-      {"Largest error", "error (m)", true, &Figures::error},
       {"Energy drift", "energy drift (J)", true, &Figures::energy_drift},
       {"Error against the continuum", "mesh error (%)", true, &Figures::mesh_error}};
   const std::vector<std::string>& columns = finished.sweep.expectations;

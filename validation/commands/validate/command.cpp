@@ -6,6 +6,7 @@
 #include "cases/suite.hpp"
 #include "commands/common/commands.hpp"
 #include "commands/common/execution_flags.hpp"
+#include "commands/common/figures_flag.hpp"
 #include "commands/common/frame_progress.hpp"
 #include "commands/common/progress_line.hpp"
 #include "commands/common/provenance.hpp"
@@ -31,6 +32,7 @@ struct ValidateFlags {
   Filter filter;
   std::optional<std::string> tolerance;
   std::string out = "hooke-report";
+  FiguresFlag figures;
   std::optional<std::string> baseline;
   std::optional<std::string> save_baseline;
   GateFlags gate;
@@ -172,7 +174,7 @@ std::filesystem::path folder_for(const reports::Results& results, const Validate
 
 void write_files(const reports::Results& results, const ValidateFlags& options) {
   const std::filesystem::path folder = folder_for(results, options);
-  reports::write_reports(results, folder);
+  reports::write_reports(results, folder, options.figures.files_of(results));
   fmt::print(stderr, "hooke: wrote {}\n", (folder / "report.html").string());
   if (!options.save_baseline) return;
   if (reports::holds(results)) {
@@ -195,6 +197,7 @@ ExitStatus validate(ValidateFlags options, const std::string& command_line) {
   }
 
   reports::prepare_folder(options.out);
+  options.figures.prepare();
   if (options.save_baseline) {
     for (const std::string& scene : options.scenes)
       require_apart(scene, options.save_baseline, "--save-baseline");
@@ -250,6 +253,7 @@ Action declare_validate(Flags& flags) {
   flags.add({"-v,--verbose", "", "Print every check"}, options->verbose);
   options->jobs.declare(flags);
   flags.add({"--out", "DIR", "Where the results go (default hooke-report)"}, options->out);
+  options->figures.declare(flags);
   return [options](const std::string& command_line) { return validate(*options, command_line); };
 }
 

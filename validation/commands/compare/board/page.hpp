@@ -3,6 +3,7 @@
 #include <string>
 
 #include "commands/compare/board/scoreboard.hpp"
+#include "figure_files.hpp"
 #include "results.hpp"
 
 namespace validation::board {
@@ -15,5 +16,8 @@ std::string scene_panel(const Scoreboard& board, std::size_t row);
 std::string cell_panel(const Scoreboard& board, std::size_t row, std::size_t entrant);
 std::string panel_id(const Row& row);
 std::string panel_id(const Row& row, const Entrant& entrant);
+
+/// Those of all the panels.
+std::vector<reports::NamedPlot> plots_of(const Scoreboard& board);
 
 }  // namespace validation::board

@@ -19,8 +19,6 @@ namespace {
 using reports::markup_text;
 using reports::page::term;
 
-constexpr std::size_t kPlotColours = 8;
-
 // A link to an id that nothing has closes the panel, and leaves the page where it is.
 std::string panel(const std::string& id, const std::string& title, const std::string& html) {
   return fmt::format(
@@ -68,7 +66,20 @@ void add_budget(reports::Plot& plot, const Row& row) {
                          reports::Marker::dashes});
 }
 
-std::string cell_plots(const Scoreboard& board, std::size_t r, std::size_t e) {
+reports::Plot scene_plot(const Scoreboard& board, std::size_t row) {
+  const Row& scene = board.rows[row];
+  reports::Plot work = work_plot();
+  for (std::size_t e = 0; e < board.entrants.size(); ++e) {
+    reports::Series series =
+        frontier_of(board.cells[row][e], scene, marked_title(board.entrants[e]));
+    if (work.series.size() >= reports::page::kColours) series.marker = reports::Marker::dashes;
+    if (!series.points.empty()) work.series.push_back(std::move(series));
+  }
+  add_budget(work, scene);
+  return work;
+}
+
+std::vector<reports::Plot> cell_plots(const Scoreboard& board, std::size_t r, std::size_t e) {
   const Row& row = board.rows[r];
   const Entrant& entrant = board.entrants[e];
   reports::Plot work = work_plot();
@@ -81,7 +92,7 @@ std::string cell_plots(const Scoreboard& board, std::size_t r, std::size_t e) {
     }
     if (!series.points.empty()) work.series.push_back(std::move(series));
   }
-  if (work.series.empty()) return "";
+  if (work.series.empty()) return {};
   for (std::size_t other = 0; other < board.entrants.size(); ++other) {
     if (other != e && board.entrants[other].is_ours)
       work.series.push_back(frontier_of(board.cells[r][other], row, board.entrants[other].title));
@@ -97,8 +108,14 @@ std::string cell_plots(const Scoreboard& board, std::size_t r, std::size_t e) {
     series.points.erase(series.points.begin());  // the start, which is given
     for (auto& [time, error] : series.points) error = std::max(error, row.uncertainty);
   }
-  return fmt::format("<div class=gallery>{}{}</div>", reports::page::figure(work),
-                     growth.series.empty() ? "" : reports::page::figure(growth));
+  if (growth.series.empty()) return {work};
+  return {work, growth};
+}
+
+std::string gallery_of(const std::vector<reports::Plot>& plots) {
+  std::string html;
+  for (const reports::Plot& plot : plots) html += reports::page::figure(plot);
+  return html.empty() ? "" : fmt::format("<div class=gallery>{}</div>", html);
 }
 
 std::string entry_html(const Scoreboard& board, std::size_t r, std::size_t e, Terms terms) {
@@ -137,6 +154,21 @@ std::string panel_id(const Row& row, const Entrant& entrant) {
   return reports::page::anchor(row.scene.name + "/" + entrant.name);
 }
 
+std::vector<reports::NamedPlot> plots_of(const Scoreboard& board) {
+  std::vector<reports::NamedPlot> plots;
+  for (std::size_t r = 0; r < board.rows.size(); ++r) {
+    const std::string& scene = board.rows[r].scene.name;
+    if (reports::Plot work = scene_plot(board, r); !work.series.empty())
+      plots.push_back({scene, std::move(work)});
+    for (std::size_t e = 0; e < board.entrants.size(); ++e) {
+      for (reports::Plot& plot : cell_plots(board, r, e))
+        plots.push_back(
+            {fmt::format("{}, {}", scene, full_title(board.entrants[e])), std::move(plot)});
+    }
+  }
+  return plots;
+}
+
 std::string cell_panel(const Scoreboard& board, std::size_t row, std::size_t entrant) {
   const Row& scene = board.rows[row];
   const Entrant& who = board.entrants[entrant];
@@ -147,20 +179,13 @@ std::string cell_panel(const Scoreboard& board, std::size_t row, std::size_t ent
       panel_id(scene, who),
       fmt::format("{} on {}", markup_text(full_title(who)), reports::page::link(scene.scene.name)),
       fmt::format("<p>{}</p><dl>{}</dl>{}{}", markup_text(scene.description), entries,
-                  cell_plots(board, row, entrant),
+                  gallery_of(cell_plots(board, row, entrant)),
                   run_table(board.cells[row][entrant], scene, who)));
 }
 
 std::string scene_panel(const Scoreboard& board, std::size_t row) {
   const Row& scene = board.rows[row];
-  reports::Plot work = work_plot();
-  for (std::size_t e = 0; e < board.entrants.size(); ++e) {
-    reports::Series series =
-        frontier_of(board.cells[row][e], scene, marked_title(board.entrants[e]));
-    if (work.series.size() >= kPlotColours) series.marker = reports::Marker::dashes;
-    if (!series.points.empty()) work.series.push_back(std::move(series));
-  }
-  add_budget(work, scene);
+  const reports::Plot work = scene_plot(board, row);
   const Settings& settings = scene.scene.solver;
   const std::string facts =
       term("Its own step",

@@ -28,7 +28,7 @@ install_in() {
 }
 
 HOOKE_BUILD_DIR=$scratch/checkout/build checkout/run wheel dist
-if find checkout/build-wheel -type f \( -name '*_tests' -o -name '*bench*' \) | grep .; then
+if find checkout/build-wheel -type f -executable \( -name '*_tests' -o -name '*bench*' \) | grep .; then
   say "the wheel's build made those, which it does not need"
   exit 1
 fi

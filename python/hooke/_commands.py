@@ -98,8 +98,9 @@ def assert_accurate(
         for check in report.checks
         if check["status"] == "fail" and check not in errors
     ]
-    reasons = [*failures, *case.get("caveats", []), *case.get("answer", []), "nothing was measured"]
-    raise AssertionError(f"{report.verdict.upper()}: {reasons[0]}\n\n{report}")
+    reasons = [*failures, *case.get("caveats", []), *case.get("answer", []), "it was not judged"]
+    word = "FAIL" if report else report.verdict.upper()  # as when the solver is "exact"
+    raise AssertionError(f"{word}: {reasons[0]}\n\n{report}")
 
 
 def audit(

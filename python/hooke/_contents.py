@@ -125,10 +125,14 @@ class Contents:
         skipped["body"] += 1  # "world"
         place = f"scene.{kind}[{len(scene.setdefault(kind, []))}]"
         scene[kind].append(table)
+
+        def shortened(message: str) -> str:
+            return message.removeprefix(f"{place}: ").replace(place, kind)
+
         try:
             other, about, warnings = _build(scene)
         except InputError as error:
-            raise InputError(str(error).replace(place, kind)) from None
+            raise InputError(shortened(str(error))) from None
 
         added = {key: listed[skipped.get(key, 0) :] for key, listed in about["names"].items()}
         for key, listed in added.items():
@@ -143,7 +147,7 @@ class Contents:
             names[key] += listed
         for line in warnings:
             if line.startswith(place) and kind != "curve":  # which nothing can have used yet
-                warn(line.replace(place, kind))
+                warn(shortened(line))
 
     def add_soft_load(self, body: str, keys: dict[str, Any]) -> None:
         """A copy of the deformable would not have its rest shape, by which a force is shared."""

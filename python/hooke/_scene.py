@@ -125,9 +125,14 @@ class SceneText:
         return self._lines[line - 1][1] if 0 < line <= len(self._lines) else str(self.name)
 
     def with_places(self, message: str, file: str) -> str:
-        """Puts `scene.body[0].mass` for `file:4`."""
-        pattern = re.escape(file) + r"(?::(\d+)|(?=:))"
-        return re.sub(pattern, lambda found: self.place(int(found[1] or 0)), message)
+        """Puts `scene.body[0].mass` for `file:4`, and for a `(line 4)` that follows."""
+        pattern = re.compile(re.escape(file) + r"(?::(\d+)|(?=:))|(?<= \()line (\d+)(?=\))")
+
+        def place(found: re.Match[str]) -> str:
+            return self.place(int(found[1] or found[2] or 0))
+
+        lines = message.split("\n")
+        return "\n".join(pattern.sub(place, line) if file in line else line for line in lines)
 
 
 def _float_if_exact(text: str) -> float | Decimal:
@@ -138,7 +143,9 @@ def parse_scene(text: str, file: Path) -> dict[str, Any]:
     try:
         scene = tomllib.loads(text, parse_float=_float_if_exact)
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{file}: {error}") from None
+        is_xml = text.lstrip().startswith("<")
+        cause = "this is no scene; import_model reads a robot model" if is_xml else error
+        raise InputError(f"{file}: {cause}") from None
     return _with_meshes_in(file.absolute().parent, scene)
 
 

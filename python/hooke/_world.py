@@ -2,10 +2,11 @@
 
 import bisect
 import json
-import operator
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
+
+import numpy as np
 
 from . import _native
 from ._contents import ONE, Contents, fixed
@@ -84,15 +85,15 @@ class World:
 
         After a SolverError or Ctrl-C the world is at the end of its last whole frame.
         """
-        if operator.index(frames) < 0:
-            raise InputError(f"step: the number of frames must not be negative, and is {frames}")
+        if not isinstance(frames, (int, np.integer)) or frames < 0:
+            raise InputError(f"step takes a count of frames of {self.dt} s, and not {frames!r}")
         given = []
         for name, impulse in (kicks or {}).items():
             kind = "deformable" if name in self._contents.indices["deformable"] else "body"
             numbers = fixed(impulse, (3,), f"kicks[{name!r}]")
             index = self._contents.index(kind, name)
             given.append([kind == "deformable", index, 0, numbers, [0, 0, 0], []])
-        planned, end = self._about["kicks"], self.frame + frames
+        planned, end = self._about["kicks"], self.frame + int(frames)
         while (now := self.frame) < end:
             first = bisect.bisect_left(planned, now, key=lambda kick: int(kick[0]))
             later = bisect.bisect_right(planned, now, key=lambda kick: int(kick[0]))

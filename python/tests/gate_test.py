@@ -46,6 +46,8 @@ def test_it_fails_where_there_is_no_true_motion() -> None:
 def test_the_error_cannot_be_filtered_out() -> None:
     with pytest.raises(hooke.InputError):
         hooke.assert_accurate(oscillator(), filter="*/rounding")
+    with pytest.raises(AssertionError, match="not judged"):
+        hooke.assert_accurate(oscillator(), solver="exact")
 
 
 def test_it_fails_without_assert_statements() -> None:

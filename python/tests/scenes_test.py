@@ -68,6 +68,13 @@ def test_what_is_no_scene_is_refused(use: Callable[[Any], object]) -> None:
             use(scene)
 
 
+@BOTH_WAYS
+def test_joints_that_contradict_are_both_named(use: Callable[[Any], object]) -> None:
+    rod = {"kind": "distance", "body_a": "world", "body_b": "bob", "point_b": [0.1, 0, 0]}
+    with pytest.raises(hooke.InputError, match=r"\(scene\.joint\[0\]\) and .*\(scene\.joint\[1\]"):
+        use(oscillator() | {"joint": [rod, rod | {"length": 1}]})
+
+
 def test_a_mesh_is_found_from_the_working_folder() -> None:
     scene = hooke.load_scene(EXAMPLES / "cone.toml")
     scene["solver"]["duration"] = "1/60"

@@ -158,7 +158,7 @@ def test_what_is_refused_changes_nothing() -> None:
         (lambda: world.add_load("jelly", force=[1, 0, 0], region={"min": [9] * 3}), "region.max"),
         (lambda: world.restore(before[:-1]), "cut off"),
         (lambda: world.restore(Path("other.snapshot").read_bytes()), "other parts"),
-        (lambda: world.step(-1), "negative"),
+        (lambda: world.step(-1), "count of frames"),
         (lambda: world.step(kicks={"base": [1, 0, 0]}), "dynamic"),
         (lambda: world.joint("elbow").offset, "no offset"),
         (lambda: setattr(ball, "mass", 0), "mass"),

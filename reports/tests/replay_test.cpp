@@ -83,7 +83,7 @@ TEST(Replay, ARunThatBlowsUpLeavesThePictureAndDoesNotShrinkIt) {
     const Replay replay = thrown_ball(4, error);
     EXPECT_NEAR(film::film_of(replay, 8).width, 1.21, 1e-9) << error;
     EXPECT_THAT(to_html(results_with(replay)),
-                testing::HasSubstr("left the picture by t = 0.25 s"));
+                testing::HasSubstr("out of the picture by t = 0.25 s"));
   }
 }
 

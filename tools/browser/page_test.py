@@ -201,7 +201,7 @@ class Page(InFolder):
         self.open()
         self.assertEqual(self.text(".stage figcaption"), "fixed|fixed:explicit failed|fixed:rk4")
         self.assertEqual(len(set(self.browser.value("all('.stage svg').map((svg) => svg.getBoundingClientRect().top)"))), 1)
-        self.assertRegex(self.text(".remarks"), "It stopped: .*overflow.* left the picture")
+        self.assertRegex(self.text(".remarks"), "It stopped: .*overflow.* out of the picture")
         self.tab_to("[data-frame]")
         self.browser.press("Enter")
         checks = json.loads((self.folder / "hooke-report/results.json").read_bytes())["checks"]
@@ -211,12 +211,21 @@ class Page(InFolder):
         self.browser.press("End")
         self.assertRegex(self.text(".state"), r"^\|Stopped after t = 0\.\d+ s\.\|$")
 
+    def test_an_engine_that_blows_up_is_replayed_as_far_as_it_got(self) -> None:
+        if "bullet" not in self.hooke("validate", "--help"):
+            self.skipTest("Bullet is not built in")
+        self.hooke("validate", self.write("stiff.toml", STIFF), "--solver", "bullet", status=1)
+        self.open()
+        self.assertRegex(self.text(".remarks"), "It stopped: .*blew up")
+        self.assertGreater(self.count(".stage .ghost path"), 0)
+        self.assertLess(float(self.text(".off span")), 1)
+
     def test_a_long_run_and_a_large_scene_are_thinned_round_the_worst(self) -> None:
         long = STIFF.replace("duration = 1,", "dt = 0.0001, duration = 0.5,")
         said = self.hooke("validate", self.write("long.toml", long), "--solver", "double")
         self.open()
         self.assert_worst_is_the_verdicts(said)
-        self.assertRegex(self.text(".about"), r"It shows \d{3} of the 5000 frames")
+        self.assertRegex(self.text(".about"), r"The replay shows \d{3} of the 5000 frames")
 
         # Only the last is on a spring, and so only it has an error.
         bodies = "".join(f'[[body]]\nname = "b{i}"\nmass = 1\nbox = [0.5, 0.5, 0.5]\nposition = [{i % 20}, {i // 20}, 0]\n' for i in range(400))
@@ -224,7 +233,7 @@ class Page(InFolder):
         said = self.hooke("validate", self.write("crowd.toml", crowd), "--solver", "double")
         self.open()
         self.assert_worst_is_the_verdicts(said)
-        self.assertRegex(self.text(".about"), r"It draws 1\d\d of the 400 bodies: those that start nearest to body 'b399'")
+        self.assertRegex(self.text(".about"), r"The replay draws 1\d\d of the 400 bodies: those that start nearest to body 'b399'")
         self.assertEqual(self.count(".stage .run .face.marked"), 3)
 
     def test_of_many_scenes_the_worst_are_replayed_and_all_can_be_searched(self) -> None:

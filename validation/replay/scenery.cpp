@@ -146,8 +146,8 @@ void add_colliders(const Scene& scene, Replay& replay) {
     }
   }
   if (count < scene.colliders.size())
-    replay.notes.push_back(
-        fmt::format("It draws the first {} of the {} colliders.", count, scene.colliders.size()));
+    replay.notes.push_back(fmt::format("The replay draws the first {} of the {} colliders.", count,
+                                       scene.colliders.size()));
 }
 
 }  // namespace validation

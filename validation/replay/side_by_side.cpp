@@ -99,7 +99,7 @@ std::shared_ptr<const Replay> SideBySide::replay(std::vector<ReplayedRun> runs,
                                                  std::vector<std::string> notes) const {
   if (runs.size() > kMostRuns) {
     notes.push_back(
-        fmt::format("It plays the first {} of the {} solvers.", kMostRuns, runs.size()));
+        fmt::format("The replay plays the first {} of the {} solvers.", kMostRuns, runs.size()));
     runs.resize(kMostRuns);
   }
   std::set<double> times;

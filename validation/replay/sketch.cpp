@@ -19,23 +19,34 @@ using Look = Replay::Look;
 
 constexpr std::size_t kLeastPointsADeformable = 16;
 
-/// The full size of the solid box that has a body's mass and inertia.
-Place box_of_inertia(const Body& body) {
+/// The full size of the solid box that has a body's mass and inertia. If it has arms, the box is
+/// shrunk until they show.
+Place box_of_inertia(const Body& body, double arm) {
   const Place moments = place_of(body.inertia.value());
   Place size;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const double excess = moments.x + moments.y + moments.z - 2 * moments[axis];
     size[axis] = std::sqrt(6 * std::max(excess, 0.0) / body.mass.to_double());
   }
-  // A rod or a plate must keep faces to be seen by.
-  const double least = std::max({size.x, size.y, size.z}) / 100;
-  return {std::max(size.x, least), std::max(size.y, least), std::max(size.z, least)};
+  std::array sorted{size.x, size.y, size.z};
+  std::ranges::sort(sorted);
+  const double share = arm > 0 ? std::min(1.0, arm / 3 / sorted[1]) : 1;
+  const double least = sorted[2] / 100;  // a rod or a plate must keep faces to be seen by
+  return share * Place{std::max(size.x, least), std::max(size.y, least), std::max(size.z, least)};
 }
 
 }  // namespace
 
 Sketch::Sketch(const Scene& scene, std::size_t most_points, const BodyMotion* subject)
-    : scene_(scene), upright_(scene) {
+    : scene_(scene), upright_(scene), arms_(scene.bodies.size()) {
+  const auto reach = [&](std::size_t body, const Vector& anchor) {
+    const Place arm = place_of(anchor);
+    arms_[body] = std::max(arms_[body], std::sqrt(dot(arm, arm)));
+  };
+  for_each_link(scene, [&](const auto& link) {
+    reach(link.body_a, link.anchor_a);
+    reach(link.body_b, link.anchor_b);
+  });
   std::optional<std::size_t> body;
   std::optional<std::size_t> deformable;
   if (subject != nullptr) (subject->is_of_a_body() ? body : deformable) = subject->index;
@@ -46,7 +57,8 @@ Sketch::Sketch(const Scene& scene, std::size_t most_points, const BodyMotion* su
   add_links(most_points);
   if (is_simplified_) drawing_.notes.emplace_back("A fine mesh is drawn with fewer of its points.");
   if (has_stand_ins_)
-    drawing_.notes.emplace_back("A body with no shape is drawn as the box that has its inertia.");
+    drawing_.notes.emplace_back(
+        "A body with no shape is drawn as a box with the proportions of its inertia.");
 }
 
 int Sketch::add_point(const Source& source) {
@@ -81,7 +93,7 @@ void Sketch::add_deformables(std::size_t most_points, std::optional<std::size_t>
     if (index == marked) mark_from(0, label("deformable", scene_.deformables[index].name, index));
   }
   if (count < all)
-    drawing_.notes.push_back(fmt::format("It draws {} of the {} deformables.", count, all));
+    drawing_.notes.push_back(fmt::format("The replay draws {} of the {} deformables.", count, all));
 }
 
 void Sketch::add_deformable(std::size_t index, std::size_t most_points) {
@@ -132,7 +144,7 @@ void Sketch::add_bodies(std::size_t most_points, std::optional<std::size_t> mark
   }
   if (drawn_sizes_.size() == nearest.size()) return;
   drawing_.notes.push_back(
-      fmt::format("It draws {} of the {} bodies: those that start nearest to {}.",
+      fmt::format("The replay draws {} of the {} bodies: those that start nearest to {}.",
                   drawn_sizes_.size(), nearest.size(), label("body", bodies[middle].name, middle)));
 }
 
@@ -151,7 +163,7 @@ void Sketch::add_body(std::size_t index) {
       drawing_.shapes.push_back({Look::dot, {point_of(way * Place{0.36, 0.48, 0.8})}});
   } else if (body.box || (body.is_dynamic() && body.inertia)) {
     has_stand_ins_ = has_stand_ins_ || !body.box;
-    size = body.box ? place_of(*body.box) : box_of_inertia(body);
+    size = body.box ? place_of(*body.box) : box_of_inertia(body, arms_[index]);
     add_box(size, point_of, drawing_.shapes);
   } else {
     drawing_.shapes.push_back({Look::mass, {point_of({})}});
@@ -220,8 +232,9 @@ void Sketch::add_links(std::size_t most_points) {
     add_link(a, add_end(link.body_b, link.anchor_b), link);
   });
   if (left_out == 0) return;
-  drawing_.notes.push_back(fmt::format(
-      "It leaves out {} of the {} springs, rows and joints among those bodies.", left_out, count));
+  drawing_.notes.push_back(
+      fmt::format("The replay leaves out {} of the {} springs, rows and joints among those bodies.",
+                  left_out, count));
 }
 
 Replay::Moment Sketch::moment(const Frame& frame) const {

@@ -55,6 +55,7 @@ class Sketch {
 
   const Scene& scene_;
   Upright upright_;
+  std::vector<double> arms_;  // of each body: how far its farthest anchor is
   reports::Replay drawing_;
   std::vector<Source> sources_;
   std::vector<Break> breaks_;

@@ -65,9 +65,6 @@ reports::Plot plot_of(const ErrorsOverTime& errors, const Replay& replay,
         series(tolerance.of_motion_size ? "worst, for the size of its motion" : "the worst moment",
                {*time, *time}, {0, top})));
   }
-  // The axis must reach the end, for the cursor's sake.
-  if (replay.ghost.back().time < run.moments.back().time)
-    plot.series.front().points.push_back({run.moments.back().time, NAN});
   return plot;
 }
 

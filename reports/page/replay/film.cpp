@@ -116,7 +116,7 @@ void add_strokes(const Replay::Shape& shape, const Scale& scale, double weight,
     case Look::dot:
       return add("rim", Form::line, 8, 2);
     case Look::rod:
-      return add("rim", Form::line, 5);
+      return add("rim", Form::line, 7);
     case Look::link:
       return add("link", Form::pin, 3);
     case Look::coil:
@@ -227,6 +227,10 @@ Film film_of(const Replay& replay, std::size_t moments) {
     if (shape.is_marked || replay.marked_name.empty())
       followed.insert(shape.points.begin(), shape.points.end());
   }
+  // In a flat scene everything is equally near, and what comes later is on top.
+  std::ranges::stable_partition(film.strokes, [](const Stroke& stroke) {
+    return stroke.radius == 0 && stroke.points.size() == 2;
+  });
   film.followed.assign(followed.lower_bound(0), followed.end());
 
   film.ghost = reel_of(replay.ghost, {}, 1, times, scale);

@@ -184,9 +184,11 @@ class Player {
       const now = performance.now();
       time += ((now - before) / 1000) * Number(this.speed.value);
       before = now;
-      this.time.valueAsNumber = lastUpTo(this.times, time);
       if (time >= this.end) this.pause();
       else this.request = requestAnimationFrame(advance);
+      const frame = lastUpTo(this.times, time);
+      if (frame === this.time.valueAsNumber) return;
+      this.time.valueAsNumber = frame;
       this.draw();
     };
     this.button.textContent = "Pause";

@@ -28,6 +28,10 @@ std::string factor_text(double factor) {
                       : fmt::format("× 1e{:.0f}", std::log10(factor));
 }
 
+bool ends_early(const Series& series, double end) {
+  return series.points.empty() || series.points.back()[0] < 0.98 * end;
+}
+
 /// One replay's part of the page. With scripts it is a player; without, and on paper, stills.
 class Showing {
  public:
@@ -47,7 +51,11 @@ class Showing {
                   ? fmt::format("<dt>{}<dd>{}", isolated(replay_.runs[run].name), remarks(run))
                   : remarks(run);
     }
-    const bool has_plot = !replay_.errors.series.empty();
+    // The cursor must stay on the axis after the last error that is known.
+    const double end = number(film_.times.back());
+    Plot plot = replay_.errors;
+    const bool has_plot = !plot.series.empty();
+    if (has_plot && ends_early(plot.series[0], end)) plot.series[0].points.push_back({end, NAN});
     return fmt::format(
         "<div class=\"replay{}\" role=group aria-label=\"Replay of {}\"><h3>{}</h3>{}"
         "<div class=stages>{}</div><div class=strips>{}</div>{}{}<div class=timeline>{}</div>{}"
@@ -55,10 +63,9 @@ class Showing {
         "<script type=application/json>{{\"cursor\":[{}],{}}}</script></div>\n",
         is_comparison() ? " several" : "", markup_text(one_line(entry_.id)), link(entry_.id),
         is_comparison() ? "" : "<p class=remarks>" + told + "</p>", stages, strips, legend(),
-        controls(), has_plot ? figure(replay_.errors) : "",
+        controls(), has_plot ? figure(plot) : "",
         is_comparison() ? "<dl class=remarks>" + told + "</dl>" : "", about(),
-        fmt::join(box_in(replay_.errors, 0, number(film_.times.back())), ","),
-        film::to_json_members(film_));
+        fmt::join(box_in(plot, 0, end), ","), film::to_json_members(film_));
   }
 
  private:
@@ -77,7 +84,7 @@ class Showing {
 
   [[nodiscard]] std::string title(std::size_t run) const {
     const Replay::Run& own = replay_.runs[run];
-    return (is_comparison() ? "" : "The solver ") + isolated(own.name) +
+    return (is_comparison() ? "" : "Solver: ") + isolated(own.name) +
            (own.outcome.empty() ? "" : " " + badge(Status::fail, own.outcome));
   }
 
@@ -86,8 +93,8 @@ class Showing {
     const Replay::Run& own = replay_.runs[run];
     std::string text = own.outcome.empty() ? own.worst : own.reason;
     if (const std::optional<std::size_t> outside = film::first_outside(film_, reel))
-      text +=
-          fmt::format(" It has left the picture by t = {} s.", film_.times[reel.frames[*outside]]);
+      text += fmt::format(" Part of it is out of the picture by t = {} s.",
+                          film_.times[reel.frames[*outside]]);
     if (reel.magnification > 1 && !is_comparison())
       text += " At this scale the run and the ghost look alike.";
     return markup_text(one_line(text));
@@ -158,6 +165,15 @@ class Showing {
                       film_.width);
   }
 
+  /// The worst moment; but of a blow-up, the last that can be seen.
+  [[nodiscard]] std::size_t opening_frame() const {
+    if (is_comparison()) return 0;
+    const film::Reel& reel = film_.runs[0];
+    const std::size_t outside = film::first_outside(film_, reel).value_or(0);
+    return outside > 0 && !replay_.runs[0].outcome.empty() ? reel.frames[outside - 1]
+                                                           : reel.worst.value_or(0);
+  }
+
   [[nodiscard]] std::string controls() const {
     const auto slider = [](const char* label, const char* name, int least, int most, int value) {
       return fmt::format("<label>{} <input type=range name={} min={} max={} value={}></label>",
@@ -165,13 +181,12 @@ class Showing {
     };
     const bool can_magnify = std::ranges::any_of(
         film_.runs, [](const film::Reel& reel) { return reel.magnification > 1; });
-    const std::size_t first = is_comparison() ? 0 : film_.runs[0].worst.value_or(0);
     return fmt::format(
         "<form class=controls autocomplete=off><div><button type=button name=play>Play</button>{}"
         "<input type=range name=time aria-label=Time max={} value={}><output name=clock></output>"
         "</div><div><label>Speed <select name=speed></select></label>{}{}{}{}"
         "<button type=button name=home>Reset view</button></div></form>",
-        is_comparison() ? "" : worst_button(0), moments() - 1, first,
+        is_comparison() ? "" : worst_button(0), moments() - 1, opening_frame(),
         slider("Turn", "turn", -180, 180, film_.turn), slider("Tilt", "tilt", -90, 90, film_.tilt),
         slider("Zoom", "zoom", -8, 16, 0),
         can_magnify ? "<label><input type=checkbox name=magnify> Magnify the error</label>" : "");
@@ -180,9 +195,9 @@ class Showing {
   [[nodiscard]] std::string about() const {
     std::string text = fmt::format("{}", fmt::join(replay_.notes, " "));
     if (moments() - 1 < film_.frames) {
-      text +=
-          fmt::format(" It shows {} of the {} frames, so fast motion may look slower than it is.",
-                      moments() - 1, film_.frames);
+      text += fmt::format(
+          " The replay shows {} of the {} frames, so fast motion may look slower than it is.",
+          moments() - 1, film_.frames);
     }
     return markup_text(one_line(text));
   }

@@ -3,8 +3,14 @@ interpreter = import('python').find_installation(pure: false, required: wheel)
 python_deps = []
 can_build = interpreter.found()
 if can_build
-  python_deps = [interpreter.dependency(include_type: 'system', required: wheel),
-                 dependency('pybind11', version: '>=2.10', include_type: 'system', required: wheel)]
+  # The system's pybind11 may be too old for this interpreter, so its own comes first.
+  own = run_command(interpreter, '-c', 'import pybind11; print(pybind11.get_include())', check: false)
+  if own.returncode() == 0
+    pybind11_dep = declare_dependency(compile_args: '-isystem' + own.stdout().strip())
+  else
+    pybind11_dep = dependency('pybind11', version: '>=2.10', include_type: 'system', required: wheel)
+  endif
+  python_deps = [interpreter.dependency(include_type: 'system', required: wheel), pybind11_dep]
   can_build = python_deps[0].found() and python_deps[1].found()
 endif
 summary('package', can_build, section: 'Python', bool_yn: true)

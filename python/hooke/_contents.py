@@ -12,6 +12,7 @@ import numpy as np
 from . import _native
 from ._errors import InputError, warn
 from ._scene import Scene, SceneText, is_list, number_text
+from ._solver import Array
 
 ONE = 2**64
 _BODY_KINDS = ("dynamic", "static", "kinematic")
@@ -85,6 +86,10 @@ class Contents:
         close = difflib.get_close_matches(str(name), known, 1)
         hint = f"; did you mean {close[0]!r}?" if close else ""
         raise InputError(f"the world has no {kind} {name!r}{hint}")
+
+    def floats(self, kind: str, quantity: str, first: int, count: int = 1) -> Array:
+        """Read-only, because it is a copy: writing to it would change nothing in the world."""
+        return np.frombuffer(self.core.floats(kind, quantity, first, count))
 
     def exact(self, kind: str, quantity: str, index: int) -> list[Fraction]:
         return [Fraction(number, ONE) for number in self.core.read(kind, quantity, index)]

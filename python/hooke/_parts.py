@@ -10,12 +10,6 @@ from ._solver import Array
 _Value = TypeVar("_Value")
 
 
-def read_only(array: Array) -> Array:
-    """It is a copy, so writing to it would change nothing in the world."""
-    array.flags.writeable = False
-    return array
-
-
 class Quantity(Generic[_Value]):
     """An attribute that lives in the library. Reading gives floats; assign any kind of number."""
 
@@ -27,13 +21,13 @@ class Quantity(Generic[_Value]):
         self.name = name
 
     def _floats(self, part: "Part") -> Array:
-        return part._contents.core.floats(part.kind, self.name, part.index, 1).reshape(self.shape)
+        return part._contents.floats(part.kind, self.name, part.index).reshape(self.shape)
 
     def __get__(self, part: "Part | None", owner: type) -> _Value:
         if part is None:
             return cast(_Value, self)
         array = self._floats(part)
-        return cast(_Value, read_only(array) if self.shape else float(array))
+        return cast(_Value, array if self.shape else float(array))
 
     def __set__(self, part: "Part", value: Any) -> None:
         if not self.settable:

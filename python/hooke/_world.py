@@ -11,7 +11,7 @@ import numpy as np
 from . import _native
 from ._contents import ONE, Contents, fixed
 from ._errors import InputError, SolverError, warn
-from ._parts import Body, Deformable, Joint, Spring, read_only
+from ._parts import Body, Deformable, Joint, Spring
 from ._scene import Scene
 from ._solver import Array
 
@@ -126,7 +126,7 @@ class World:
 
     def _of_bodies(self, quantity: str) -> Array:
         count = len(self._about["names"]["body"])
-        return read_only(self._core.floats("body", quantity, 0, count).reshape(count, -1))
+        return self._contents.floats("body", quantity, 0, count).reshape(count, -1)
 
     @property
     def positions(self) -> Array:

@@ -1,9 +1,8 @@
 // hooke._native, which hooke/_native.pyi describes and only World uses.
 
-#include <pybind11/numpy.h>
-
+#include <algorithm>
 #include <chrono>
-#include <map>
+#include <memory>
 
 #include "adopt.hpp"
 #include "analysis/contradiction.hpp"
@@ -133,14 +132,15 @@ void add_soft_load(GuardedWorld& self, std::size_t index, const Vec3& force, Fix
   self.get().add_soft_load({index, force, region.shares, pressure, region.faces, curve});
 }
 
-py::array_t<double> floats(GuardedWorld& self, std::string_view kind, std::string_view quantity,
-                           std::size_t first, std::size_t count) {
+// As bytes, since pybind11's arrays would tie the module to one major version of NumPy.
+py::bytes floats(GuardedWorld& self, std::string_view kind, std::string_view quantity,
+                 std::size_t first, std::size_t count) {
   std::vector<Fix128> numbers;
   for (std::size_t i = first; i < first + count; ++i)
     read(self.get(), {kind, quantity}, i, numbers);
-  py::array_t<double> array(static_cast<py::ssize_t>(numbers.size()));
-  std::ranges::transform(numbers, array.mutable_data(), &Fix128::to_double);
-  return array;
+  std::vector<double> array(numbers.size());
+  std::ranges::transform(numbers, array.begin(), &Fix128::to_double);
+  return {reinterpret_cast<const char*>(array.data()), array.size() * sizeof(double)};
 }
 
 py::dict counts(GuardedWorld& self) {

@@ -75,6 +75,21 @@ TEST(Radau, SolvesBennettsLinkageToRoundingWhateverItsFirstGuess) {
   EXPECT_TRUE(near(guessing.body(2).position, blind.body(2).position, kSolved));
 }
 
+// Near 2⁻²⁰ rad the rope's penalty is as stiff along the rail as the masses are, and a pivot passes
+// through zero.
+TEST(Radau, HalvesNoSubstepForARopeThatIsAlmostPlumb) {
+  for (const int mass : {1, 5, 100}) {
+    for (Fix128 tilt = two_to(-24); tilt < two_to(-16); tilt *= 1.05_fx) {
+      World world = radau_world({0, -10, 0});
+      world.add_body({.inertia = Vec3{1, 1, 1}});
+      world.add_body({.mass = mass, .position = {tilt, -1, 0}});
+      join(world, JointKind::slider, 0, 1, {.axis = {1, 0, 0}});
+      world.add_joint(2, 1, std::make_shared<DistanceJoint>(length(world.body(2).position)));
+      ASSERT_EQ(run_frames(world, {1, 1000}, 1), 0U) << mass << " kg at " << tilt;
+    }
+  }
+}
+
 TEST(Radau, SharesALoadEquallyBetweenEqualRedundantJoints) {
   World world = radau_world({0, -10, 0});
   world.add_body({.mass = 3, .position = {0, -1, 0}});

@@ -73,7 +73,8 @@ class Corrector {
 
  private:
   [[nodiscard]] bool factorise();
-  void set_gains(const Link& link, Row& row, std::size_t stage);
+  void set_gains(const Link& link, Row& row, std::size_t stage, Scaled penalty);
+  [[nodiscard]] bool assemble(Scaled penalty);
   void set_scales();
   [[nodiscard]] bool add_masses();
   [[nodiscard]] bool add_links();

@@ -10,6 +10,9 @@ namespace {
 // The factors err by 2⁻⁶⁰ of the penalty, so each step still gains 20 bits. A row's error shrinks
 // as fast while its mass is within 2²⁰ of the mass that it must move.
 constexpr Scaled kPenalty = Scaled::of(1, 40);
+// A row that has barely turned off an axis is about as stiff across that axis as a body's mass. At
+// some such angles a pivot passes through zero, whatever the substep. A lower penalty moves them.
+constexpr int kPenaltiesToTry = 4;
 // No entry of A⁻¹ is above 8.
 constexpr int kDerivativeBits = 3;
 // The least that the scales leave room for, beside the mass: a stiffness that only turning gives is
@@ -31,7 +34,7 @@ Scaled Corrector::guess_for_spring(const Link& link, const Row& row) const {
   return row.at[0].law.times_two_to(std::min(size_exponent(kPenalty) - ratio, 0));
 }
 
-void Corrector::set_gains(const Link& link, Row& row, std::size_t stage) {
+void Corrector::set_gains(const Link& link, Row& row, std::size_t stage, Scaled penalty) {
   RowStage& at = row.at[stage];
   const std::array<Scaled, 4> parts = inverse_masses(island_, link, at.jacobian);
   const Scaled w = at.inverse_mass = parts[0] + parts[1] + parts[2] + parts[3];
@@ -41,14 +44,14 @@ void Corrector::set_gains(const Link& link, Row& row, std::size_t stage) {
   if (w.is_zero() || row.law == Row::Law::given) return;
 
   if (row.law == Row::Law::motor && problem_ == Problem::motion) {
-    at.damping = (kPenalty / (w * h)).times_two_to(-kDerivativeBits);
+    at.damping = (penalty / (w * h)).times_two_to(-kDerivativeBits);
   } else if (row.is_hard()) {
-    at.stiffness = kPenalty / (w * h * h);
+    at.stiffness = penalty / (w * h * h);
   } else {
     const Scaled mass = row.law == Row::Law::acceleration_spring ? kOne / w : kOne;
     const Scaled ratio =
         (row.stiffness * h + row.damping.times_two_to(kDerivativeBits)) * h * mass * w;
-    if (ratio > kPenalty) at.share = kPenalty / ratio;
+    if (ratio > penalty) at.share = penalty / ratio;
     at.stiffness = at.share * mass * row.stiffness;
     at.damping = at.share * mass * row.damping;
   }
@@ -143,7 +146,7 @@ bool Corrector::add_solids() {
          });
 }
 
-bool Corrector::factorise() {
+bool Corrector::assemble(Scaled penalty) {
   for (Node& node : island_.nodes) node.stiffness = {};
   for (const Link& link : island_.links) {
     if (link.is_broken) continue;
@@ -151,7 +154,7 @@ bool Corrector::factorise() {
       LinkAt(island_, link, i).linearise();
       for (Row& row : island_.rows_of(link)) {
         row.is_in_matrix = row.law != Row::Law::none && row.regime == Regime::holding;
-        if (row.law != Row::Law::none) set_gains(link, row, i);
+        if (row.law != Row::Law::none) set_gains(link, row, i, penalty);
       }
     }
   }
@@ -160,9 +163,17 @@ bool Corrector::factorise() {
   }
   island_.matrix.clear(tableau_.stages);
   set_scales();
+  return add_masses() && add_links() && add_solids();
+}
+
+bool Corrector::factorise() {
   is_fresh_ = true;
-  return has_matrix_ =
-             add_masses() && add_links() && add_solids() && island_.matrix.factorise(step_);
+  has_matrix_ = false;
+  for (int attempt = 0; attempt < kPenaltiesToTry && !has_matrix_; ++attempt) {
+    if (!assemble(kPenalty.times_two_to(-2 * attempt))) break;
+    has_matrix_ = island_.matrix.factorise(step_);
+  }
+  return has_matrix_;
 }
 
 }  // namespace hooke::detail::radau

@@ -199,6 +199,34 @@ TEST_F(Joints, AnAuditTakesAForceOfEitherSignAndAnyUnit) {
   EXPECT_THAT(hooke(audit + "--column 'j.fy=0*pull'").err, HasSubstr("the factor in '0*pull'"));
 }
 
+// The slider never turns, and the wheel's centre never leaves the origin.
+TEST_F(Joints, AnAuditLetsAColumnOfZerosHoldNoiseButNoMotion) {
+  const auto status = [&](const std::string& kind, const char* motion, const std::string& columns,
+                          const auto& cells_at) {
+    write("s.toml",
+          fmt::format("[solver]\nduration = 1\ngravity = [0, -10, 0]\n[[body]]\nname = 'b'\n"
+                      "mass = 1\nradius = 1\n{} = [1, 0, 0]\n[[joint]]\nname = 'j'\nkind = '{}'\n"
+                      "body_a = 'world'\nbody_b = 'b'\naxis = [1, 0, 0]\n",
+                      motion, kind));
+    std::string trace = "t," + columns + "\n";
+    for (int i = 0; i <= 10; ++i) trace += fmt::format("{},{}\n", i / 10.0, cells_at(i / 10.0));
+    write("b.csv", trace);
+    return hooke("audit b.csv --scene s.toml --strict").status;
+  };
+  for (const auto& [stray, wanted] : {std::pair(1e-6, 0), std::pair(0.2, 1)}) {
+    const auto beside = [stray = stray](double start, double rate) {
+      return [=](double t) { return fmt::format("{},{}", start + rate * t, stray * t); };
+    };
+    EXPECT_EQ(status("slider", "velocity", "b.x,b.qy", beside(0, 1)), wanted);
+    EXPECT_EQ(status("slider", "velocity", "b.vx,b.wy", beside(1, 0)), wanted);
+    EXPECT_EQ(status("slider", "velocity", "b.vx,b.vy", beside(1, 0)), wanted);
+    EXPECT_EQ(status("slider", "velocity", "j.fy,j.fz", beside(10, 0)), wanted);
+    EXPECT_EQ(status("hinge", "angular_velocity", "j.angle,b.y", beside(0, 1)), wanted);
+    EXPECT_EQ(status("hinge", "angular_velocity", "b.wx,b.vy", beside(1, 0)), wanted);
+    EXPECT_EQ(status("hinge", "angular_velocity", "j.fy,j.tz", beside(10, 0)), wanted);
+  }
+}
+
 // A pulse of speed, between two stages, that turns the arm once round.
 TEST_F(Joints, AWholeTurnThatTheRunMissesIsNoPass) {
   const Outcome run =

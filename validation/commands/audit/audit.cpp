@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "analysis/springs.hpp"
+#include "commands/audit/amplitudes.hpp"
 #include "commands/audit/recordings.hpp"
 #include "commands/audit/replay.hpp"
 
@@ -22,23 +23,6 @@ void judge(ColumnComparison& comparison, const AuditTolerance& tolerance) {
   comparison.bound =
       tolerance.absolute + tolerance.relative * comparison.amplitude +
       std::min(comparison.exact_uncertainty, 1e-9 * std::max(comparison.amplitude, 1.0));
-}
-
-// A column that should stand still is measured against the others of its unit, or else its size.
-double amplitude_for(std::size_t index, const std::vector<Recording>& recordings,
-                     const std::vector<ExactSamples>& exact) {
-  const auto own = [&](std::size_t i) {
-    const double amplitude = amplitude_of(exact[i].values);
-    const double blur = 10 * exact[i].uncertainty + 1e-12 * largest_magnitude(exact[i].values);
-    return amplitude > blur ? amplitude : 0;
-  };
-  if (own(index) > 0) return own(index);
-  double largest = 0;
-  for (std::size_t i = 0; i < exact.size(); ++i) {
-    if (recordings[i].signal.unit == recordings[index].signal.unit)
-      largest = std::max(largest, own(i));
-  }
-  return largest > 0 ? largest : largest_magnitude(exact[index].values);
 }
 
 // The scene's spring, if it has just one and the exact column is that spring's free motion.
@@ -86,6 +70,7 @@ void compare_with_scene(Audit& audit, const Trace& trace, const AuditRequest& re
   std::vector<Recording> recordings = recordings_of(trace, scene, request.columns, request.timing);
   const std::vector<ExactSamples> exact =
       exact_samples(scene, recordings, least_error(recordings, request.tolerance));
+  const Values amplitudes = amplitudes_for(scene, recordings, exact);
   const auto rank = [&](std::size_t i) {
     return std::pair(recordings[i].signal.unit == "m", amplitude_of(exact[i].values));
   };
@@ -95,7 +80,7 @@ void compare_with_scene(Audit& audit, const Trace& trace, const AuditRequest& re
     ColumnComparison comparison{.column = recordings[i].column,
                                 .signal = recordings[i].signal,
                                 .gaps = recordings[i].signal.values,
-                                .amplitude = amplitude_for(i, recordings, exact),
+                                .amplitude = amplitudes[i],
                                 .exact_uncertainty = exact[i].uncertainty,
                                 .interpolated = exact[i].interpolated};
     for (std::size_t j = 0; j < comparison.gaps.size(); ++j)

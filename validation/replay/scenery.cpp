@@ -15,8 +15,8 @@ constexpr std::size_t kMostColliders = 60;
 constexpr std::size_t kMostGridDots = 600;  // of all grids together
 constexpr int kPlaneCells = 6;
 
-Place unit(const Place& v) { return v / std::sqrt(dot(v, v)); }
-Place as_place(const Replay::Point& p) { return {p[0], p[1], p[2]}; }
+Spot unit(const Spot& v) { return v / std::sqrt(dot(v, v)); }
+Spot as_place(const Replay::Point& p) { return {p[0], p[1], p[2]}; }
 
 int add_fixed(const Replay::Point& point, Replay& replay) {
   replay.fixed.push_back(point);
@@ -24,19 +24,18 @@ int add_fixed(const Replay::Point& point, Replay& replay) {
 }
 
 // A ruled rectangle under the motion.
-void add_plane(const Place& origin, const Place& normal, const reports::Extent& motion,
+void add_plane(const Spot& origin, const Spot& normal, const reports::Extent& motion,
                Replay& replay) {
-  const Place aside =
-      unit(cross(std::abs(normal.x) < 0.8 ? Place{1, 0, 0} : Place{0, 1, 0}, normal));
-  const Place along = cross(normal, aside);
-  const Place centre = as_place(motion.centre());
-  const Place foot = centre - dot(centre - origin, normal) * normal;
-  const Place half = as_place(motion.high) - centre;
-  const auto reach = [&](const Place& way) {
+  const Spot aside = unit(cross(std::abs(normal.x) < 0.8 ? Spot{1, 0, 0} : Spot{0, 1, 0}, normal));
+  const Spot along = cross(normal, aside);
+  const Spot centre = as_place(motion.centre());
+  const Spot foot = centre - dot(centre - origin, normal) * normal;
+  const Spot half = as_place(motion.high) - centre;
+  const auto reach = [&](const Spot& way) {
     return dot(half, {std::abs(way.x), std::abs(way.y), std::abs(way.z)}) + motion.diagonal() / 6;
   };
   const auto at = [&](double u, double v) {
-    const Place p = foot + u * reach(along) * along + v * reach(aside) * aside;
+    const Spot p = foot + u * reach(along) * along + v * reach(aside) * aside;
     return add_fixed({p.x, p.y, p.z}, replay);
   };
   replay.shapes.push_back({Replay::Look::ground, {at(-1, -1), at(1, -1), at(1, 1), at(-1, 1)}});
@@ -53,12 +52,12 @@ void add_grid(const Collider& grid, std::size_t most, const PointOf& point_of, S
                                    static_cast<std::size_t>(grid.counts[1]),
                                    static_cast<std::size_t>(grid.counts[2])};
   const Triple<std::size_t> strides{1, counts.x, counts.x * counts.y};
-  const Place spacing = place_of(grid.spacing);
+  const Spot spacing = place_of(grid.spacing);
   std::vector<double> values(grid.values.size());
   std::ranges::transform(grid.values, values.begin(), &Number::to_double);
-  std::vector<Place> crossings;
+  std::vector<Spot> crossings;
   for (std::size_t i = 0; i < values.size(); ++i) {
-    Place sample;
+    Spot sample;
     for (std::size_t axis = 0; axis < 3; ++axis)
       sample[axis] = static_cast<double>(i / strides[axis] % counts[axis]) * spacing[axis];
     for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -74,30 +73,30 @@ void add_grid(const Collider& grid, std::size_t most, const PointOf& point_of, S
 
 }  // namespace
 
-Place place_of(const Vector& v) { return {v.x.to_double(), v.y.to_double(), v.z.to_double()}; }
+Spot place_of(const Vector& v) { return {v.x.to_double(), v.y.to_double(), v.z.to_double()}; }
 
 Rotation<double> turn_of(const Rotation<Precise>& q) {
   return {q.w.to_double(), q.x.to_double(), q.y.to_double(), q.z.to_double()};
 }
 
 Upright::Upright(const Scene& scene) {
-  const Place gravity = place_of(scene.solver.gravity);
+  const Spot gravity = place_of(scene.solver.gravity);
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (std::abs(gravity[axis]) > std::abs(gravity[up_])) up_ = axis;
   }
   if (gravity[up_] > 0) sign_ = -1;
 }
 
-Replay::Point Upright::operator()(const Place& p) const {
-  const Place turned = up_ == 0 ? Place{-p.y, p.x, p.z} : up_ == 1 ? p : Place{p.x, p.z, -p.y};
+Replay::Point Upright::operator()(const Spot& p) const {
+  const Spot turned = up_ == 0 ? Spot{-p.y, p.x, p.z} : up_ == 1 ? p : Spot{p.x, p.z, -p.y};
   return {turned.x, sign_ * turned.y, sign_ * turned.z};
 }
 
-void add_box(const Place& size, const PointOf& point_of, Shapes& shapes) {
+void add_box(const Spot& size, const PointOf& point_of, Shapes& shapes) {
   for (std::size_t axis = 0; axis < 3; ++axis) {
     for (const double side : {-0.5, 0.5}) {
       const auto corner = [&](double u, double v) {
-        Place share;
+        Spot share;
         share[axis] = side;
         share[(axis + 1) % 3] = u / 2;
         share[(axis + 2) % 3] = v * side;
@@ -123,8 +122,8 @@ void add_colliders(const Scene& scene, Replay& replay) {
       static_cast<std::size_t>(std::ranges::count(colliders, Shape::grid, &Collider::shape));
   for (const Collider& collider : colliders) {
     const Rotation<double> turn = turn_of(precise(collider.orientation));
-    const Place origin = place_of(collider.position);
-    const PointOf point_of = [&](const Place& own) {
+    const Spot origin = place_of(collider.position);
+    const PointOf point_of = [&](const Spot& own) {
       return add_fixed(upright(origin + rotate(turn, own)), replay);
     };
     switch (collider.shape) {

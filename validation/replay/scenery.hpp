@@ -9,16 +9,16 @@
 
 namespace validation {
 
-using Place = Triple<double>;
+using Spot = Triple<double>;
 
-Place place_of(const Vector& v);
+Spot place_of(const Vector& v);
 Rotation<double> turn_of(const Rotation<Precise>& q);
 
 /// Turns the world so that the axis nearest to being against gravity is y.
 class Upright {
  public:
   explicit Upright(const Scene& scene);
-  [[nodiscard]] reports::Replay::Point operator()(const Place& p) const;
+  [[nodiscard]] reports::Replay::Point operator()(const Spot& p) const;
 
  private:
   std::size_t up_ = 1;
@@ -26,11 +26,11 @@ class Upright {
 };
 
 /// Gives the replay's number for a point in a solid's own frame.
-using PointOf = std::function<int(const Place&)>;
+using PointOf = std::function<int(const Spot&)>;
 using Shapes = std::vector<reports::Replay::Shape>;
 
 /// Of a full size, about the origin.
-void add_box(const Place& size, const PointOf& point_of, Shapes& shapes);
+void add_box(const Spot& size, const PointOf& point_of, Shapes& shapes);
 /// Along y. With no length it is a sphere.
 void add_capsule(double radius, double length, const PointOf& point_of, Shapes& shapes);
 

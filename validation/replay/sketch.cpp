@@ -21,9 +21,9 @@ constexpr std::size_t kLeastPointsADeformable = 16;
 
 /// The full size of the solid box that has a body's mass and inertia. If it has arms, the box is
 /// shrunk until they show.
-Place box_of_inertia(const Body& body, double arm) {
-  const Place moments = place_of(body.inertia.value());
-  Place size;
+Spot box_of_inertia(const Body& body, double arm) {
+  const Spot moments = place_of(body.inertia.value());
+  Spot size;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const double excess = moments.x + moments.y + moments.z - 2 * moments[axis];
     size[axis] = std::sqrt(6 * std::max(excess, 0.0) / body.mass.to_double());
@@ -32,7 +32,7 @@ Place box_of_inertia(const Body& body, double arm) {
   std::ranges::sort(sorted);
   const double share = arm > 0 ? std::min(1.0, arm / 3 / sorted[1]) : 1;
   const double least = sorted[2] / 100;  // a rod or a plate must keep faces to be seen by
-  return share * Place{std::max(size.x, least), std::max(size.y, least), std::max(size.z, least)};
+  return share * Spot{std::max(size.x, least), std::max(size.y, least), std::max(size.z, least)};
 }
 
 }  // namespace
@@ -40,7 +40,7 @@ Place box_of_inertia(const Body& body, double arm) {
 Sketch::Sketch(const Scene& scene, std::size_t most_points, const BodyMotion* subject)
     : scene_(scene), upright_(scene), arms_(scene.bodies.size()) {
   const auto reach = [&](std::size_t body, const Vector& anchor) {
-    const Place arm = place_of(anchor);
+    const Spot arm = place_of(anchor);
     arms_[body] = std::max(arms_[body], std::sqrt(dot(arm, arm)));
   };
   for_each_link(scene, [&](const auto& link) {
@@ -66,7 +66,7 @@ int Sketch::add_point(const Source& source) {
   return static_cast<int>(sources_.size()) - 1;
 }
 
-int Sketch::point_on(std::size_t body, const Place& anchor) {
+int Sketch::point_on(std::size_t body, const Spot& anchor) {
   const auto [known, is_new] = known_points_.try_emplace({body, {anchor.x, anchor.y, anchor.z}});
   if (!is_new) return known->second;
   const Body& own = scene_.bodies[body];
@@ -125,10 +125,10 @@ void Sketch::add_deformable(std::size_t index, std::size_t most_points) {
 void Sketch::add_bodies(std::size_t most_points, std::optional<std::size_t> marked) {
   const std::vector<Body>& bodies = scene_.bodies;
   const std::size_t middle = marked.value_or(bodies.size() / 2);
-  const Place centre = place_of(bodies[middle].position);
+  const Spot centre = place_of(bodies[middle].position);
   std::vector<std::pair<double, std::size_t>> nearest;
   for (std::size_t i = kWorld + 1; i < bodies.size(); ++i) {
-    const Place away = place_of(bodies[i].position) - centre;
+    const Spot away = place_of(bodies[i].position) - centre;
     if (bodies[i].moves() || bodies[i].has_shape())
       nearest.emplace_back(i == middle ? -1 : dot(away, away), i);
   }
@@ -150,8 +150,8 @@ void Sketch::add_bodies(std::size_t most_points, std::optional<std::size_t> mark
 
 void Sketch::add_body(std::size_t index) {
   const Body& body = scene_.bodies[index];
-  const PointOf point_of = [&](const Place& anchor) { return point_on(index, anchor); };
-  Place& size = drawn_sizes_[index];
+  const PointOf point_of = [&](const Spot& anchor) { return point_on(index, anchor); };
+  Spot& size = drawn_sizes_[index];
   if (body.radius || body.capsule) {
     const Capsule capsule = body.capsule.value_or(Capsule{body.radius.value_or(0)});
     const double radius = capsule.radius.to_double();
@@ -160,7 +160,7 @@ void Sketch::add_body(std::size_t index) {
     if (!body.turns()) return;
     // Two spots, so that one always shows how it spins.
     for (const double way : {-radius, radius})
-      drawing_.shapes.push_back({Look::dot, {point_of(way * Place{0.36, 0.48, 0.8})}});
+      drawing_.shapes.push_back({Look::dot, {point_of(way * Spot{0.36, 0.48, 0.8})}});
   } else if (body.box || (body.is_dynamic() && body.inertia)) {
     has_stand_ins_ = has_stand_ins_ || !body.box;
     size = body.box ? place_of(*body.box) : box_of_inertia(body, arms_[index]);
@@ -182,11 +182,11 @@ void Sketch::add_once(Look look, std::vector<int> points) {
 
 // An anchor that lies outside its body is on an arm.
 int Sketch::add_end(std::size_t body, const Vector& anchor) {
-  const Place own = place_of(anchor);
+  const Spot own = place_of(anchor);
   const int point = point_on(body, own);
   const auto drawn = drawn_sizes_.find(body);
   if (drawn == drawn_sizes_.end()) return point;
-  const Place reach = 0.55 * drawn->second;
+  const Spot reach = 0.55 * drawn->second;
   if (std::abs(own.x) > reach.x || std::abs(own.y) > reach.y || std::abs(own.z) > reach.z)
     add_once(Look::rod, {point_on(body, {}), point});
   return point;

@@ -29,7 +29,7 @@ class Sketch {
   struct Source {
     std::size_t owner = 0;            ///< a body, or a deformable
     std::optional<std::size_t> node;  ///< of the deformable
-    Place anchor;                     ///< in the body's frame
+    Spot anchor;                      ///< in the body's frame
   };
   /// A spring that may break has an end of its own, which then falls back on the other.
   struct Break {
@@ -40,7 +40,7 @@ class Sketch {
 
   [[nodiscard]] std::size_t used() const { return points() + drawing_.fixed.size(); }
   int add_point(const Source& source);
-  int point_on(std::size_t body, const Place& anchor);
+  int point_on(std::size_t body, const Spot& anchor);
   void add_deformables(std::size_t most_points, std::optional<std::size_t> marked);
   void add_deformable(std::size_t index, std::size_t most_points);
   void add_bodies(std::size_t most_points, std::optional<std::size_t> marked);
@@ -60,7 +60,7 @@ class Sketch {
   std::vector<Source> sources_;
   std::vector<Break> breaks_;
   std::map<std::pair<std::size_t, std::array<double, 3>>, int> known_points_;
-  std::map<std::size_t, Place> drawn_sizes_;  // of each body that is drawn: a box round it
+  std::map<std::size_t, Spot> drawn_sizes_;  // of each body that is drawn: a box round it
   bool has_stand_ins_ = false;
   bool is_simplified_ = false;
 };

@@ -53,7 +53,7 @@ def _judged(
     }
     inputs = {name: data.decode(errors="replace") for name, data in call.inputs.items()}
     report = kind(files | inputs, output.text, output.notes)
-    if out is not None and call.has_own_files:
+    if out is not None and (inputs or call.has_solvers):
         report.save(folder)
     return report
 

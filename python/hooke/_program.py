@@ -4,9 +4,11 @@ import ctypes
 import os
 import re
 import selectors
+import shutil
 import signal
 import subprocess
 import tempfile
+import uuid
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -44,8 +46,9 @@ class Call:
     """Owns the temporary files, and keeps their names out of all that the caller sees."""
 
     def __init__(self) -> None:
-        self._scratch = tempfile.TemporaryDirectory(prefix="hooke-", ignore_cleanup_errors=True)
-        self.folder = Path(self._scratch.name).absolute()
+        # tempfile's own names have underscores, which summary.md would escape and so hide.
+        self.folder = Path(tempfile.gettempdir(), f"hooke-{uuid.uuid4().hex}").absolute()
+        self.folder.mkdir(mode=0o700)
         self.inputs: dict[str, bytes] = {}
         self._renamers: list[Callable[[str], str]] = []
         self._host: Host | None = None
@@ -56,13 +59,15 @@ class Call:
     def __exit__(self, *_: object) -> None:
         if self._host:
             self._host.requests.close()
-        self._scratch.cleanup()
+        shutil.rmtree(self.folder, ignore_errors=True)
 
     def write(self, name: str, data: bytes, with_places: Callable[[str, str], str]) -> str:
         """`with_places` takes a message and the file's path, and names the caller's data."""
+        name = f"inputs/{name}"  # so that saving a report cannot replace the user's scene.toml
         if name in self.inputs:
             raise InputError(f"two scenes are called {Path(name).stem!r}")
         file = self.folder / name
+        file.parent.mkdir(exist_ok=True)
         file.write_bytes(data)
         self.inputs[name] = data
         self._renamers.append(lambda text: with_places(text, str(file)))
@@ -91,8 +96,8 @@ class Call:
         return str(manifest)
 
     @property
-    def has_own_files(self) -> bool:
-        return bool(self._renamers)
+    def has_solvers(self) -> bool:
+        return self._host is not None
 
     def renamed(self, text: str) -> str:
         for rename in self._renamers:

@@ -130,8 +130,8 @@ class Report:
     def save(self, folder: FilePath) -> Path:
         """Writes the files to a folder, and returns the path of report.html."""
         try:
-            Path(folder).mkdir(parents=True, exist_ok=True)
             for name, text in self.files.items():
+                Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
                 Path(folder, name).write_text(text, encoding="utf-8")
         except OSError as error:
             raise InputError(f"{error.filename or folder}: {error.strerror}") from error

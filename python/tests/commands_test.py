@@ -48,9 +48,9 @@ def test_a_report_is_saved_and_shown_without_temporary_names(scratch: Path) -> N
     report = hooke.validate(scene, out="kept")
     assert report.verdict == "warn" and not report
     page = report.save("copy").read_text(encoding="utf-8")
-    for file in [*Path("kept").iterdir(), *Path("copy").iterdir()]:
+    for file in Path().rglob("*.*"):
         assert scratch.name.split()[1] + "/" not in file.read_text(encoding="utf-8"), file
-    assert hooke.validate("copy/scene.toml").checks == report.checks
+    assert hooke.validate("copy/inputs/scene.toml").checks == report.checks
     frame = re.fullmatch(
         r'<iframe [^<>]*sandbox="allow-scripts"[^<>]* srcdoc="([^"<>]*)"></iframe>',
         report._repr_html_(),

@@ -77,6 +77,12 @@ def test_its_attributes_are_settings_and_each_run_has_a_copy() -> None:
     assert {row["solver"]: row["status"] for row in rows} == {"Counting": "ok", "double": "ok"}
 
 
+def test_figures_call_it_by_its_name() -> None:
+    hooke.sweep(oscillator(), {"solver": [Euler, "double"], "solver.substeps": "1,2"}, figures="f")
+    texts = [file.read_text(encoding="utf-8") for file in Path("f").iterdir()]
+    assert texts and all("Euler" in text and "hooke-" not in text for text in texts)
+
+
 def test_a_sweep_never_resumes_with_code_that_may_have_changed() -> None:
     hooke.sweep(oscillator(), {"solver.substeps": [1]}, solver=Euler, out="kept")
     with pytest.raises(hooke.InputError, match="kept"):

@@ -61,9 +61,20 @@ bool suits_logarithms(std::vector<double> x) {
   return middle < (std::sqrt(x.front() * x.back()) + (x.front() + x.back()) / 2) / 2;
 }
 
+// A manifest's folder would fill the legend, and is left out unless it tells two solvers apart.
+std::string solver_label(const Axis& axis, const std::string& value) {
+  const auto shortened = [](const std::string& name) {
+    const bool is_manifest = name.ends_with(".toml") && !name.starts_with("exec:");
+    return is_manifest ? name.substr(name.rfind('/') + 1) : name;
+  };
+  return std::ranges::count(axis.values, shortened(value), shortened) == 1 ? shortened(value)
+                                                                           : value;
+}
+
 // An axis's value with as much of its key as it needs to be understood.
 std::string label_of(const Axis& axis, const std::string& value) {
-  if (axis.key == kSolverKey || axis.key == "solver.method") return value;
+  if (axis.key == kSolverKey) return solver_label(axis, value);
+  if (axis.key == "solver.method") return value;
   return axis.key.substr(axis.key.find('.') + 1) + " " + value;
 }
 

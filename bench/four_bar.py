@@ -3,12 +3,12 @@ Exits with 1 if an engine needs under ten times `radau`'s."""
 
 import csv
 import math
-import resource
-import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+
+from child import ChildFailure, cost_of
 
 SCENE = Path(__file__).resolve().parents[1] / "examples/mechanisms/four-bar.toml"
 ENGINES = ("bullet", "ode", "mujoco", "mujoco-implicit", "mujoco-rk4", "box2d")
@@ -27,16 +27,19 @@ class Run:
 
 def simulate(program: str, scene: Path, *flags: str) -> tuple[Points, float]:
     """Every body's position in every frame, or none if the run failed; and the time."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    done = subprocess.run([program, "simulate", scene, *flags], capture_output=True, text=True, check=False)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    points = [
-        tuple(float(row[key[:-1] + axis]) for axis in "xyz")
-        for row in csv.DictReader(done.stdout.splitlines() if done.returncode == 0 else [])
-        for key in row
-        if key.endswith(".x")
-    ]
-    return points, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as output:
+        try:
+            cost = cost_of([Path(program).resolve(), "simulate", scene, *flags], scene.parent, output)
+        except ChildFailure as failure:
+            return [], failure.cost.seconds
+        output.seek(0)
+        points = [
+            tuple(float(row[key[:-1] + axis]) for axis in "xyz")
+            for row in csv.DictReader(output)
+            for key in row
+            if key.endswith(".x")
+        ]
+    return points, cost.seconds
 
 
 def cheapest(program: str, scene: Path, solver: str, truth: Points, budget: float) -> Run | None:

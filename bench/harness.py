@@ -2,7 +2,6 @@
 beside its own at ten times the size. Exits with 1 if a target is missed, and 3 if a job fails."""
 
 import argparse
-import os
 import statistics
 import subprocess
 import sys
@@ -10,6 +9,8 @@ import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+
+from child import Cost, cost_of
 
 RELEASE = "1bb8856"
 # Between runs of one job, on a shared machine. Work that grows as the square would be ten times over.
@@ -62,25 +63,8 @@ JOBS = {
 MOST_CSV_OVER_HASH = 3
 
 
-@dataclass(frozen=True)
-class Cost:
-    seconds: float  # of the processor
-    megabytes: float
-
-    def cells(self) -> list[str]:
-        return [f"{self.seconds:.2f}", f"{self.megabytes:.0f}"]
-
-
-def run_once(program: Path, command: tuple[str, ...], folder: Path) -> Cost:
-    words = [str(program), command[0], "scene.toml", *command[1:]]
-    with tempfile.TemporaryFile() as errors:
-        child = subprocess.Popen(words, cwd=folder, stdout=subprocess.DEVNULL, stderr=errors)
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode != 0:
-            errors.seek(0)
-            raise RuntimeError(f"{' '.join(words)} gave {child.returncode}: {errors.read().decode(errors='replace')}")
-    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6)
+def cells(cost: Cost) -> list[str]:
+    return [f"{cost.seconds:.2f}", f"{cost.megabytes:.0f}"]
 
 
 def measure(job: Job, size: int, runs: list[tuple[Path, tuple[str, ...]]], repetitions: int) -> list[Cost]:
@@ -89,7 +73,8 @@ def measure(job: Job, size: int, runs: list[tuple[Path, tuple[str, ...]]], repet
     with tempfile.TemporaryDirectory() as folder:
         with (Path(folder) / "scene.toml").open("w") as file:
             file.writelines(job.scene(size))
-        rounds = [[run_once(*run, Path(folder)) for run in runs] for _ in range(repetitions)]
+        rounds = [[cost_of([program, verb, "scene.toml", *flags], Path(folder)) for program, (verb, *flags) in runs]
+                  for _ in range(repetitions)]
     return [Cost(statistics.median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
             for costs in zip(*rounds)]
 
@@ -134,14 +119,14 @@ class Summary:
         speedup = released.seconds / own.seconds
         share = own.megabytes / released.megabytes
         self.add(("Beside the release", "job", "s", "MB", "released, s", "MB", "quicker", "target", "memory", "target"),
-                 [title, *own.cells(), *released.cells(),
+                 [title, *cells(own), *cells(released),
                   f"{speedup:.1f}×", self.verdict(f"{job.speedup}×", speedup >= job.speedup) if job.speedup else "",
                   f"{share:.0%}", self.verdict(f"{job.memory:.0%}", share <= job.memory) if job.memory else ""])
 
     def growth(self, title: str, own: Cost, tenfold: Cost) -> None:
         ratios = (tenfold.seconds / own.seconds, tenfold.megabytes / own.megabytes)
         self.add(("At ten times the size", "job", "s", "MB", "tenfold, s", "MB", "time", "memory", "target"),
-                 [title, *own.cells(), *tenfold.cells(), *(f"{ratio:.1f}×" for ratio in ratios),
+                 [title, *cells(own), *cells(tenfold), *(f"{ratio:.1f}×" for ratio in ratios),
                   self.verdict(f"{10 * NOISE}× and 10×", ratios[0] <= 10 * NOISE and ratios[1] <= 10)])
 
     def print(self) -> None:

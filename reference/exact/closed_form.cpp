@@ -164,15 +164,16 @@ std::optional<ClosedForm::LinearSpring> ClosedForm::linearise(const SpringLink<P
 }
 
 // The two ends share, by their inverse masses, d's departure from free flight.
-void ClosedForm::add_motion(const LinearSpring& spring, State<Precise>& state) {
+void ClosedForm::add_motion(LinearSpring& spring, State<Precise>& state) const {
   const Precise& t = state.time;
   Vector<Precise> shift;
   Vector<Precise> change;
   Vector<Precise> force;
-  for (const Mode& mode : spring.modes) {
+  for (Mode& mode : spring.modes) {
     const Oscillator& o = mode.oscillator;
     if (o.position == o.anchor && o.velocity == 0 && o.force == 0) continue;
-    const OscillatorState now = exact_motion(o, t);
+    if (!mode.frames) mode.frames = std::make_shared<OscillatorFrames>(o, dt_);
+    const OscillatorState now = mode.frames->at(state.frame);
     const Precise gain = o.force / o.mass * t;
     shift += (now.position - o.position - (o.velocity + gain / 2) * t) * mode.direction;
     change += (now.velocity - o.velocity - gain) * mode.direction;
@@ -193,7 +194,7 @@ void ClosedForm::add_motion(const LinearSpring& spring, State<Precise>& state) {
   }
 }
 
-State<Precise> ClosedForm::state(std::int64_t frame) const {
+State<Precise> ClosedForm::state(std::int64_t frame) {
   State<Precise> state = start_;
   state.frame = frame;
   state.time = Precise(frame) * dt_;
@@ -204,7 +205,7 @@ State<Precise> ClosedForm::state(std::int64_t frame) const {
     body.velocity += t * accelerations_[i];
     body.orientation = spun(body.orientation, t * body.angular_velocity);
   }
-  for (const LinearSpring& spring : springs_) add_motion(spring, state);
+  for (LinearSpring& spring : springs_) add_motion(spring, state);
   return state;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -21,7 +22,8 @@ class ClosedForm {
   /// None if the model, which must be well formed and smooth, is not of that kind.
   static std::optional<ClosedForm> of(const Model<Precise>& model);
 
-  [[nodiscard]] State<Precise> state(std::int64_t frame) const;
+  /// Of a later frame than the last that was asked for.
+  [[nodiscard]] State<Precise> state(std::int64_t frame);
   /// The rounding in a state, with what the rounding of the model's numbers has grown to.
   [[nodiscard]] ErrorEstimate error(const Precise& time) const;
 
@@ -30,6 +32,7 @@ class ClosedForm {
   struct Mode {
     Vector<Precise> direction;
     Oscillator oscillator;
+    std::shared_ptr<OscillatorFrames> frames;  ///< once it has moved
   };
 
   struct LinearSpring {
@@ -47,7 +50,7 @@ class ClosedForm {
                                                       std::size_t index) const;
   [[nodiscard]] std::optional<LinearSpring> linearise(const RowLaw<Precise>& row, const Link& link,
                                                       std::size_t index) const;
-  static void add_motion(const LinearSpring& spring, State<Precise>& state);
+  void add_motion(LinearSpring& spring, State<Precise>& state) const;
 
   Precise dt_;
   State<Precise> start_;

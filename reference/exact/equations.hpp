@@ -31,6 +31,7 @@ class Equations {
     }
   }
 
+  [[nodiscard]] const World<Real>& world() const { return world_; }
   [[nodiscard]] Quantity quantity(std::size_t i) const { return slots_[i].quantity; }
 
   /// The world's present coordinates.

@@ -182,10 +182,13 @@ class Run final : public Integration {
     const auto raise = [](double& error, const Real& value) {
       error = std::max(error, static_cast<double>(value));
     };
-    raise(shared_error_.position, summed * std::max<Real>(now.length, 1));
-    raise(shared_error_.velocity, summed * speed + drift * now.frequency * now.length);
-    raise(shared_error_.force,
-          summed * force + drift * (now.stiffness * now.length + now.damping * speed));
+    const Real moved(stepper_.series_rounding());
+    raise(shared_error_.position, summed * std::max<Real>(now.length, 1) + moved);
+    raise(shared_error_.velocity,
+          summed * speed + drift * now.frequency * now.length + moved * now.frequency);
+    raise(shared_error_.force, summed * force +
+                                   drift * (now.stiffness * now.length + now.damping * speed) +
+                                   moved * (now.stiffness + now.damping * now.frequency));
     raise(shared_error_.break_time, summed * frame_ * world_.settings.dt);
   }
 

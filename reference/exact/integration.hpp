@@ -22,9 +22,11 @@ class Integration {
   static std::unique_ptr<Integration> by_extrapolation(const Model<Precise>& model,
                                                        double tolerance, Grade grade,
                                                        WorkMeter& meter);
-  /// For any model with no contacts: each island by collocation, or a mesh by what suits it.
+  /// For any model with no contacts: each island by collocation, or a mesh by what suits it. If it
+  /// `may_be_explicit`, a large tree of joints is taken by its Taylor series.
   static std::unique_ptr<Integration> by_islands(const Model<Precise>& model, double tolerance,
-                                                 Grade grade, WorkMeter& meter);
+                                                 Grade grade, WorkMeter& meter,
+                                                 bool may_be_explicit);
   virtual ~Integration() = default;
 
   /// Advances one frame. Throws NoExactSolution.
@@ -36,6 +38,9 @@ class Integration {
   /// Says that positions are by now uncertain by `error`, so that steps need only keep far below
   /// that.
   virtual void loosen(double /*error*/) {}
+
+  /// Whether its steps resolve vibrations that have died away, which collocation would step over.
+  [[nodiscard]] virtual bool is_explicit() const { return true; }
 };
 
 /// A model as it is given, with no forces.

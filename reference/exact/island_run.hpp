@@ -38,9 +38,6 @@ class IslandRun final : public IslandSolver {
       if (body.turnable)
         radius_ = std::min(
             radius_, std::sqrt(static_cast<double>(body.inverse_mass * norm(*body.given.inertia))));
-      const Real& factor = mechanism_.world.settings.damping_factor;
-      damps_ = damps_ || (body.movable && (factor * body.given.damping_factor != 1 ||
-                                           factor * body.given.angular_damping_factor != 1));
     }
     if (mechanism_.meshes.elements == 0 || mechanism_.dynamic() == 0) return;
     StageMatrix& matrix = stages_.matrix();
@@ -77,7 +74,7 @@ class IslandRun final : public IslandSolver {
   [[nodiscard]] ErrorEstimate shared_error() const override { return error_.estimate(); }
 
   void loosen(double error) override {
-    const double tolerance = std::min(1e-5 * error / std::max(1.0, mechanism_.length()), 1e-5);
+    const double tolerance = loosened_to(error, mechanism_.length());
     if (!ration_ && tolerance > asked_.tolerance) aim_at(tolerance);
   }
 
@@ -377,7 +374,7 @@ class IslandRun final : public IslandSolver {
   SharedError error_;
   std::vector<Stop<Real>> stops_;
   double fastest_curve_;
-  bool damps_ = false;
+  bool damps_ = damps(mechanism_.world);
   bool is_led_ = false;
   double radius_ = HUGE_VAL;      ///< the least of gyration
   std::optional<Ration> ration_;  ///< if it has a mesh

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 
@@ -19,7 +20,14 @@ class IslandSolver {
   [[nodiscard]] virtual ErrorEstimate shared_error() const = 0;
   /// As Integration::loosen.
   virtual void loosen(double /*error*/) {}
+  /// As Integration::is_explicit.
+  [[nodiscard]] virtual bool is_explicit() const { return false; }
 };
+
+/// The tolerance beyond which no more accuracy could be shown, once positions are that uncertain.
+inline double loosened_to(double error, double length) {
+  return std::min(1e-5 * error / std::max(1.0, length), 1e-5);
+}
 
 /// What a run is asked for.
 struct Commission {
@@ -37,6 +45,11 @@ struct Commission {
   /// And this much if it can get none with less.
   [[nodiscard]] double most_work() const { return 6 * static_cast<double>(meter.budget()); }
 };
+
+/// By Taylor series, for a large tree of joints with no limits, drives or springs. Gives nothing
+/// for any other island.
+std::unique_ptr<IslandSolver> by_series(const IslandModel<Precise>& island,
+                                        const Commission& asked);
 
 // These two are for an island that is one deformable alone. Each gives nothing if it does not suit,
 // and decides alike for both grades.

@@ -33,8 +33,11 @@ std::unique_ptr<IslandSolver> solver_for_mesh(const IslandModel<Precise>& island
 }
 
 std::unique_ptr<IslandSolver> solver_for(const IslandModel<Precise>& island,
-                                         const Commission& asked) {
+                                         const Commission& asked, bool may_be_explicit) {
   if (!island.model.deformables.empty()) return solver_for_mesh(island, asked);
+  if (may_be_explicit && asked.tolerance >= finest_in<long double>()) {
+    if (auto solver = by_series(island, asked)) return solver;
+  }
   if (asked.tolerance >= finest_in<double>())
     return std::make_unique<IslandRun<double>>(island, asked);
   if (asked.tolerance >= finest_in<long double>())
@@ -79,11 +82,11 @@ Vector<Precise> centre(IslandModel<Precise>& island) {
 
 class IslandsRun final : public Integration {
  public:
-  IslandsRun(const Model<Precise>& model, const Commission& asked)
+  IslandsRun(const Model<Precise>& model, const Commission& asked, bool may_be_explicit)
       : dt_(model.settings.dt), state_(blank_state<Precise>(model)) {
     for (IslandModel<Precise>& island : Partition<Precise>::of(model)) {
       const Vector<Precise> origin = centre(island);
-      islands_.push_back({island.members, origin, solver_for(island, asked)});
+      islands_.push_back({island.members, origin, solver_for(island, asked, may_be_explicit)});
     }
   }
 
@@ -112,6 +115,11 @@ class IslandsRun final : public Integration {
     for (const auto& [members, origin, solver] : islands_) solver->loosen(error);
   }
 
+  [[nodiscard]] bool is_explicit() const override {
+    return std::ranges::any_of(islands_,
+                               [](const Part& part) { return part.solver->is_explicit(); });
+  }
+
  private:
   struct Part {
     Membership members;
@@ -136,8 +144,9 @@ class IslandsRun final : public Integration {
 }  // namespace
 
 std::unique_ptr<Integration> Integration::by_islands(const Model<Precise>& model, double tolerance,
-                                                     Grade grade, WorkMeter& meter) {
-  return std::make_unique<IslandsRun>(model, Commission{tolerance, grade, meter});
+                                                     Grade grade, WorkMeter& meter,
+                                                     bool may_be_explicit) {
+  return std::make_unique<IslandsRun>(model, Commission{tolerance, grade, meter}, may_be_explicit);
 }
 
 State<Precise> starting_state(const Model<Precise>& model) {

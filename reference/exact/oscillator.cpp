@@ -1,6 +1,7 @@
 #include "exact/oscillator.hpp"
 
 #include <stdexcept>
+#include <utility>
 
 #include "math/precise_boost.hpp"
 #include "math/vector.hpp"
@@ -97,29 +98,70 @@ Response respond(const Flow& flow, const Wide& gamma, const Wide& omega_squared,
   return response;
 }
 
+/// An oscillator on its way, seen from its anchor.
+class Swing {
+ public:
+  explicit Swing(const Oscillator& given)
+      : given_(given),
+        y_(wide(given.position) - wide(given.anchor)),
+        v_(wide(given.velocity) - wide(given.anchor_velocity)) {
+    if (!(given.mass > 0 && given.stiffness >= 0 && given.damping >= 0))
+      throw std::invalid_argument("an oscillator needs mass > 0, stiffness ≥ 0 and damping ≥ 0");
+  }
+
+  template <class Flow>
+  [[nodiscard]] Response response_to(const Flow& flow) const {
+    const Wide m = wide(given_.mass);
+    const Wide k = wide(given_.stiffness);
+    const Wide c = wide(given_.damping);
+    return respond(flow, c / (2 * m), k / m, (c * c - 4 * m * k) / square(2 * m));
+  }
+
+  /// Moves on by the flow that has this response, to `time`.
+  OscillatorState advance(const Response& unit, const Wide& time) {
+    const Wide k = wide(given_.stiffness);
+    const Wide anchor_velocity = wide(given_.anchor_velocity);
+    const Wide pull = (wide(given_.force) - k * y_) / wide(given_.mass);
+    y_ = y_ + v_ * unit.position + pull * unit.fall;
+    v_ = v_ * unit.velocity + pull * unit.position;
+    return {.position = from_boost(wide(given_.anchor) + anchor_velocity * time + y_),
+            .velocity = from_boost(anchor_velocity + v_),
+            .spring_force = from_boost(k * y_ + wide(given_.damping) * v_)};
+  }
+
+ private:
+  Oscillator given_;
+  Wide y_;
+  Wide v_;
+};
+
 template <class Flow>
 OscillatorState evolve(const Oscillator& oscillator, const Flow& flow) {
-  if (!(oscillator.mass > 0 && oscillator.stiffness >= 0 && oscillator.damping >= 0)) {
-    throw std::invalid_argument("an oscillator needs mass > 0, stiffness ≥ 0 and damping ≥ 0");
-  }
-  const Wide m = wide(oscillator.mass);
-  const Wide k = wide(oscillator.stiffness);
-  const Wide c = wide(oscillator.damping);
-  const Wide anchor = wide(oscillator.anchor);
-  const Wide anchor_velocity = wide(oscillator.anchor_velocity);
-  const Wide y0 = wide(oscillator.position) - anchor;
-  const Wide v0 = wide(oscillator.velocity) - anchor_velocity;
-  const Wide pull = (wide(oscillator.force) - k * y0) / m;
-
-  const Response unit = respond(flow, c / (2 * m), k / m, (c * c - 4 * m * k) / square(2 * m));
-  const Wide y = y0 + v0 * unit.position + pull * unit.fall;
-  const Wide v = v0 * unit.velocity + pull * unit.position;
-  return {.position = from_boost(anchor + anchor_velocity * flow.time + y),
-          .velocity = from_boost(anchor_velocity + v),
-          .spring_force = from_boost(k * y + c * v)};
+  Swing swing(oscillator);
+  return swing.advance(swing.response_to(flow), flow.time);
 }
 
 }  // namespace
+
+struct OscillatorFrames::Walk {
+  Swing swing;
+  Precise dt;
+  std::int64_t frame = 0;
+  std::int64_t stride = 0;
+  Response unit{};  ///< over that many frames
+};
+
+OscillatorFrames::OscillatorFrames(const Oscillator& oscillator, const Precise& dt)
+    : walk_(std::make_unique<Walk>(Walk{Swing(oscillator), dt})) {}
+OscillatorFrames::~OscillatorFrames() = default;
+
+OscillatorState OscillatorFrames::at(std::int64_t frame) {
+  Walk& walk = *walk_;
+  const std::int64_t stride = frame - std::exchange(walk.frame, frame);
+  if (std::exchange(walk.stride, stride) != stride)
+    walk.unit = walk.swing.response_to(TrueFlow{stride * wide(walk.dt)});
+  return walk.swing.advance(walk.unit, frame * wide(walk.dt));
+}
 
 OscillatorState exact_motion(const Oscillator& oscillator, const Precise& time) {
   if (!(time >= 0)) throw std::invalid_argument("an oscillator's time must not be negative");

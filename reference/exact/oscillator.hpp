@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 
 #include "math/precise.hpp"
 
@@ -27,6 +28,21 @@ struct OscillatorState {
 
 /// The solution at `time`. Throws std::invalid_argument unless m > 0 and k, c, time ≥ 0.
 OscillatorState exact_motion(const Oscillator& oscillator, const Precise& time);
+
+/// The same at the ends of frames. Those that are evenly spaced take no exponential and no sine,
+/// since each follows from the last by the same matrix, at far more than 50 digits.
+class OscillatorFrames {
+ public:
+  OscillatorFrames(const Oscillator& oscillator, const Precise& dt);
+  ~OscillatorFrames();
+
+  /// `frame` must be later than the last that was asked for.
+  OscillatorState at(std::int64_t frame);
+
+ private:
+  struct Walk;
+  std::unique_ptr<Walk> walk_;
+};
 
 /// What `steps` steps of backward Euler, each of length h > 0, give in exact arithmetic.
 OscillatorState backward_euler_motion(const Oscillator& oscillator, const Precise& h,

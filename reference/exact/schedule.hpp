@@ -8,6 +8,7 @@
 #include <optional>
 #include <vector>
 
+#include "laws/world.hpp"
 #include "math/precise.hpp"
 #include "model/conversion.hpp"
 
@@ -43,6 +44,16 @@ std::vector<Stop<Real>> stops_of(const Model<Precise>& model) {
     return a.frame < b.frame || (a.frame == b.frame && a.delay < b.delay);
   });
   return stops;
+}
+
+/// Whether a frame's end changes any body's velocities.
+template <class Real>
+bool damps(const World<Real>& world) {
+  const Real& factor = world.settings.damping_factor;
+  return std::ranges::any_of(world.bodies, [&](const RigidBody<Real>& body) {
+    return body.movable && (factor * body.given.damping_factor != 1 ||
+                            factor * body.given.angular_damping_factor != 1);
+  });
 }
 
 /// Of the fastest sine, in rad/s.

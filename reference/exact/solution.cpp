@@ -59,8 +59,7 @@ Model<Precise> without_method(Model<Precise> model) {
 
 /// Whether an explicit method needs many steps a frame to stay stable, for the sake of motions that
 /// may have died away. An implicit one does not.
-bool may_be_stiff(const Model<Precise>& model) {
-  const World<Precise> world(model);
+bool may_be_stiff(const World<Precise>& world) {
   Precise pace = Scales<Precise>::of(world).frequency;
   for (const SpringLink<Precise>& spring : world.springs) {
     const Spring<Precise>& given = spring.given;
@@ -73,7 +72,7 @@ bool may_be_stiff(const Model<Precise>& model) {
                                     turning);
     }
   }
-  return pace * model.settings.dt > 100;
+  return pace * world.settings.dt > 100;
 }
 
 /// Whether the explicit extrapolation knows all that the model holds.
@@ -96,6 +95,13 @@ bool outruns_extrapolation(const Model<Precise>& model, const Accuracy& accuracy
   return 30 * radians * cells > accuracy.work_budget;
 }
 
+/// Whether both runs could afford a few steps of collocation, at about 4,000 units a jointed body.
+bool affords_collocation(const Model<Precise>& model, const Accuracy& accuracy) {
+  return 8 * 4000 * std::ssize(model.joints) <= accuracy.work_budget;
+}
+
+enum class Way { extrapolation, islands, collocation };
+
 /// The error before anything has moved.
 ErrorEstimate rounding_in(const World<Precise>& world) {
   const auto scales = Scales<Precise>::of(world);
@@ -107,10 +113,15 @@ ErrorEstimate rounding_in(const World<Precise>& world) {
 /// A coarse and a fine run by one method, on a budget of their own.
 class Runs {
  public:
-  Runs(const Model<Precise>& model, const Accuracy& accuracy, bool by_islands) : meter_(accuracy) {
-    const auto make = by_islands ? Integration::by_islands : Integration::by_extrapolation;
-    coarse_ = make(model, accuracy.tolerance, Integration::Grade::coarse, meter_);
-    fine_ = make(model, accuracy.tolerance, Integration::Grade::fine, meter_);
+  Runs(const Model<Precise>& model, const Accuracy& accuracy, Way way) : meter_(accuracy) {
+    const auto make = [&](Integration::Grade grade) {
+      return way == Way::extrapolation
+                 ? Integration::by_extrapolation(model, accuracy.tolerance, grade, meter_)
+                 : Integration::by_islands(model, accuracy.tolerance, grade, meter_,
+                                           way == Way::islands);
+    };
+    coarse_ = make(Integration::Grade::coarse);
+    fine_ = make(Integration::Grade::fine);
   }
 
   State<Precise> advance_to(std::int64_t frame) {
@@ -128,6 +139,7 @@ class Runs {
   [[nodiscard]] ErrorEstimate error() const {
     return disagreement_.error_with(fine_->shared_error());
   }
+  [[nodiscard]] bool is_explicit() const { return fine_->is_explicit(); }
   [[nodiscard]] std::int64_t work() const { return meter_.spent(); }
 
  private:
@@ -146,6 +158,7 @@ struct ExactSolution::Parts {
   std::optional<Runs> runs;
   std::optional<Ladder> ladder;
   std::optional<Model<Precise>> stiff_model;  ///< kept while explicit runs may have to give way
+  bool is_stiff = false;
   std::int64_t abandoned_work = 0;
   State<Precise> state;
   ErrorEstimate error;
@@ -155,7 +168,11 @@ struct ExactSolution::Parts {
   Parts(const Model<Precise>& model, const Accuracy& asked)
       : accuracy(asked), colliders(model.colliders.size()) {
     publish(starting_state(model));
-    error = rounding_in(World<Precise>(model));
+    {
+      const World<Precise> world(model);
+      error = rounding_in(world);
+      is_stiff = may_be_stiff(world);
+    }
     if (!model.contact) {
       begin_smooth(model);
       return;
@@ -174,8 +191,11 @@ struct ExactSolution::Parts {
     const bool takes_mesh = has_mesh && accuracy.tolerance >= kFinestForMeshes;
     const bool by_islands =
         !is_plain(model) || (takes_mesh && outruns_extrapolation(model, accuracy));
-    runs.emplace(model, accuracy, by_islands);
-    if (!by_islands && (has_mesh ? takes_mesh : may_be_stiff(model))) stiff_model = model;
+    runs.emplace(model, accuracy, by_islands ? Way::islands : Way::extrapolation);
+    const bool may_give_way = by_islands ? affords_collocation(model, accuracy)
+                              : has_mesh ? takes_mesh
+                                         : is_stiff;
+    if (runs->is_explicit() && may_give_way) stiff_model = model;
   }
 
   void publish(State<Precise> next) {
@@ -206,7 +226,7 @@ struct ExactSolution::Parts {
     } catch (const NoExactSolution& reason) {
       if (!stiff_model || reason.reason() != NoExactSolution::Reason::over_budget) throw;
       abandoned_work = runs->work();
-      runs.emplace(*stiff_model, accuracy, true);
+      runs.emplace(*stiff_model, accuracy, Way::collocation);
       stiff_model.reset();
       step();
     }

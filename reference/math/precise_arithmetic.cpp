@@ -104,8 +104,9 @@ Precise operator*(const Precise& a, const Precise& b) {
     high = low_word(third >> 64);
     return low_word(first);
   };
-  Word beyond = add_row(x.low);
-  beyond |= add_row(x.middle());
+  // A number that was a double or in fixed point ends in zeros.
+  Word beyond = x.low == 0 ? 0 : add_row(x.low);
+  if ((x.low | x.middle()) != 0) beyond |= add_row(x.middle());
   beyond |= add_row(x.high());
   Unpacked product{TwoWords{high} << 64 | middle, low | any_in(beyond), x.exponent + y.exponent,
                    x.negative != y.negative};
@@ -127,14 +128,19 @@ Precise operator/(const Precise& a, const Precise& b) {
     x.exponent -= y.exponent - 1;
     return x.rounded();
   }
-  // A divisor of one word is common, and quicker without its zeros.
   const std::array<mp_limb_t, 6> dividend{0, 0, 0, x.low, x.middle(), x.high()};
   const std::array<mp_limb_t, 3> divisor{y.low, y.middle(), y.high()};
-  const mp_size_t zeros = (y.low | y.middle()) == 0 ? 2 : 0;
   std::array<mp_limb_t, 4> quotient{};
   std::array<mp_limb_t, 3> rest{};
-  mpn_tdiv_qr(quotient.data(), rest.data(), 0, dividend.data() + zeros, 6 - zeros,
-              divisor.data() + zeros, 3 - zeros);
+  if ((y.low | y.middle()) == 0) {
+    // A divisor of one word is common, and the processor is quicker with it.
+    for (std::size_t i = quotient.size(); i-- > 0;) {
+      quotient[i] = low_word((TwoWords{rest[0]} << 64 | dividend[i + 2]) / y.high());
+      rest[0] = dividend[i + 2] - quotient[i] * y.high();
+    }
+  } else {
+    mpn_tdiv_qr(quotient.data(), rest.data(), 0, dividend.data(), 6, divisor.data(), 3);
+  }
   x.top = TwoWords{quotient[2]} << 64 | quotient[1];
   x.low = quotient[0] | any_in(rest[0] | rest[1] | rest[2]);
   x.exponent -= y.exponent;

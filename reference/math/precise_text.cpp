@@ -169,6 +169,11 @@ std::string Precise::general(int digits) const {
 }
 
 void Precise::append_fixed(std::string& text, int decimals) const {
+  static const std::string zeros = "0." + std::string(kMostDigits, '0');
+  if (Unpacked::is_zero(*this) && decimals > 0 && decimals <= kMostDigits) {
+    text.append(zeros.data(), 2 + static_cast<std::size_t>(decimals));
+    return;
+  }
   if (!Expansion::holds(*this) || decimals < 0 || decimals > kMostDigits) {
     text += printed("%.*Rf", decimals, *this);
     return;
@@ -178,7 +183,7 @@ void Precise::append_fixed(std::string& text, int decimals) const {
   char* first = &buffer[2];  // which leaves room for a carry and a sign
   char* last = std::to_chars(first, first + 20, size.whole()).ptr;
   if (decimals > 0) *last++ = '.';
-  last = Unpacked::is_zero(*this) ? std::fill_n(last, decimals, '0') : size.write(last, decimals);
+  last = size.write(last, decimals);
   if (size.round(first, last)) *--first = '1';
   const auto is_above_zero = [](char digit) { return digit > '0'; };
   if (Unpacked::is_negative(*this) && std::any_of(first, last, is_above_zero)) *--first = '-';

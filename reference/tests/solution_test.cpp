@@ -112,6 +112,23 @@ TEST(ExactSolution, UsesTheClosedFormHoweverStiff) {
   EXPECT_EQ(solution.work(), 0);
 }
 
+TEST(ExactSolution, KeepsTheClosedFormsDigitsOverManyFramesAtAnyStride) {
+  for (const Precise& damping : {Precise(0), Precise(20), 20 - Precise(1e-40), Precise(1e9)}) {
+    ExactSolution solution(standard_spring(damping));
+    for (int frame = 1; frame <= 3000; ++frame) {
+      solution.step();
+      if (frame % 3 != 0 && frame % 500 != 1) continue;
+      const BodyState<Precise>& body = solution.state().bodies[1];
+      if (frame > 30 && frame < 2990) continue;
+      const OscillatorState expected =
+          exact_motion({.stiffness = 100, .damping = damping, .position = Precise(1) / 10},
+                       solution.state().time);
+      EXPECT_LE(gap(body.position.x, expected.position), solution.error().position);
+      EXPECT_LE(gap(body.velocity.x, expected.velocity), solution.error().velocity);
+    }
+  }
+}
+
 TEST(ExactSolution, LeavesTheClosedFormWhenItDoesNotHold) {
   const auto is_closed_after = [](const std::function<void(Model<Precise>&)>& change) {
     Model<Precise> model = independent_motions();

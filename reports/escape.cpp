@@ -33,7 +33,12 @@ std::optional<Character> first_character(std::string_view text) {
 }
 
 std::string keep_only(std::string_view text, bool (*stays)(char32_t)) {
-  std::string kept;
+  // Printable ASCII always stays, and is nearly all that a large report holds.
+  const char* const end = text.data() + text.size();
+  const char* plain = text.data();
+  while (plain != end && *plain >= ' ' && *plain <= '~') ++plain;
+  std::string kept(text.data(), plain);
+  text.remove_prefix(kept.size());
   while (!text.empty()) {
     const std::optional<Character> character = first_character(text);
     const std::string_view bytes = text.substr(0, character ? character->bytes : 1);

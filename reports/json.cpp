@@ -27,6 +27,11 @@ Json written(const T& value) {
     return list;
   } else {
     Json object = Json::object();
+    // An object that grows copies all that it holds.
+    std::size_t keys = 0;
+    const auto count = [&](const char*, const auto&, bool = false) { ++keys; };
+    each_key(value, count);
+    object.get_ref<Json::object_t&>().reserve(keys);
     const auto add = [&](const char* key, const auto& member, bool = false) {
       object[key] = written(member);
     };
@@ -69,7 +74,9 @@ Json only(const Json& object, std::initializer_list<const char*> keys) {
 
 std::string to_json(const Results& results) {
   Json file{{"verdict", name_of(verdict_of(results))}};
-  file.update(written(results));
+  Json members = written(results);
+  file.get_ref<Json::object_t&>().reserve(1 + members.size());
+  for (const auto& member : members.items()) file[member.key()] = std::move(member.value());
   for (Json& check : file["checks"]) {
     for (const char* key : {"measured", "bound"}) {
       if (is_blank(check[key])) check[key] = nullptr;

@@ -46,8 +46,10 @@ Precise Mechanics::kinetic_energy(const Frame& frame) const {
   for_each_mass(frame, [&](const Precise& m, const PreciseVector&, const PreciseVector& v) {
     twice += m * dot(v, v);
   });
-  for (std::size_t i = 0; i < frame.bodies.size(); ++i)
-    twice += dot(spin_momentum(i, frame), frame.bodies[i].angular_velocity);
+  for (std::size_t i = 0; i < frame.bodies.size(); ++i) {
+    if (scene_->bodies[i].inertia)
+      twice += dot(spin_momentum(i, frame), frame.bodies[i].angular_velocity);
+  }
   return twice / 2;
 }
 
@@ -59,7 +61,15 @@ PreciseVector Mechanics::first_moment(const Frame& frame) const {
 }
 
 Precise Mechanics::gravitational_energy(const Frame& frame) const {
-  return -dot(precise(scene_->solver.gravity), first_moment(frame));
+  const Vector& gravity = scene_->solver.gravity;
+  PreciseVector moment;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (gravity[axis] == 0) continue;
+    for_each_mass(frame, [&](const Precise& m, const PreciseVector& x, const PreciseVector&) {
+      moment[axis] += m * x[axis];
+    });
+  }
+  return -dot(precise(gravity), moment);
 }
 
 namespace {
@@ -80,7 +90,6 @@ Precise stored_in(const Scene& scene, const Joint& joint, std::size_t i, const F
 Precise stored_in(const Scene&, const Deformable&, std::size_t, const Frame&) {
   return 0;
 }  // see Continuum
-Precise stored_in(const Scene&, const Body&, std::size_t, const Frame&) { return 0; }
 Precise stored_in(const Scene&, const Collider&, std::size_t, const Frame&) { return 0; }
 Precise stored_in(const Scene&, const Curve&, std::size_t, const Frame&) { return 0; }
 Precise stored_in(const Scene&, const Load&, std::size_t, const Frame&) { return 0; }
@@ -94,8 +103,10 @@ Precise Mechanics::elastic_energy(const Frame& frame) const {
   Precise sum;
   for_each_kind([&](std::string_view, auto list) {
     const auto& elements = (*scene_).*list;
-    for (std::size_t i = 0; i < elements.size(); ++i)
-      sum += stored_in(*scene_, elements[i], i, frame);
+    if constexpr (!std::is_same_v<decltype(elements), const std::vector<Body>&>) {
+      for (std::size_t i = 0; i < elements.size(); ++i)
+        sum += stored_in(*scene_, elements[i], i, frame);
+    }
   });
   for (std::size_t d = 0; d < continua_.size(); ++d)
     sum += continua_[d].elastic_energy(frame.particles[d]);

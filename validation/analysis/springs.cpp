@@ -154,14 +154,26 @@ SpringFigures figures_of(const ScalarSpring& spring, const Precise& h) {
   const auto stability = facts_of(spring.method, spring.stages).stability;
   if (figures.omega == 0 || stability == nullptr) return figures;
 
-  // A substep multiplies undamped motion by R(i ω h) = e^(−decay + i turn).
-  const StabilityFunction function = stability();
-  const Exponent above = exponent_at(function.numerator, figures.omega * h);
-  const Exponent below = exponent_at(function.denominator, figures.omega * h);
-  const Precise decay = below.growth - above.growth;
-  const Precise turn = above.turn - below.turn;
-  figures.added_damping_ratio = decay / sqrt(square(decay) + square(turn));
-  figures.kept_each_period = exp(-2 * Precise::pi() * decay / (figures.omega * h));
+  // These take logarithms at 50 digits, and the springs of a large scene are mostly alike.
+  static thread_local struct {
+    Precise radians;
+    StabilityFunction (*of)() = nullptr;
+    Precise added_damping_ratio;
+    Precise kept_each_period;
+  } last;
+  const Precise radians = figures.omega * h;
+  if (last.radians != radians || last.of != stability) {
+    // A substep multiplies undamped motion by R(i ω h) = e^(−decay + i turn).
+    const StabilityFunction function = stability();
+    const Exponent above = exponent_at(function.numerator, radians);
+    const Exponent below = exponent_at(function.denominator, radians);
+    const Precise decay = below.growth - above.growth;
+    const Precise turn = above.turn - below.turn;
+    last = {radians, stability, decay / sqrt(square(decay) + square(turn)),
+            exp(-2 * Precise::pi() * decay / radians)};
+  }
+  figures.added_damping_ratio = last.added_damping_ratio;
+  figures.kept_each_period = last.kept_each_period;
   return figures;
 }
 

@@ -171,18 +171,30 @@ ConvergenceStudy::LevelRun ConvergenceStudy::run_level(const Scene& scene) const
   Trajectory kept;
   RoundingTally tally(scene);
   const std::int64_t last = scene.solver.frames();
-  const auto keep = [&](const Frame& frame) {
+  const bool could_confirm = truth_->uncertainty() <= TrueMotion::kMostUncertainty;
+  Deviation worst;
+  const auto see = [&](const Frame& frame) {
+    if (could_confirm) truth_->include(tally.frame_count(), frame, worst);
     tally.add(frame);
     if (frame.index == 0 || frame.index == last ||
         (!frame.contacts.empty() && kept.frames.back().contacts.empty()))
       kept.frames.push_back(frame);
   };
-  const Precise error = largest(gaps(truth_->motion(), solver, scene, plan_.stride, keep)).size;
+  const Precise error = largest(gaps(truth_->motion(), solver, scene, plan_.stride, see)).size;
   kept.scene = std::make_shared<const Scene>(scene);
   RoundingBound bound = tally.bound(kept.frames.back(), solver.arithmetic);
   auto run = std::make_unique<const Run>(std::move(kept), solver.arithmetic, std::move(bound));
   const Run* const held = run.get();
-  return {held, tally.frame_count(), std::move(run), error};
+  return {held, tally.frame_count(), std::move(run), error,
+          could_confirm ? std::optional(worst.share) : std::nullopt};
+}
+
+void ConvergenceStudy::keep(LevelRun level) {
+  if (LevelRun& coarser = runs_.back(); coarser.error) {
+    coarser.run = nullptr;
+    coarser.made.reset();
+  }
+  runs_.push_back(std::move(level));
 }
 
 // At order 5, finer levels would show nothing but rounding, so these end at about the scene's own.
@@ -202,7 +214,7 @@ void ConvergenceStudy::add_coarse_levels() {
     try {
       LevelRun level = scene.solver == own().scene->solver ? LevelRun{&own(), own().frames.size()}
                                                            : run_level(scene);
-      if (level.run->frames.back().events.halvings == 0) runs_.push_back(std::move(level));
+      if (level.run->frames.back().events.halvings == 0) keep(std::move(level));
     } catch (const SolverFailure&) {
       continue;  // no fault of the scene's own run, and the order is taken from the others
     }
@@ -222,9 +234,9 @@ void ConvergenceStudy::add_fine_levels() {
     while (finer.substeps > 2 &&
            7 * estimated_seconds(plan_.scene, *plan_.solver) > plan_.seconds / 2)
       finer.substeps /= 2;
-    runs_.push_back(run_level(plan_.scene));
+    keep(run_level(plan_.scene));
   }
-  while (std::ssize(runs_) < plan_.levels) runs_.push_back(run_level(next_level()));
+  while (std::ssize(runs_) < plan_.levels) keep(run_level(next_level()));
 }
 
 void ConvergenceStudy::refine_estimate() {
@@ -249,7 +261,7 @@ void ConvergenceStudy::refine_estimate() {
   };
   estimate();
   while (is_worth_another() && can_afford_another()) {
-    runs_.push_back(run_level(next_level()));
+    keep(run_level(next_level()));
     estimate();
   }
 }
@@ -399,11 +411,11 @@ std::vector<Level> ConvergenceStudy::levels() const {
   std::vector<Level> all;
   const std::size_t end = is_exact ? runs_.size() : static_cast<std::size_t>(plan_.levels) - 1;
   for (std::size_t i = first_level_; i < end; ++i) {
-    const Run& run = *runs_[i].run;
     if (const std::optional<Precise>& error = runs_[i].error) {
-      all.push_back({run.h(), *error});
+      all.push_back({runs_[i].settings.substep(), *error});
       continue;
     }
+    const Run& run = *runs_[i].run;
     if (is_exact || i == 0) {
       all.push_back({run.h(), largest(gaps(run, truth().motion()), frames).size});
       continue;
@@ -413,6 +425,18 @@ std::vector<Level> ConvergenceStudy::levels() const {
         {run.h(), largest(gaps(run, finer)).size / (1 - pow(finer.h() / run.h(), order))});
   }
   return all;
+}
+
+std::map<int, double> ConvergenceStudy::known_shares(const Scene& scene,
+                                                     const Solver& solver) const {
+  std::map<int, double> shares;
+  for (const LevelRun& level : runs_) {
+    Settings settings = level.settings;
+    const int substeps = std::exchange(settings.substeps, scene.solver.substeps);
+    if (level.share && &solver == plan_.solver && settings == scene.solver)
+      shares[substeps] = *level.share;
+  }
+  return shares;
 }
 
 Precise ConvergenceStudy::noise() const {

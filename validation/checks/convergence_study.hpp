@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -55,18 +56,24 @@ class ConvergenceStudy {
   /// finer level is from its gap to the next, or to the finest if there are bounces, contacts or
   /// breaks.
   [[nodiscard]] std::vector<Level> levels() const;
+  /// The deviations that its levels had, by their substeps, of those that ran this scene with this
+  /// solver beside an exact solution.
+  [[nodiscard]] std::map<int, double> known_shares(const Scene& scene, const Solver& solver) const;
   /// An error below this cannot be told from rounding and from the exact solution's own error.
   [[nodiscard]] Precise noise() const;
 
  private:
   struct LevelRun {
-    const Run* run = nullptr;
+    const Run* run = nullptr;         ///< null once a finer one is kept, if it has an `error`
     std::size_t frames = 0;           ///< that it had
     std::unique_ptr<const Run> made;  ///< null for own()
     std::optional<Precise> error;     ///< from the exact solution, if the frames were not kept
+    std::optional<double> share;      ///< of its Deviation, if that could confirm it
+    Settings settings = run->scene->solver;
   };
 
   [[nodiscard]] LevelRun run_level(const Scene& scene) const;
+  void keep(LevelRun level);
   /// The finest is 0.
   [[nodiscard]] const Run& from_finest(std::size_t steps) const {
     return *runs_[runs_.size() - 1 - steps].run;

@@ -46,6 +46,10 @@ SubstepSearch::Found SubstepSearch::fewest(const Scene& scene, const Request& re
     (share <= target ? enough : too_few) = substeps;
     last_share = share;
   };
+  const auto try_at = [&](int substeps, double most) {
+    const auto known = request.known.find(substeps);
+    learn(substeps, known != request.known.end() ? known->second : share_at(scene, substeps, most));
+  };
   if (own_share) learn(scene.solver.substeps, *own_share);
 
   while (enough == 0) {
@@ -57,12 +61,11 @@ SubstepSearch::Found SubstepSearch::fewest(const Scene& scene, const Request& re
         std::clamp(std::ceil(1.05 * predicted), 2.0 * too_few, std::max(16.0 * too_few, 1.0)),
         std::floor(request.most));
     if (next <= too_few || !can_afford(scene, next)) return {.substeps = predicted};
-    learn(static_cast<int>(next), share_at(scene, static_cast<int>(next)));
+    try_at(static_cast<int>(next), HUGE_VAL);
   }
   while (enough - too_few > std::max(1.0, enough * request.precision) &&
          can_afford(scene, enough)) {
-    const int middle = too_few + (enough - too_few) / 2;
-    learn(middle, share_at(scene, middle, target));
+    try_at(too_few + (enough - too_few) / 2, target);
   }
   return {.substeps = static_cast<double>(enough), .was_run = true};
 }

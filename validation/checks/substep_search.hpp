@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "checks/true_motion.hpp"
@@ -17,6 +18,7 @@ class SubstepSearch {
     int order = 1;            ///< at which the error is expected to shrink
     double precision = 0.02;  ///< of the count
     double most = 5e6;
+    std::map<int, double> known;  ///< the deviations of runs that were made already, by substeps
   };
 
   struct Found {

@@ -18,12 +18,27 @@ constexpr double kContactGap = 0x1p-40;  // m: shapes that are nearer than this 
 
 double interval_of(const Trajectory& run) { return run.frames[1].time.to_double(); }
 
+// By Gershgorin's theorem, no mode of the springs has an ω² over the sum of one body's own.
+Precise fastest_mode_of(const Scene& scene) {
+  std::vector<Precise> sums(scene.bodies.size());
+  Precise most;
+  for (const Spring& spring : scene.springs) {
+    const auto figures = own_figures_of(scene, spring);
+    for (const std::size_t end : {spring.body_a, spring.body_b}) {
+      if (figures && scene.bodies[end].is_dynamic())
+        most = max(most, sums[end] += square(figures->omega));
+    }
+  }
+  return sqrt(most);
+}
+
 bool may_alias(const Trajectory& run) {
   const Scene& scene = *run.scene;
+  // Frames that are 1.2 rad apart, and span a period, see over 0.8 of a swing. That is more than
+  // sizes_of() asks of them.
+  const Precise radians = fastest_mode_of(scene) * interval_of(run);
+  if (radians > (run.frames.size() > 6 ? 1.2 : 0.5)) return true;
   Precise rate;
-  for (const Spring& spring : scene.springs) {
-    if (const auto figures = own_figures_of(scene, spring)) rate = max(rate, figures->omega);
-  }
   for (const DriveFigures& drive : drive_figures(scene)) rate = max(rate, drive.figures.omega);
   for (const Curve& curve : scene.curves) rate = max(rate, fastest_rate(curve));
   for (const Frame* frame : {&run.frames.front(), &run.frames.back()}) {
@@ -178,13 +193,18 @@ TrueMotion TrueMotion::of_exact(Trajectory exact, const Tolerance& tolerance, Qu
 
 TrueMotion TrueMotion::solved(const Scene& scene, std::int64_t stride, const Tolerance& tolerance,
                               double share) {
-  const Digits digits = digits_for(scene, std::min(share, tolerance.value.to_double()));
-  TrueMotion truth = of_exact(record_exact(scene, stride, digits), tolerance);
+  Trajectory exact;
+  const Digits digits =
+      with_exact_solver(scene, digits_for(scene, std::min(share, tolerance.value.to_double())),
+                        [&](const Solver& solver) { exact = record(solver, scene, stride); });
+  TrueMotion truth = of_exact(std::move(exact), tolerance);
   // Three more digits settle a motion that magnifies errors, unless it is past their help too.
   const bool more_would_do = truth.uncertainty() > 0.1 && truth.uncertainty() < 1e4;
   // What limits a mesh is its budget.
   if (digits != Digits::nine || !scene.deformables.empty() || !more_would_do) return truth;
-  return of_exact(record_exact(scene, stride), tolerance);
+  std::optional<Trajectory> finer = record_exact_if_affordable(scene, stride);
+  if (!finer) return truth;
+  return of_exact(std::move(*finer), tolerance);
 }
 
 Deviation TrueMotion::deviation_of(const Trajectory& run, double until) const {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <stdexcept>
 
@@ -164,8 +165,18 @@ std::string Number::text() const {
 Precise Number::to_precise() const {
   if (bits_ == 0) return {};
   if (is_large()) return digits50::computed(mpfr_set_q, NumberTerms(*this).get());
-  const auto [top, bottom] = NumberTerms::terms_of(*this);
-  return bottom == 1 ? Precise(top) : Precise(top) / bottom;
+  // A scene repeats a few numbers, and a run's energy asks for them in every frame.
+  struct Converted {
+    std::uint64_t bits = 0;
+    Precise value;
+  };
+  static constinit thread_local std::array<Converted, 64> recent;
+  Converted& entry = recent[bits_ * 0x9E3779B97F4A7C15 >> 58];
+  if (entry.bits != bits_) {
+    const auto [top, bottom] = NumberTerms::terms_of(*this);
+    entry = {bits_, bottom == 1 ? Precise(top) : Precise(top) / bottom};
+  }
+  return entry.value;
 }
 
 double Number::to_double() const { return to_precise().to_double(); }

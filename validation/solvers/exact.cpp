@@ -181,12 +181,13 @@ Digits digits_for(const Scene& scene, double share) {
   return are_digits_dear(scene) && share >= 1e-6 ? Digits::nine : Digits::twelve;
 }
 
-void with_exact_solver(const Scene& scene, Digits digits,
-                       const std::function<void(const Solver&)>& use) {
+Digits with_exact_solver(const Scene& scene, Digits digits,
+                         const std::function<void(const Solver&)>& use) {
   static const std::array kFewer{exact_to(kTolerances[1]), exact_to(kTolerances[2])};
   for (auto tier = static_cast<std::size_t>(digits);; ++tier) {
     try {
-      return use(tier == 0 ? kQuickExactSolver : kFewer.at(tier - 1));
+      use(tier == 0 ? kQuickExactSolver : kFewer.at(tier - 1));
+      return static_cast<Digits>(tier);
     } catch (const OverBudget&) {
       if (tier == kFewer.size() || !are_digits_dear(scene)) throw;
     }
@@ -198,6 +199,14 @@ Trajectory record_exact(const Scene& scene, std::int64_t stride, Digits digits) 
   with_exact_solver(scene, digits,
                     [&](const Solver& solver) { exact = record(solver, scene, stride); });
   return exact;
+}
+
+std::optional<Trajectory> record_exact_if_affordable(const Scene& scene, std::int64_t stride) {
+  try {
+    return record(kQuickExactSolver, scene, stride);
+  } catch (const OverBudget&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace validation

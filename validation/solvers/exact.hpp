@@ -3,6 +3,7 @@
 // The exact solver, to the digits that a question needs.
 
 #include <functional>
+#include <optional>
 
 #include "solvers/trajectory.hpp"
 
@@ -20,12 +21,15 @@ inline Digits digits_to_compare(const Scene& scene) {
 }
 
 /// Calls `use` with the exact solver at those digits; and where they are dear, again
-/// with fewer for as long as it runs out of its budget. Each frame says how uncertain it is.
-/// @throws Unsupported
-void with_exact_solver(const Scene& scene, Digits digits,
-                       const std::function<void(const Solver&)>& use);
+/// with fewer for as long as it runs out of its budget. Returns the last. Each frame says how
+/// uncertain it is. @throws Unsupported
+Digits with_exact_solver(const Scene& scene, Digits digits,
+                         const std::function<void(const Solver&)>& use);
 
 Trajectory record_exact(const Scene& scene, std::int64_t stride = 1,
                         Digits digits = Digits::twelve);
+
+/// At twelve digits, or nothing if they are over the budget. @throws Unsupported
+std::optional<Trajectory> record_exact_if_affordable(const Scene& scene, std::int64_t stride);
 
 }  // namespace validation

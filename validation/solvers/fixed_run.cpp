@@ -60,13 +60,17 @@ void FixedRun::step() {
 Frame FixedRun::read() const {
   const hooke::World& world = built_.world;
   Frame frame{.events = history_.events};
+  const BodyState unturned{};
   frame.bodies.reserve(world.bodies().size());
   for (const hooke::RigidBody& body : world.bodies()) {
     const auto& [w, x, y, z] = body.orientation;
-    frame.bodies.push_back({precise(body.position),
-                            precise(body.velocity),
-                            {precise(w), precise(x), precise(y), precise(z)},
-                            precise(body.angular_velocity)});
+    BodyState& state = frame.bodies.emplace_back(unturned);
+    state.position = precise(body.position);
+    state.velocity = precise(body.velocity);
+    if (w != 1 || x != 0 || y != 0 || z != 0)
+      state.orientation = {precise(w), precise(x), precise(y), precise(z)};
+    if (body.angular_velocity != hooke::Vec3{})
+      state.angular_velocity = precise(body.angular_velocity);
   }
   for (const hooke::DeformableBody& body : world.deformables()) {
     auto& particles = frame.particles.emplace_back(body.particle_count());

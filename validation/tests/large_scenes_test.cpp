@@ -13,6 +13,7 @@
 #include "formats/toml/long_lists.hpp"
 #include "formats/toml/read_scene.hpp"
 #include "solvers/fixed_numbers.hpp"
+#include "verdicts/questions.hpp"
 
 namespace validation {
 namespace {
@@ -172,10 +173,33 @@ TEST(StreamedRuns, GiveTheFiguresOfKeptOnes) {
   EXPECT_EQ(study.finest().frames.size(), 2);
   EXPECT_EQ(study.finest().position_rounding().value, kept(64).position_rounding().value);
 
+  const std::map<int, double> known = study.known_shares(scene, kFixedSolver);
+  ASSERT_EQ(known.size(), 3);
+  for (const auto& [substeps, share] : known)
+    EXPECT_EQ(share, truth.deviation_of(kept(substeps)).share);
+  EXPECT_TRUE(study.known_shares(scene, kDoubleSolver).empty());
+  EXPECT_TRUE(study.known_shares(damped_bob(3), kFixedSolver).empty());
+
   const auto fewest =
       static_cast<int>(SubstepSearch(truth, kFixedSolver, kStride, 10).fewest(scene, {}).substeps);
   EXPECT_TRUE(truth.confirms(truth.deviation_of(kept(fewest))));
   EXPECT_FALSE(truth.confirms(truth.deviation_of(kept(fewest - 1))));
+}
+
+TEST(StreamedRuns, LetTheOracleGoOnlyIfRoundingIsNothingBesideTheTolerance) {
+  Scene scene = damped_bob(420);
+  scene.solver.substeps = 1;
+  const validation::Run oracle = run_of(kReferenceSolver, scene);
+  VerdictOptions options;
+  Inquiry inquiry{scene, kFixedSolver, options, 1, run_of(kFixedSolver, scene)};
+  const auto comparison = [&] { return comparison_if_alike(inquiry, {kReferenceSolver, oracle}); };
+  ASSERT_TRUE(comparison());
+  EXPECT_EQ(largest(comparison()->gaps).size, largest(gaps(inquiry.run, oracle)).size);
+  options.tolerance = Tolerance{"1e-12"};
+  EXPECT_FALSE(comparison());
+  options.tolerance.reset();
+  inquiry.run.frames[100].bodies[1].position.x += 1e-14;
+  EXPECT_FALSE(comparison());
 }
 
 // Stored baselines and journals hold figures and hashes of the frames that were compared.

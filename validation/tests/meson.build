@@ -82,7 +82,7 @@ test('stepper', stepper_tests, protocol: 'gtest')
 
 large_scene_tests = executable('large_scene_tests', 'large_scenes_test.cpp',
   override_options: quick_build,
-  dependencies: [checks_dep, gtest_dep])
+  dependencies: [verdicts_dep, gtest_dep])
 test('large scenes', large_scene_tests, protocol: 'gtest', timeout: 120)
 
 property_tests = executable('property_tests', 'properties_test.cpp',

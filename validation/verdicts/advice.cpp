@@ -97,11 +97,12 @@ void advise(const Inquiry& inquiry, const ConvergenceStudy& study, const Deviati
   const bool can_confirm =
       study.unresolved().empty() && truth.uncertainty() <= TrueMotion::kMostUncertainty &&
       !has_velocity_based_drive(scene) && truth.motion().frames.size() == inquiry.run.frames.size();
-  Found best = can_confirm ? SubstepSearch(truth, solver, inquiry.stride, inquiry.seconds() / 5)
-                                 .fewest(scene, {.order = order},
-                                         is_same ? std::optional(found.share) : std::nullopt)
-               : has_velocity_based_drive(scene) ? Found{HUGE_VAL}
-                                                 : extrapolated_need(study);
+  Found best =
+      can_confirm ? SubstepSearch(truth, solver, inquiry.stride, inquiry.seconds() / 5)
+                        .fewest(scene, {.order = order, .known = study.known_shares(scene, solver)},
+                                is_same ? std::optional(found.share) : std::nullopt)
+      : has_velocity_based_drive(scene) ? Found{HUGE_VAL}
+                                        : extrapolated_need(study);
   // An error as large as the motion grows no further, and so says little of how far there is to go.
   if (!best.was_run && found.error > found.scale / 2)
     best.substeps = std::max(best.substeps, roughly(study.substeps_to_resolve()));

@@ -18,11 +18,14 @@ std::optional<double> chaotic_from(const Inquiry& inquiry, const ConvergenceStud
   const Run& finest = study.finest();
   if (finest.frames.back().events.count > 0) return std::nullopt;
   const Solver& solver = finest.arithmetic().floats() ? kDoubleSolver : kFixedSolver;
-  Scene scene = *finest.scene;
-  const int least = 4 * inquiry.scene.solver.substeps;
-  while (scene.solver.substeps > least && estimated_seconds(scene, solver) > inquiry.seconds() / 50)
-    scene.solver.substeps /= 2;
-  const Run run = run_of(solver, scene, inquiry.stride);
+  const Run run = [&] {
+    Scene scene = *finest.scene;
+    const int least = 4 * inquiry.scene.solver.substeps;
+    while (scene.solver.substeps > least &&
+           estimated_seconds(scene, solver) > inquiry.seconds() / 50)
+      scene.solver.substeps /= 2;
+    return run_of(solver, scene, inquiry.stride);
+  }();
   const Sensitivity sensitivity = sensitivity_of(run, solver, inquiry.stride);
   if (!sensitivity.chaotic) return std::nullopt;
   return run.frames[std::max<std::size_t>(sensitivity.frames_below(100), 1) - 1].time.to_double();

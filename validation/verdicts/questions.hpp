@@ -3,6 +3,7 @@
 // The questions that scene_job.cpp asks of a user's scene, each in a file of its own.
 
 #include "checks/convergence_study.hpp"
+#include "checks/rounding_comparison.hpp"
 #include "verdicts/scene_job.hpp"
 
 namespace validation {
@@ -56,7 +57,12 @@ struct Oracle {
   const Solver& solver;
   const Run& run;
   std::string failure;  ///< why it could not finish; the run is then the inquiry's own
+  std::optional<RoundingComparison> comparison;  ///< if it is made already; likewise
 };
+
+/// The comparison, if the runs are large and so alike that the inquiry's own can stand for the
+/// oracle's from then on.
+std::optional<RoundingComparison> comparison_if_alike(const Inquiry& inquiry, const Oracle& oracle);
 
 /// `size` is that of the largest motion.
 void judge_rounding(const Inquiry& inquiry, const Oracle& oracle, double size, Findings& findings);

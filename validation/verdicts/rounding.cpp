@@ -8,6 +8,22 @@
 
 namespace validation {
 
+std::optional<RoundingComparison> comparison_if_alike(const Inquiry& inquiry,
+                                                      const Oracle& oracle) {
+  constexpr std::size_t kManyStates = 50'000;
+  // Of the tolerance. Such a gap changes no digit that is printed of an error that matters.
+  constexpr double kNegligible = 1e-13;
+  const Run& run = inquiry.run;
+  if (inquiry.scene.contact || run.frames.size() * inquiry.scene.bodies.size() < kManyStates ||
+      frames_before_branching(run, oracle.run) < run.frames.size())
+    return std::nullopt;
+  RoundingComparison comparison = compare_rounding(run, oracle.run, oracle.solver);
+  if (!(largest(comparison.gaps).size <=
+        min(run.position_rounding().value, kNegligible * inquiry.tolerance().value.to_double())))
+    return std::nullopt;
+  return comparison;
+}
+
 void judge_rounding(const Inquiry& inquiry, const Oracle& oracle, double size, Findings& findings) {
   const Claim claim{
       "rounding",
@@ -36,7 +52,8 @@ void judge_rounding(const Inquiry& inquiry, const Oracle& oracle, double size, F
   const std::size_t horizon =
       sensitivity.chaotic ? sensitivity.frames_below(max(size / 100 / plain_bound, 100)) : SIZE_MAX;
   const RoundingComparison comparison =
-      compare_rounding(inquiry.run, oracle.run, oracle.solver, horizon);
+      oracle.comparison ? *oracle.comparison
+                        : compare_rounding(inquiry.run, oracle.run, oracle.solver, horizon);
   for (const std::string& note : comparison.notes) findings.note(note);
   const std::vector<Gap>& apart = comparison.gaps;
   if (comparison.whole < apart.size())

@@ -83,7 +83,10 @@ Oracle oracle_of(const Inquiry& inquiry, std::optional<Run>& made) {
   try {
     made = run_of(solver, inquiry.scene, inquiry.stride);
     made->scene = inquiry.run.scene;
-    return {solver, *made};
+    std::optional<RoundingComparison> comparison = comparison_if_alike(inquiry, {solver, *made});
+    if (!comparison) return {solver, *made};
+    made.reset();
+    return {solver, inquiry.run, "", std::move(comparison)};
   } catch (const NoConvergence& failure) {
     return {solver, inquiry.run, failure.what()};
   }

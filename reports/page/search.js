@@ -1,5 +1,7 @@
 // Narrows the cases of report.html to the checks that have some words and a status.
 
+const MOST_OPENED = 12;
+
 /** @param {HTMLFormElement} form */
 function searchWith(form) {
   const textOf = (/** @type {Element | null} */ part) => (part?.textContent ?? "").toLowerCase();
@@ -13,7 +15,6 @@ function searchWith(form) {
     }));
     return [{ box, about, rows, wasOpen: box.open }];
   });
-  const MOST_OPENED = 12;
 
   const narrow = () => {
     const asked = new FormData(form);
@@ -36,8 +37,8 @@ function searchWith(form) {
     for (const family of document.querySelectorAll(".family"))
       family.toggleAttribute("hidden", family.querySelector(".case:not([hidden])") === null);
     const count = form.querySelector("output");
-    if (count)
-      count.value = isNarrowed ? `Showing ${checks} ${checks === 1 ? "check" : "checks"}, in ${shown} of ${cases.length} cases.` : "";
+    const noun = checks === 1 ? "check" : "checks";
+    if (count) count.value = isNarrowed ? `Showing ${checks} ${noun}, in ${shown} of ${cases.length} cases.` : "";
   };
 
   form.addEventListener("input", narrow);

@@ -75,7 +75,8 @@ class Chromium:
     def open(self, page: Path, width: int = 1140, height: int = 900, scripts: bool = True, dark: bool = False) -> None:
         self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)
         self.call("Emulation.setScriptExecutionDisabled", value=not scripts)
-        self.call("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": "dark" if dark else "light"}])
+        scheme = {"name": "prefers-color-scheme", "value": "dark" if dark else "light"}
+        self.call("Emulation.setEmulatedMedia", features=[scheme])
         self.events.clear()
         self.call("Page.navigate", url=page.resolve().as_uri())
         while "Page.loadEventFired" not in self.events:
@@ -85,7 +86,8 @@ class Chromium:
         """`one` and `all` select elements, and `shown` those of them that are displayed."""
         helpers = """const one = (s) => document.querySelector(s), all = (s) => [...document.querySelectorAll(s)],
             shown = (s) => all(s).filter((e) => e.checkVisibility());"""
-        reply = self.call("Runtime.evaluate", expression=f"{{{helpers} {expression}}}", returnByValue=True, awaitPromise=True)
+        reply = self.call(
+            "Runtime.evaluate", expression=f"{{{helpers} {expression}}}", returnByValue=True, awaitPromise=True)
         if "exceptionDetails" in reply:
             raise RuntimeError(f"{expression}: {reply['result'].get('description')}")
         return reply["result"].get("value")
@@ -93,16 +95,24 @@ class Chromium:
     def press(self, *keys: str) -> None:
         for key in keys:
             text = "\r" if key == "Enter" else key if len(key) == 1 else ""
+            code = KEY_CODES.get(key, 0)
             for kind in ("keyDown", "keyUp"):
-                self.call("Input.dispatchKeyEvent", type=kind, key=key, text=text, windowsVirtualKeyCode=KEY_CODES.get(key, 0))
+                self.call("Input.dispatchKeyEvent", type=kind, key=key, text=text, windowsVirtualKeyCode=code)
 
     def drag(self, selector: str, *across: float) -> None:
         """Presses, moves and lets go the mouse, at these shares of an element's width."""
-        box = self.value(f"one('{selector}').scrollIntoView({{block: 'center'}}); one('{selector}').getBoundingClientRect().toJSON()")
-        steps = [("mouseMoved", across[0]), ("mousePressed", across[0]), *(("mouseMoved", x) for x in across[1:]), ("mouseReleased", across[-1])]
-        for i, (kind, x) in enumerate(steps):
-            self.call("Input.dispatchMouseEvent", type=kind, x=box["x"] + x * box["width"], y=box["y"] + box["height"] / 2,
-                      button="left" if i > 0 else "none", clickCount=1)
+        self.value(f"one('{selector}').scrollIntoView({{block: 'center'}})")
+        box = self.value(f"one('{selector}').getBoundingClientRect().toJSON()")
+
+        def mouse(kind: str, share: float, button: str = "left") -> None:
+            x, y = box["x"] + share * box["width"], box["y"] + box["height"] / 2
+            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button=button, clickCount=1)
+
+        mouse("mouseMoved", across[0], "none")
+        mouse("mousePressed", across[0])
+        for share in across[1:]:
+            mouse("mouseMoved", share)
+        mouse("mouseReleased", across[-1])
 
     def screenshot(self) -> bytes:
         return base64.b64decode(self.call("Page.captureScreenshot")["data"])

@@ -28,7 +28,8 @@ class Figures(InFolder):
         for picture in pictures:
             self.assertRegex(picture.name, r"^[a-z0-9][a-z0-9-]*\.svg$")
             root = ElementTree.parse(picture).getroot()
-            self.assertLessEqual({part.tag.removeprefix(SVG) for part in root.iter()}, {"svg", "title", "style", "rect", "g", "path", "text"})
+            self.assertLessEqual({part.tag.removeprefix(SVG) for part in root.iter()},
+                {"svg", "title", "style", "rect", "g", "path", "text"})
             self.assertRegex(root.findtext(SVG + "style", ""), r"\.c0 \{ color: #[0-9a-f]{6} \}")
             words = "".join(part.text or "" for part in root.iter(SVG + "text"))
             self.assertIn(root.findtext(SVG + "title"), words)
@@ -54,7 +55,8 @@ class Figures(InFolder):
         self.check("hooke-report/report.html", "compare", SPRING, "--solver", "fixed", "--solver", "float")
 
     def test_the_scoreboard(self) -> None:
-        self.check("hooke-report/report.html", "compare", "--all", "--built-in", "tumble", "--solver", "fixed", "--budget", "0.001")
+        self.check("hooke-report/report.html", "compare", "--all",
+            "--built-in", "tumble", "--solver", "fixed", "--budget", "0.001")
 
     def test_sweep_and_merge_plot_error_against_cost(self) -> None:
         self.check("hooke-sweep/report.html", "sweep", SPRING, "--vary", "solver.substeps=1,8,64")
@@ -64,11 +66,13 @@ class Figures(InFolder):
             head, *rows = rows_of(self.folder / "merged" / file)
             return [float(row[head.index(name)]) for row in rows]
 
-        self.assertEqual([(float(x), float(y)) for _, x, y in rows_of(folder / "sweep-spring-error-against-cost.csv")[1:]],
-                         list(zip(column("times.csv", "cpu_seconds"), column("sweep.csv", "error"))))
+        self.assertEqual(
+            [(float(x), float(y)) for _, x, y in rows_of(folder / "sweep-spring-error-against-cost.csv")[1:]],
+            list(zip(column("times.csv", "cpu_seconds"), column("sweep.csv", "error"))))
 
     def test_nothing_is_written_unless_all_can_be(self) -> None:
-        self.assertIn("file: cannot be written to", self.hooke("validate", SPRING, "--figures", self.write("file", ""), status=2))
+        self.assertIn("file: cannot be written to",
+            self.hooke("validate", SPRING, "--figures", self.write("file", ""), status=2))
         blocked = self.folder / "figures/scene-spring-error-over-time.csv"
         blocked.mkdir(parents=True)
         self.assertIn(blocked.name, self.hooke("validate", SPRING, "--figures", "figures", status=2))

@@ -21,7 +21,8 @@ class InFolder(unittest.TestCase):
         return name
 
     def hooke(self, *arguments: str | Path, status: int = 0) -> str:
-        done = subprocess.run([Path(sys.argv[1]).resolve(), *arguments], cwd=self.folder, capture_output=True, encoding="utf-8", check=False)
+        done = subprocess.run([Path(sys.argv[1]).resolve(), *arguments],
+            cwd=self.folder, capture_output=True, encoding="utf-8", check=False)
         self.assertEqual(done.returncode, status, done.stdout + done.stderr)
         return done.stdout + done.stderr
 

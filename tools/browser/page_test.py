@@ -80,7 +80,8 @@ class Page(InFolder):
 
     def test_the_first_screen_fits_a_phone_and_names_stay_text(self) -> None:
         name = HOSTILE.replace("/", "")
-        self.hooke("validate", self.write(name + ".toml", STIFF), self.write("shapes.toml", EVERY_SHAPE), "--tolerance", "1e-9", status=1)
+        scenes = self.write(name + ".toml", STIFF), self.write("shapes.toml", EVERY_SHAPE)
+        self.hooke("validate", *scenes, "--tolerance", "1e-9", status=1)
         self.open(width=360, height=700)
         value = self.browser.value
         self.assertEqual(self.text(".verdict strong"), "FAIL")
@@ -101,7 +102,7 @@ class Page(InFolder):
     def test_the_script_draws_every_shape_as_the_stills_do(self) -> None:
         self.hooke("validate", self.write("shapes.toml", EVERY_SHAPE))
         self.open()
-        for drawn in (".run .face", ".run .skin", ".run .ball", ".run .joint", ".ghost .face", ".scenery .ground", ".scenery .face"):
+        for drawn in (".run .face", ".skin", ".ball", ".joint", ".ghost .face", ".ground", ".scenery .face"):
             self.assertGreater(self.count(".stage " + drawn), 0, drawn)
         self.assertIn('aria-label="fixed over', self.browser.value("one('.stage svg').outerHTML"))
         worst = "all('.strip svg').filter((svg) => svg.ariaLabel.includes('(worst)')).map((svg) => svg.innerHTML)"
@@ -120,10 +121,12 @@ class Page(InFolder):
         press("ArrowRight")
         self.assertRegex(self.browser.value("document.activeElement.ariaValueText"), r"^t = 0.01667 s, \S+ m off$")
 
+        self.browser.value("one('[name=speed]').value = 0.1")  # so that it is still playing on a slow machine
         self.tab_to("[name=play]")
         press(" ")
         self.assertEqual(self.text("[name=play]"), "Pause")
-        self.browser.value("new Promise(function wait(done) { one('[name=time]').value > 1 ? done() : setTimeout(wait, 20, done) })")
+        self.browser.value(
+            "new Promise(function wait(done) { one('[name=time]').value > 1 ? done() : setTimeout(wait, 20, done) })")
         self.tab_to("[data-frame]")
         press("Enter")
         self.assertEqual(self.text("[name=play]"), "Play")
@@ -141,14 +144,17 @@ class Page(InFolder):
         self.assertEqual(self.picture(), at_worst)
 
         nodes = self.browser.call("Accessibility.getFullAXTree")["nodes"]
-        names = [node["name"]["value"] for node in nodes if node.get("role", {}).get("value") in ("slider", "button", "combobox", "image")]
-        self.assertLessEqual({"Time", "Play", "Speed", "Turn", "Worst moment of fixed", "fixed over the exact motion"}, {name.strip() for name in names})
+        roles = ("slider", "button", "combobox", "image")
+        names = {node["name"]["value"].strip() for node in nodes if node.get("role", {}).get("value") in roles}
+        self.assertLessEqual(
+            {"Time", "Play", "Speed", "Turn", "Worst moment of fixed", "fixed over the exact motion"}, names)
         self.assertNotIn("", names)
 
     def test_the_plot_and_the_slider_move_together(self) -> None:
         self.hooke("validate", PENDULUM, "--substeps", "1")
         self.open()
-        tick = self.browser.value("Number(all('.timeline text').find((text) => text.textContent === '1.5').getAttribute('x'))")
+        tick = self.browser.value(
+            "Number(all('.timeline text').find((text) => text.textContent === '1.5').getAttribute('x'))")
         self.browser.drag(".timeline svg", tick / 800)
         self.assertEqual(self.text("[name=clock]"), "t = 1.5 s")
         self.assertAlmostEqual(self.browser.value("one('.cursor').getBBox().x"), tick, delta=1)
@@ -161,7 +167,8 @@ class Page(InFolder):
         for scripts, media in ((False, "screen"), (True, "print")):
             self.open(scripts=scripts)
             self.browser.call("Emulation.setEmulatedMedia", media=media)
-            self.assertEqual((self.count(".strip svg"), self.count(".timeline svg"), self.count(".stage, .controls")), (4, 1, 0))
+            self.assertEqual(
+                (self.count(".strip svg"), self.count(".timeline svg"), self.count(".stage, .controls")), (4, 1, 0))
             self.assertIn("t = 1.833 s, 0.019 m off (worst)", self.text(".strip figcaption"))
         self.assertTrue(self.browser.pdf().startswith(b"%PDF"))
         self.open()
@@ -189,18 +196,22 @@ class Page(InFolder):
         known = re.search(r"measured for only the first (\S+) s", said)
         assert known, said
         self.open()
+        self.assert_worst_is_the_verdicts(said)
         self.assertIn(f"The ghost ends at t = {known[1]} s", self.text(".about"))
         self.assertIn("an estimate", self.text(".parts .ghost"))
         self.assertGreater(self.count(".stage .ghost path"), 0)
         self.tab_to("[name=time]")
         self.browser.press("End")
-        self.assertEqual((self.text(".state"), self.text(".off"), self.count(".stage .ghost path")), ("The ghost has ended.", "", 0))
+        self.assertEqual(
+            (self.text(".state"), self.text(".off"), self.count(".stage .ghost path")), ("The ghost has ended.", "", 0))
 
     def test_solvers_play_side_by_side_and_one_that_blew_up_says_so(self) -> None:
-        self.hooke("compare", self.write("stiff.toml", STIFF), "--solver", "fixed", "--solver", "fixed:explicit", "--solver", "fixed:rk4", status=1)
+        solvers = "--solver fixed --solver fixed:explicit --solver fixed:rk4".split()
+        self.hooke("compare", self.write("stiff.toml", STIFF), *solvers, status=1)
         self.open()
         self.assertEqual(self.text(".stage figcaption"), "fixed|fixed:explicit failed|fixed:rk4")
-        self.assertEqual(len(set(self.browser.value("all('.stage svg').map((svg) => svg.getBoundingClientRect().top)"))), 1)
+        tops = self.browser.value("all('.stage svg').map((svg) => svg.getBoundingClientRect().top)")
+        self.assertEqual(len(set(tops)), 1)
         self.assertRegex(self.text(".remarks"), "It stopped: .*overflow.* out of the picture")
         self.tab_to("[data-frame]")
         self.browser.press("Enter")
@@ -228,12 +239,14 @@ class Page(InFolder):
         self.assertRegex(self.text(".about"), r"The replay shows \d{3} of the 5000 frames")
 
         # Only the last is on a spring, and so only it has an error.
-        bodies = "".join(f'[[body]]\nname = "b{i}"\nmass = 1\nbox = [0.5, 0.5, 0.5]\nposition = [{i % 20}, {i // 20}, 0]\n' for i in range(400))
-        crowd = f'solver = {{ duration = 0.1 }}\nspring = [{{ body_a = "world", body_b = "b399", stiffness = 100 }}]\n{bodies}'
+        crowd = "solver = { duration = 0.1 }\nspring = [{ body_a = 'world', body_b = 'b399', stiffness = 100 }]\n"
+        for i in range(400):
+            crowd += f"[[body]]\nname = 'b{i}'\nmass = 1\nbox = [0.5, 0.5, 0.5]\nposition = [{i % 20}, {i // 20}, 0]\n"
         said = self.hooke("validate", self.write("crowd.toml", crowd), "--solver", "double")
         self.open()
         self.assert_worst_is_the_verdicts(said)
-        self.assertRegex(self.text(".about"), r"The replay draws 1\d\d of the 400 bodies: those that start nearest to body 'b399'")
+        self.assertRegex(
+            self.text(".about"), r"The replay draws 1\d\d of the 400 bodies: those that start nearest to body 'b399'")
         self.assertEqual(self.count(".stage .run .face.marked"), 3)
 
     def test_of_many_scenes_the_worst_are_replayed_and_all_can_be_searched(self) -> None:

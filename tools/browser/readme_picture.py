@@ -19,7 +19,7 @@ def main(program: Path) -> None:
         subprocess.run([program.resolve(), *COMMAND, "--out", folder], cwd=ROOT, check=True)
         page = Path(folder) / "report.html"
         browser.open(page, WIDTH)
-        browser.open(page, WIDTH, round(browser.value("one('.controls').getBoundingClientRect().height + one('.parts').getBoundingClientRect().bottom")) + 16)
+        browser.open(page, WIDTH, round(browser.value("one('.controls').getBoundingClientRect().bottom")) + 12)
         picture = browser.screenshot()
     if len(picture) > MOST_BYTES:
         sys.exit(f"the picture takes {len(picture)} bytes, and may take {MOST_BYTES}")

@@ -41,7 +41,7 @@ void ReplayedRun::stop(std::string_view outcome, std::string_view cause) {
 }
 
 SideBySide::SideBySide(const Scene& scene, std::int64_t stride, Ghost ghost, std::size_t solvers)
-    : ghost_(std::move(ghost)),
+    : ghost_(ghost),
       sketch_(scene,
               std::min(Sketch::kMostPoints, 3 * Sketch::kMostPoints / motions_shown(solvers))),
       gap_(scene),

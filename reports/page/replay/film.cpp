@@ -228,7 +228,7 @@ Film film_of(const Replay& replay, std::size_t moments) {
       followed.insert(shape.points.begin(), shape.points.end());
   }
   // In a flat scene everything is equally near, and what comes later is on top.
-  std::ranges::stable_partition(film.strokes, [](const Stroke& stroke) {
+  std::stable_partition(film.strokes.begin(), film.strokes.end(), [](const Stroke& stroke) {
     return stroke.radius == 0 && stroke.points.size() == 2;
   });
   film.followed.assign(followed.lower_bound(0), followed.end());

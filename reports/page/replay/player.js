@@ -90,7 +90,10 @@ function paths(strokes, fixed, moving, scale) {
   return byDepth.sort((a, b) => a.depth - b.depth).map((each) => each.path).join("");
 }
 
-/** Calls `move` while a pointer is held down on `area`. @param {SVGSVGElement} area @param {(event: PointerEvent) => void} move */
+/**
+ * Calls `move` while a pointer is held down on `area`.
+ * @param {SVGSVGElement} area @param {(event: PointerEvent) => void} move
+ */
 function onDrag(area, move) {
   area.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;

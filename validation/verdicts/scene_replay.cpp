@@ -72,6 +72,7 @@ reports::Plot plot_of(const ErrorsOverTime& errors, const Replay& replay,
 std::string worst_in_words(const Accuracy& accuracy, const Deviation& found) {
   const TrueMotion& truth = accuracy.truth;
   if (accuracy.may_be_larger) {
+    if (found.error == 0) return "The error could not be measured.";
     return fmt::format(
         "The error could not be measured. Against the finest run, {} is {:.3g} m off at t = {:.4g} "
         "s.",
@@ -126,6 +127,10 @@ void add_replay(const Inquiry& inquiry, const Accuracy& accuracy, const Deviatio
   replay.ghost_name = accuracy.may_be_larger ? "the finest run, which may itself be far off"
                                              : ghost_name(truth.is_exact(), truth.is_estimate());
   replay.errors = plot_of(errors, replay, inquiry.tolerance());
+  if (found.is_between_frames) {
+    replay.notes.emplace_back(
+        "The worst error falls between frames, so the picture and the plot show less of it.");
+  }
   if (known < frames.size()) {
     replay.notes.insert(
         replay.notes.begin(),

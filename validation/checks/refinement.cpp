@@ -161,6 +161,15 @@ Trajectory exact_for_engines(const Scene& scene, std::int64_t stride) {
   return record_exact(scene, stride, is_dear ? digits_for(scene, 1e-3) : Digits::twelve);
 }
 
+int finest_substeps(const Trajectory& exact) {
+  int substeps = exact.scene->solver.substeps;
+  for (int level = 1;
+       level < refinement::kLeastLevels || !refinement::is_last_affordable(exact, substeps);
+       ++level)
+    substeps *= kRatio;
+  return substeps;
+}
+
 void judge_refinement(Findings& findings, const Claim& claim, const Solver& solver,
                       const Trajectory& exact, std::int64_t stride) {
   if (needs_settling(solver, *exact.scene))

@@ -24,6 +24,9 @@ Precise fastest_spring_rate(const Scene& scene);
 /// The exact solution, to the digits that an engine's errors call for. @throws Unsupported
 Trajectory exact_for_engines(const Scene& scene, std::int64_t stride = 1);
 
+/// The most substeps that judge_refinement() would run.
+int finest_substeps(const Trajectory& exact);
+
 /// Runs the scene of `exact` at its own substeps and at 4, 16, … times as many, and judges the
 /// errors: the checks `NAME-error`, `NAME-velocity` and, unless the error reaches its floor,
 /// `NAME-order`. Coarse runs may blow up. `exact` was kept at this stride.

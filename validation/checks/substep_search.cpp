@@ -42,7 +42,10 @@ SubstepSearch::Found SubstepSearch::fewest(const Scene& scene, const Request& re
   int too_few = 0;
   int enough = 0;
   double last_share = HUGE_VAL;
+  bool is_converging = false;
   const auto learn = [&](int substeps, double share) {
+    is_converging = std::isfinite(last_share) &&
+                    share <= last_share * std::pow(1.0 * too_few / substeps, request.order / 2.0);
     (share <= target ? enough : too_few) = substeps;
     last_share = share;
   };
@@ -60,7 +63,8 @@ SubstepSearch::Found SubstepSearch::fewest(const Scene& scene, const Request& re
     const double next = std::min(
         std::clamp(std::ceil(1.05 * predicted), 2.0 * too_few, std::max(16.0 * too_few, 1.0)),
         std::floor(request.most));
-    if (next <= too_few || !can_afford(scene, next)) return {.substeps = predicted};
+    if (next <= too_few || !can_afford(scene, next))
+      return {.substeps = predicted, .is_converging = is_converging};
     try_at(static_cast<int>(next), HUGE_VAL);
   }
   while (enough - too_few > std::max(1.0, enough * request.precision) &&

@@ -24,6 +24,8 @@ class SubstepSearch {
   struct Found {
     double substeps = 0;   ///< infinite if no run gave an error to extrapolate from
     bool was_run = false;  ///< else extrapolated
+    /// Whether the last two runs showed at least half the expected order.
+    bool is_converging = false;
   };
 
   /// Starts from the scene's own substeps, whose deviation may be known.

@@ -9,6 +9,7 @@
 #include "analysis/cost.hpp"
 #include "analysis/rows.hpp"
 #include "analysis/timing.hpp"
+#include "checks/refinement.hpp"
 #include "checks/substep_search.hpp"
 #include "scene/check_scene.hpp"
 #include "scene/methods.hpp"
@@ -150,16 +151,33 @@ void advise(const Inquiry& inquiry, const ConvergenceStudy& study, const Deviati
 void advise_on_engine(const Inquiry& inquiry, const TrueMotion& truth, const Deviation& own,
                       Findings& findings) {
   if (truth.uncertainty() > TrueMotion::kMostUncertainty) return;
-  // An engine is some tens of times slower than the estimate, which is for Hooke's own scheme.
-  const Found found = SubstepSearch(truth, inquiry.solver, inquiry.stride, inquiry.seconds() / 500)
-                          .fewest(inquiry.scene, {.precision = 0.2}, own.share);
+  const Scene& scene = inquiry.scene;
+  // The estimate is for Hooke's own scheme. On springs an engine is some tens of times slower. A
+  // mechanism is given a few times what its convergence study may take.
+  const double seconds = scene.joints.empty() || !scene.deformables.empty()
+                             ? inquiry.seconds() / 500
+                             : 8 * estimated_seconds(scene, inquiry.solver) *
+                                   finest_substeps(truth.motion()) / scene.solver.substeps;
+  const Found found = SubstepSearch(truth, inquiry.solver, inquiry.stride, seconds)
+                          .fewest(scene, {.precision = 0.2}, own.share);
+  const std::string tolerance = in_words(inquiry.tolerance());
+  const auto with_step = [&](double substeps) {
+    return fmt::format("{} (a step of {:.3g} ms)", substeps_in_words(substeps),
+                       1000 * scene.solver.dt.to_double() / substeps);
+  };
   if (found.was_run) {
-    findings.answer(fmt::format("Its positions are within {} at {}, confirmed by a run.",
-                                in_words(inquiry.tolerance()), substeps_in_words(found.substeps)));
+    findings.answer(fmt::format("Its positions are within {} at {}, confirmed by a run.", tolerance,
+                                with_step(found.substeps)));
+  } else if (found.is_converging) {
+    findings.answer(
+        fmt::format("To reach {}, it would take about {}. That is an estimate, and was not run.",
+                    tolerance, with_step(roughly(found.substeps))));
   } else {
-    findings.answer(fmt::format("No number of substeps that was tried reaches {}.",
-                                in_words(inquiry.tolerance())));
+    findings.answer(fmt::format("No number of substeps that was tried reaches {}.", tolerance));
   }
+  if (std::ranges::all_of(truth.at_rest(), std::identity()))
+    findings.answer(
+        "Every body is at rest in this scene, and one that moves may need a shorter step.");
 }
 
 }  // namespace validation

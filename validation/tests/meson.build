@@ -110,3 +110,10 @@ engine_tests = executable('engine_tests', 'engine_mechanisms_test.cpp', 'engine_
   dependencies: [cli_dep, engine_deps, gtest_dep, json_dep])
 test('engines', engine_tests, protocol: 'gtest', env: test_environment, depends: hooke_program,
   timeout: 600)
+
+import_tests = executable('import_tests', 'import_motion_test.cpp', 'import_test.cpp', 'program.cpp',
+  cpp_args: engine_flags,
+  override_options: quick_build,
+  dependencies: [robot_dep, own_solvers_dep, mujoco_dep, gtest_dep, json_dep])
+test('import', import_tests, protocol: 'gtest', env: test_environment, depends: hooke_program,
+  timeout: 300)

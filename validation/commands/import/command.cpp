@@ -64,10 +64,11 @@ ExitStatus import_model(const ImportFlags& given) {
     return titled_list("Not carried over:", scene.warnings, margin) +
            titled_list("Notes:", scene.notes, margin);
   };
-  print(fmt::format(
-      "# Imported from {}. Each body is at its link's centre of mass, along its principal axes.\n"
-      "{}\n{}",
-      reports::one_line(given.model), remarks("# "), to_toml(scene)));
+  print(
+      fmt::format("# Imported from {}.\n# Each body is at its link's centre of mass, along its "
+                  "principal axes.\n"
+                  "{}\n{}",
+                  reports::one_line(given.model), remarks("# "), to_toml(scene)));
   fmt::print(stderr, "{}", remarks(""));
   return kAllHeld;
 }

@@ -12,13 +12,17 @@
 namespace validation::robot {
 namespace {
 
-// Frames of about 10 ms, in substeps as long as the model's own step.
+// Substeps as long as the model's own step, in frames of at most 10 ms that end on the duration.
 Settings settings_of(const Robot& robot, const Number& duration) {
   const Source& source = robot.links[0].source;
   Settings solver{.duration = duration, .method = Method::radau, .source = source};
-  const double frame = std::min(0.01, duration.to_double());
-  solver.substeps = static_cast<int>(std::clamp(std::round(frame / robot.step), 1.0, 1e6));
-  solver.dt = solver.substeps * amount(robot.step, source);
+  const Number step = amount(robot.step, source);
+  const int most = static_cast<int>(std::clamp(0.0100001 / robot.step, 1.0, 1000.0));
+  solver.substeps = most;
+  while (solver.substeps > 0 && !(duration / (solver.substeps * step)).is_integer())
+    --solver.substeps;
+  if (solver.substeps == 0) solver.substeps = most;
+  solver.dt = solver.substeps * step;
   solver.gravity = coordinates(robot.gravity, source);
   return solver;
 }
@@ -44,7 +48,11 @@ Vector coordinates(const Vec& v, const Source& where) {
 
 Rotation<Number> orientation(const Mat& axes, const Source& where) {
   Eigen::Quaterniond q(axes);
-  if (q.w() < 0) q.coeffs() *= -1;
+  // Of the two quaternions, the one whose first term that is not zero is positive.
+  const std::array terms{q.w(), q.x(), q.y(), q.z()};
+  if (*std::find_if(terms.begin(), terms.end(), [](double t) { return !(std::abs(t) < 1e-10); }) <
+      0)
+    q.coeffs() *= -1;
   const Vector part = coordinates(q.vec(), where);
   return {coordinate(q.w(), where), part.x, part.y, part.z};
 }

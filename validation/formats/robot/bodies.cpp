@@ -11,102 +11,168 @@
 namespace validation::robot {
 namespace {
 
-// The most mass, and the most of the least moment, among a link and those that hang from it.
-struct Burden {
-  double mass = 0;
-  double moment = 0;
-};
+// So that what was made up is plain to see.
+double power_of_ten_under(double value) { return std::pow(10, std::floor(std::log10(value))); }
 
-std::vector<Burden> burdens_of(const Robot& robot) {
-  std::vector<Burden> all(robot.links.size());
-  for (std::size_t i = all.size() - 1; i > 0; --i) {
-    const Link& link = robot.links[i];
-    const Vec moments = principal_moments(link.inertia.tensor);
-    all[i].mass = std::max(all[i].mass, link.inertia.mass);
-    all[i].moment = std::max(all[i].moment, moments[moments[0] > kNegligible * moments[2] ? 0 : 2]);
-    if (link.joint.motion == Motion::free) continue;
-    all[link.parent].mass = std::max(all[link.parent].mass, all[i].mass);
-    all[link.parent].moment = std::max(all[link.parent].moment, all[i].moment);
-  }
-  return all;
-}
-
-// A power of ten, so that it is plain to see.
-double negligible_beside(double value) {
-  return std::pow(10, std::floor(std::log10(kNegligible * value)));
-}
-
-// A scene's body needs a mass, and one with no inertia would never turn.
-bool make_up_what_lacks(Inertia& inertia, const Burden& burden) {
-  constexpr double kRadius = 0.1;  // of gyration, where all the masses are points
-  const double moment = burden.moment > 0 ? burden.moment : burden.mass * kRadius * kRadius;
+bool lacks_a_moment(const Inertia& inertia) {
   const Vec moments = principal_moments(inertia.tensor);
-  const bool lacks_mass = inertia.mass == 0;
-  const bool lacks_moment = moments[0] <= 1e-12 * moments[2];
-  if (lacks_mass) inertia.mass = negligible_beside(burden.mass);
-  if (lacks_moment) inertia.tensor += negligible_beside(moment) * Mat::Identity();
-  return lacks_mass || lacks_moment;
+  return moments[0] <= 1e-12 * moments[2];
 }
 
-void add_body(Assembly& assembly, std::size_t index, const Burden& burden) {
-  Robot& robot = assembly.robot;
-  const Link& link = robot.links[index];
-  Inertia inertia = moved(assembly.poses[index], link.inertia);
-  Body body{.name = assembly.names.of(link.name, "link", link.source), .source = link.source};
-  if (assembly.welds[index] == 0) {
-    body.kind = BodyKind::fixed;
-    body.mass = amount(inertia.mass, link.source);
-    body.position = coordinates(inertia.centre, link.source);
-    body.orientation = orientation(assembly.poses[index].linear(), link.source);
-  } else {
-    if (make_up_what_lacks(inertia, burden)) {
-      robot.notes.add(
-          link.source,
-          fmt::format("these links move but lack a mass or an inertia, and are given at "
-                      "most {} of what they carry",
-                      kNegligible),
-          link.name);
-    }
-    Assembly::set_inertia(body, inertia, assembly.poses[index].linear());
-    body.force = coordinates(-link.lift * link.inertia.mass * robot.gravity, link.source);
+class BodyAdder {
+ public:
+  explicit BodyAdder(Assembly& assembly) : assembly_(assembly) {
+    for (std::size_t i = 0; i < links_.size(); ++i)
+      inertias_[i] = moved(assembly.poses[i], links_[i].inertia);
   }
-  assembly.bodies[index] = assembly.scene.add(std::move(body));
-  assembly.inertias.push_back(inertia);
-}
+
+  void add_all() {
+    weigh_burdens();
+    choose_hosts();
+    lend_moments();
+    assembly_.bodies.resize(links_.size());
+    assembly_.bodies[0] = kWorld;
+    for (std::size_t i = 1; i < links_.size(); ++i) {
+      if (hosts_[i] == i) add_body(i);
+    }
+    for (std::size_t i = 1; i < links_.size(); ++i) {
+      if (hosts_[i]) assembly_.bodies[i] = assembly_.bodies[*hosts_[i]];
+    }
+  }
+
+ private:
+  // The most mass, and the most of the least moment, among a link and those that hang from it.
+  struct Burden {
+    double mass = 0;
+    double moment = 0;
+  };
+
+  void weigh_burdens() {
+    const auto include = [](Burden& burden, const Burden& more) {
+      burden = {std::max(burden.mass, more.mass), std::max(burden.moment, more.moment)};
+    };
+    for (std::size_t i = links_.size() - 1; i > 0; --i) {
+      const auto& [mass, centre, tensor] = links_[i].inertia;
+      constexpr double kLeastArm = 0.1;  // m, for a point mass
+      const double arm = std::max(kLeastArm, (centre - links_[i].joint.anchor).norm());
+      include(burdens_[i], {mass, lacks_a_moment(inertias_[i]) ? mass * arm * arm
+                                                               : principal_moments(tensor)[0]});
+      if (links_[i].joint.motion != Motion::free) include(burdens_[links_[i].parent], burdens_[i]);
+    }
+  }
+
+  // A link with no inertia is merged into one that it is fixed to, if there is one.
+  void choose_hosts() {
+    std::map<std::size_t, std::size_t> first_with_inertia;  // by weld
+    for (std::size_t i = 1; i < links_.size(); ++i) {
+      if (!inertias_[i].is_zero()) first_with_inertia.emplace(welds_[i], i);
+    }
+    hosts_[0] = 0;
+    for (std::size_t i = 1; i < links_.size(); ++i) {
+      const Link& link = links_[i];
+      if (welds_[i] != 0 && burdens_[welds_[i]].mass == 0) {
+        robot_.left_out.add(link.source, "these links and their joints, which move no mass",
+                            link.name);
+      } else if (welds_[i] == 0 || !inertias_[i].is_zero()) {
+        hosts_[i] = i;
+      } else {
+        hosts_[i] =
+            welds_[i] == i ? first_with_inertia.emplace(i, i).first->second : hosts_[link.parent];
+        if (hosts_[i] == i) continue;
+        robot_.notes.add(
+            link.source,
+            "these links have no mass, and are merged into those that they are fixed to",
+            link.name);
+      }
+    }
+  }
+
+  // Tiny moments are hard on every solver. Two links that turn as one can trade any inertia, and
+  // two on a hinge that of a rod along its axis, with no change to their kinetic energy.
+  void lend(std::size_t joint_link, std::size_t from, std::size_t to) {
+    const Joint& joint = links_[joint_link].joint;
+    if (from == to || welds_[to] == 0 || !lacks_a_moment(links_[to].inertia) ||
+        joint.motion == Motion::ball || joint.motion == Motion::free)
+      return;
+    const Mat& owned = inertias_[from].tensor;
+    const Vec moments = principal_moments(owned);
+    const double wanted = burdens_[welds_[to]].moment;
+    const double spare = welds_[from] == 0 ? wanted : (moments[0] + moments[1] - moments[2]) / 4;
+    Mat loan = welds_[from] == 0 ? Mat(power_of_ten_under(wanted) * Mat::Identity()) : owned / 10;
+    if (joint.motion == Motion::hinge) {
+      if (spare <= kNegligible * wanted) return;
+      const Vec axis = assembly_.poses[joint_link].linear() * joint.axis;
+      loan = power_of_ten_under(spare) * (Mat::Identity() - axis * axis.transpose());
+    }
+    inertias_[to].tensor += loan;
+    if (welds_[from] == 0) return;
+    inertias_[from].tensor -= loan;
+    if (links_[from].inertia.tensor.isZero(0)) return;
+    robot_.notes.add(links_[from].source,
+                     "these links lend some inertia to a neighbour that has none, which changes no "
+                     "motion",
+                     links_[from].name);
+  }
+
+  void lend_moments() {
+    for (std::size_t i = 1; i < links_.size(); ++i) {
+      if (hosts_[i]) lend(i, hosts_[links_[i].parent].value_or(0), *hosts_[i]);
+    }
+    for (std::size_t i = links_.size() - 1; i > 0; --i) {
+      if (hosts_[i]) lend(i, *hosts_[i], hosts_[links_[i].parent].value_or(0));
+    }
+  }
+
+  // A scene's body needs a mass, and one with no inertia would never turn.
+  void make_up_what_lacks(std::size_t index) {
+    Inertia& inertia = inertias_[index];
+    const Burden& burden = burdens_[welds_[index]];
+    if (inertia.mass > 0 && !lacks_a_moment(links_[index].inertia)) return;
+    if (inertia.mass == 0) inertia.mass = power_of_ten_under(kNegligible * burden.mass);
+    if (lacks_a_moment(inertia))
+      inertia.tensor += power_of_ten_under(kNegligible * burden.moment) * Mat::Identity();
+    robot_.notes.add(links_[index].source,
+                     "these links move but lack a mass or an inertia, and are given at most a "
+                     "millionth of what they carry; an iterative solver may do badly on them",
+                     links_[index].name);
+  }
+
+  void add_body(std::size_t index) {
+    const Link& link = links_[index];
+    const Inertia& inertia = inertias_[index];
+    const Mat axes = assembly_.poses[index].linear();
+    Body body{.name = assembly_.names.of(link.name, "link", link.source), .source = link.source};
+    if (welds_[index] == 0) {
+      body.kind = BodyKind::fixed;
+      body.mass = amount(inertia.mass, link.source);
+      body.position = coordinates(inertia.centre, link.source);
+      body.orientation = orientation(axes, link.source);
+    } else {
+      make_up_what_lacks(index);
+      Assembly::set_inertia(body, inertia, axes);
+      body.force = coordinates(-link.lift * link.inertia.mass * robot_.gravity, link.source);
+    }
+    assembly_.bodies[index] = assembly_.scene.add(std::move(body));
+    assembly_.inertias.push_back(inertia);
+  }
+
+  Assembly& assembly_;
+  Robot& robot_ = assembly_.robot;
+  const std::vector<Link>& links_ = robot_.links;
+  const std::vector<std::size_t>& welds_ = assembly_.welds;
+  std::vector<Inertia> inertias_ = decltype(inertias_)(links_.size());  // in the world
+  std::vector<Burden> burdens_ = decltype(burdens_)(links_.size());
+  // The link whose body each one is, or is merged into. One that moves no mass has none.
+  std::vector<std::optional<std::size_t>> hosts_ = decltype(hosts_)(links_.size());
+};
 
 }  // namespace
 
 void add_bodies(Assembly& assembly) {
-  Robot& robot = assembly.robot;
-  const std::vector<Link>& links = robot.links;
-  const std::vector<std::size_t>& welds = assembly.welds;
-  const std::vector<Burden> burdens = burdens_of(robot);
-  // By the first of some links that are fixed together: the one that its body is named for.
-  std::map<std::size_t, std::size_t> hosts;
-  for (std::size_t i = 1; i < links.size(); ++i) {
-    if (!links[i].inertia.is_zero()) hosts.emplace(welds[i], i);
-  }
-  assembly.bodies.resize(links.size());
-  assembly.bodies[0] = kWorld;
-  const auto is_idle = [&](std::size_t i) { return welds[i] != 0 && burdens[welds[i]].mass == 0; };
-  for (std::size_t i = 1; i < links.size(); ++i) {
-    if (is_idle(i)) {
-      robot.left_out.add(links[i].source, "these links and their joints, which move no mass",
-                         links[i].name);
-    } else if (welds[i] == 0 || !links[i].inertia.is_zero() || hosts.emplace(welds[i], i).second) {
-      add_body(assembly, i, burdens[welds[i]]);
-    }
-  }
-  for (std::size_t i = 1; i < links.size(); ++i) {
-    if (assembly.bodies[i] || is_idle(i)) continue;
-    assembly.bodies[i] = assembly.bodies[welds[i] == i ? hosts.at(i) : links[i].parent];
-    robot.notes.add(links[i].source,
-                    "these links have no mass, and are merged into those that they are fixed to",
-                    links[i].name);
-  }
+  BodyAdder(assembly).add_all();
   const std::vector<Body>& bodies = assembly.scene.bodies;
   if (std::none_of(bodies.begin(), bodies.end(), std::mem_fn(&Body::is_dynamic))) {
-    refuse(links[0].source,
+    refuse(assembly.robot.links[0].source,
            "nothing in the model can move: every link is fixed in the world or has no mass");
   }
 }

@@ -5,8 +5,8 @@
 namespace validation::robot {
 
 /// A body with this share of the mass and inertia round it changes a second of their motion by
-/// about as much. Any less, and a solver in double loses as many digits as that gains.
-inline constexpr double kNegligible = 1e-7;
+/// about as much. With much less, the exact solution runs out of its budget.
+inline constexpr double kNegligible = 1e-6;
 
 /// The same in the frame in which its own has this pose.
 Inertia moved(const Pose& pose, const Inertia& inertia);

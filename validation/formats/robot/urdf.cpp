@@ -104,6 +104,8 @@ class UrdfReader {
     for (const pugi::xml_attribute attribute : element.attributes()) {
       if (known.contains(attribute.name())) {
         file_.check(element, attribute);
+      } else if (is_among(attribute.name(), {"effort", "velocity"})) {
+        robot_.left_out.add(file_.source(element), "limits on effort and velocity", owner);
       } else {
         robot_.left_out.add(
             file_.source(element),
@@ -195,7 +197,14 @@ class UrdfReader {
           "by at most 0.2% of the largest",
           name);
     }
-    return moved(pose_of(given.origin), inertia);
+    Inertia turned = moved(pose_of(given.origin), inertia);
+    if (!turned.tensor.isApprox(inertia.tensor, 1e-6)) {
+      robot_.notes.add(file_.source(element),
+                       "the rpy of these links' <inertial> is applied, as URDF requires, though "
+                       "MuJoCo 3.12 passes over it when it reads URDF itself",
+                       name);
+    }
+    return turned;
   }
 
   void add_geom(pugi::xml_node element, std::size_t link) {

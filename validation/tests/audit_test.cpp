@@ -132,6 +132,20 @@ TEST_F(AuditCommand, WarnsOfATraceThatStopsEarly) {
   EXPECT_EQ(hooke("audit a.csv --scene scene.toml --strict").status, 1);
 }
 
+TEST_F(AuditCommand, NamesTheColumnsThatItLeftOutAndDoesNotPassOnStillOnesAlone) {
+  write("s.toml", "[solver]\nduration = 1\n[[body]]\nname = 'b'\nmass = 1\nvelocity = [1, 0, 0]\n");
+  const auto audit = [&](const std::string& titles) {
+    write("a.csv", titles + "\n0,0,0,0\n0.5,0.5,0,7\n1,1,0,9\n");
+    return hooke("audit a.csv --scene s.toml --strict");
+  };
+  const Outcome misspelt = audit("t,b_x,b.y,other");
+  EXPECT_EQ(misspelt.status, 1);
+  EXPECT_THAT(misspelt.out, HasSubstr("nothing that moves was compared"));
+  const Outcome right = audit("t,b.x,b.y,other");
+  EXPECT_EQ(right.status, 0);
+  EXPECT_THAT(right.out, HasSubstr("were not compared: 'other';"));
+}
+
 const std::string kRecorded = "\"$HOOKE_SOURCE\"/validation/tests/recorded/";
 
 TEST_F(AuditCommand, NamesHeunsMethodOnACriticallyDampedSpring) {

@@ -39,6 +39,10 @@ ByUnit by_lever(const Scene& scene, ByUnit sizes) {
 
 }  // namespace
 
+bool shows_motion(const ExactSamples& exact) {
+  return if_clear(amplitude_of(exact.values), exact) > 0;
+}
+
 Values amplitudes_for(const Scene& scene, const std::vector<Recording>& recordings,
                       const std::vector<ExactSamples>& exact) {
   Values amplitudes;

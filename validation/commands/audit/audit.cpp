@@ -1,6 +1,7 @@
 #include "commands/audit/audit.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -10,6 +11,7 @@
 #include "commands/audit/amplitudes.hpp"
 #include "commands/audit/recordings.hpp"
 #include "commands/audit/replay.hpp"
+#include "scene/names.hpp"
 
 namespace validation {
 namespace {
@@ -65,6 +67,27 @@ void suggest_other_sign(const ColumnComparison& comparison, Audit& audit) {
       comparison.signal.name, comparison.column));
 }
 
+// A misspelt column may be the only one that shows the motion.
+void report_unpaired(const Trace& trace, const Timing& timing, bool saw_motion, Audit& audit) {
+  constexpr std::size_t kMostListed = 10;
+  std::vector<std::string> titles;
+  for (const std::size_t index : value_columns(trace, timing)) {
+    const std::string& title = trace.columns[index].title;
+    const auto is_its = [&](const ColumnComparison& each) { return each.signal.name == title; };
+    if (std::ranges::none_of(audit.comparisons, is_its)) titles.push_back(in_quotes(title));
+  }
+  if (titles.empty()) return;
+  if (titles.size() > kMostListed) {
+    titles.resize(kMostListed);
+    titles.emplace_back("…");
+  }
+  (saw_motion ? audit.warnings : audit.caveats)
+      .push_back(fmt::format("{}these columns match none of the scene's, and were not compared: "
+                             "{}; pair them with --column",
+                             saw_motion ? "" : "nothing that moves was compared; ",
+                             fmt::join(titles, ", ")));
+}
+
 void compare_with_scene(Audit& audit, const Trace& trace, const AuditRequest& request) {
   const Scene& scene = *request.scene;
   std::vector<Recording> recordings = recordings_of(trace, scene, request.columns, request.timing);
@@ -96,6 +119,8 @@ void compare_with_scene(Audit& audit, const Trace& trace, const AuditRequest& re
   audit.signal = std::move(recordings[fitted].signal);
   audit.spring = linear_spring_of(scene, audit.signal, exact[fitted]);
   audit.has_scene = true;
+  if (request.columns.empty())
+    report_unpaired(trace, request.timing, std::ranges::any_of(exact, shows_motion), audit);
 
   const double end = audit.signal.times.back();
   const double duration = scene.solver.duration.to_double();

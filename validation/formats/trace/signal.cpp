@@ -337,10 +337,15 @@ std::size_t find_column(const Trace& trace, std::string_view name) {
   throw unclear(trace, "no column is called " + in_quotes(name));
 }
 
-std::size_t only_moving_column(const Trace& trace, const Timing& timing) {
+Indices value_columns(const Trace& trace, const Timing& timing) {
   const Indices times = time_columns(trace, timing);
   Indices left = columns_where(trace, [](const TraceColumn& column) { return !is_time(column); });
   std::erase_if(left, [&](std::size_t i) { return std::count(times.begin(), times.end(), i) > 0; });
+  return left;
+}
+
+std::size_t only_moving_column(const Trace& trace, const Timing& timing) {
+  Indices left = value_columns(trace, timing);
   if (left.empty()) throw unclear(trace, "there is no column but the time");
 
   const auto prefer = [&](const std::function<bool(const TraceColumn&)>& test) {

@@ -42,6 +42,9 @@ struct Timing {
 /// The index of the column with this title, this name, or this number from 1.
 std::size_t find_column(const Trace& trace, std::string_view name);
 
+/// The indices of all that are not a time.
+std::vector<std::size_t> value_columns(const Trace& trace, const Timing& timing);
+
 /// The one column that moves; or, among several, the one that may be a position.
 std::size_t only_moving_column(const Trace& trace, const Timing& timing);
 

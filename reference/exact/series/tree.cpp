@@ -250,7 +250,7 @@ void Tree::move(std::size_t degree, const Real& h) {
     body.position += h * body.velocity + Widened::of(bend.value);
     body.velocity += Widened::of(bend.slope);
     if (!terms.turns) continue;
-    std::array<Vec, 3> change{};  // of its axes
+    Columns change{};  // of its axes
     Vec gain;
     for (std::size_t n = degree; n > 0; --n) {
       for (std::size_t c = 0; c < 3; ++c) change[c] = time * (change[c] + terms.axes[n][c]);

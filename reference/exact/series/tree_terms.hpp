@@ -10,19 +10,22 @@
 
 namespace reference::series {
 
+/// Of a 3 × 3 matrix.
+using Columns = std::array<Vec, 3>;
+
 /// Its own frame is taken to be the one that has the world's axes at the start of the step.
 struct BodyTerms {
   bool turns = false;
-  std::array<Vec, 3> inertia{};                                                   ///< by columns
-  Series<Vec> position{};                                                         ///< from order 1
-  Series<std::array<Vec, 3>> axes{{{Vec::unit(0), Vec::unit(1), Vec::unit(2)}}};  ///< R, likewise
-  Series<Vec> spin{};      ///< Ω, in its own frame
-  Series<Vec> momentum{};  ///< I Ω
+  Columns inertia{};
+  Series<Vec> position{};                                              ///< from order 1
+  Series<Columns> axes{{{Vec::unit(0), Vec::unit(1), Vec::unit(2)}}};  ///< R
+  Series<Vec> spin{};                                                  ///< Ω, in its own frame
+  Series<Vec> momentum{};                                              ///< I Ω
   // What is known to act on it, of the order that is being found.
   Vec force;
   Vec torque;
 
-  static Vec times(const std::array<Vec, 3>& columns, const Vec& v) {
+  static Vec times(const Columns& columns, const Vec& v) {
     return v.x * columns[0] + v.y * columns[1] + v.z * columns[2];
   }
 
@@ -46,7 +49,7 @@ struct BodyTerms {
   void foresee(std::size_t n) {
     position[n] = force = torque = {};
     if (!turns) return;
-    std::array<Vec, 3> rates{};
+    Columns rates{};
     Vec turned;
     for (std::size_t j = 1; j < n; ++j) {
       const auto& [x, y, z] = axes[j];

@@ -97,7 +97,7 @@ bool outruns_extrapolation(const Model<Precise>& model, const Accuracy& accuracy
 
 /// Whether both runs could afford a few steps of collocation, at about 4,000 units a jointed body.
 bool affords_collocation(const Model<Precise>& model, const Accuracy& accuracy) {
-  return 8 * 4000 * std::ssize(model.joints) <= accuracy.work_budget;
+  return std::ssize(model.joints) * 8 * 4000 <= accuracy.work_budget;
 }
 
 enum class Way { extrapolation, islands, collocation };

@@ -3,59 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <complex>
+#include <optional>
+
+#include "collocation/held_mass.hpp"
 
 namespace reference {
 namespace {
-
-using Mass = std::array<Six, 6>;
-
-Mass own_mass(const Skeleton& skeleton, std::size_t body) {
-  Mass mass{};
-  for (std::size_t i = 0; i < 6; ++i) mass[i][i] = skeleton.masses[body][i];
-  return mass;
-}
-
-/// aᵀ M⁻¹ b, which is 0 for a body that is not dynamic.
-double mobility(const Skeleton& skeleton, std::size_t body, const Six& a, const Six& b) {
-  double sum = 0;
-  for (std::size_t c = 0; body < skeleton.masses.size() && c < skeleton.freedoms(body); ++c)
-    sum += a[c] * b[c] / skeleton.masses[body][c];
-  return sum;
-}
-
-/// Adds the least kinetic energy that a link's hard rows make its other body take on, by
-/// orthogonalising them on that body. A row that it cannot follow counts as very heavy.
-void add_dragged_mass(const Skeleton& skeleton, const Tangent& tangent, const Link& link,
-                      std::size_t end, Mass& mass) {
-  const std::size_t other = link.bodies[1 - end];
-  std::vector<std::pair<std::array<Six, 2>, double>> done;
-  for (std::size_t row = link.first; row < link.end; ++row) {
-    if (!tangent.rows[row].holds || tangent.rows[row].force != 0) continue;
-    std::array<Six, 2> j = tangent.rows[row].jacobian;
-    const double least = 1e-12 * mobility(skeleton, link.bodies[end], j[end], j[end]);
-    for (const auto& [before, w] : done) {
-      const double share = mobility(skeleton, other, j[1 - end], before[1 - end]) / w;
-      for (std::size_t c = 0; c < 12; ++c) j[c / 6][c % 6] -= share * before[c / 6][c % 6];
-    }
-    const double w = mobility(skeleton, other, j[1 - end], j[1 - end]) + least;
-    if (!(w > 0)) continue;
-    for (std::size_t c = 0; c < 36; ++c) mass[c / 6][c % 6] += j[end][c / 6] * j[end][c % 6] / w;
-    done.emplace_back(j, w);
-  }
-}
-
-/// Each body's own mass, with what its joints make it drag along.
-std::vector<Mass> held_masses(const Skeleton& skeleton, const Tangent& tangent) {
-  std::vector<Mass> all(skeleton.masses.size());
-  for (std::size_t body = 0; body < all.size(); ++body) all[body] = own_mass(skeleton, body);
-  for (const Link& link : skeleton.links) {
-    for (std::size_t end = 0; end < 2; ++end) {
-      if (link.bodies[end] < all.size())
-        add_dragged_mass(skeleton, tangent, link, end, all[link.bodies[end]]);
-    }
-  }
-  return all;
-}
 
 /// Whether rate² M + K is positive definite, for the symmetric part K of a law's own stiffness.
 bool outweighs(double rate, const Mass& mass, std::size_t n, const ForceTangent& force) {
@@ -207,14 +160,14 @@ double StageMatrix::give(std::size_t row, const std::vector<double>& solution) c
 // says how fast, to within a margin for the other laws that act on them all.
 double StageMatrix::toppling_rate(double least) const {
   constexpr double kMargin = 32;
-  std::vector<Mass> held;
+  std::optional<HeldMasses> held;
   double rate = least;
   for (const ForceTangent& force : middle().forces) {
     if (force.on != force.by) continue;
     const std::size_t n = skeleton_.freedoms(force.on);
     for (; !outweighs(rate, own_mass(skeleton_, force.on), n, force); rate *= 1.25) {
-      if (held.empty()) held = held_masses(skeleton_, middle());
-      if (outweighs(rate / kMargin, held[force.on], n, force)) break;
+      if (!held) held.emplace(skeleton_, middle());
+      if (outweighs(rate / kMargin, held->of(force.on), n, force)) break;
     }
   }
   return rate > least ? rate : 0;

@@ -271,6 +271,7 @@ TEST_F(Import, KeepsMujocosRulesOfWhatCollides) {
                   kSwinging, "<joint/><geom size='1'/>", "<joint/><geom size='1'/>",
                   "<joint/><geom size='1'/>"),
       "<contact><exclude body1='d' body2='arm'/></contact>"));
+  EXPECT_FALSE(scene_of(read("m.xml"), "--no-contact").contact);
   using Pair = std::array<std::string, 2>;
   EXPECT_THAT(scene.contact.value().ignore,
               ElementsAre(Pair{"arm", "d"}, Pair{"arm", "e"}, Pair{"b", "e"}, Pair{"c", "e"}));

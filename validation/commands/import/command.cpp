@@ -13,6 +13,7 @@ namespace {
 struct ImportFlags {
   std::string model;
   bool fixed_base = false;
+  bool no_contact = false;
   std::optional<std::string> duration;
   std::optional<std::string> floor;
   std::vector<std::string> pose;
@@ -27,7 +28,8 @@ Number number_after(std::string_view flag, std::string_view text) {
 }
 
 ImportOptions import_options(const ImportFlags& given) {
-  ImportOptions options{.fixed_base = given.fixed_base};
+  ImportOptions options{.fixed_base = given.fixed_base, .no_contact = given.no_contact};
+  if (given.floor && given.no_contact) throw InputError("--floor has no effect with --no-contact");
   if (given.duration) options.duration = number_after("--duration", *given.duration);
   if (options.duration <= 0) throw InputError("--duration: it must be above 0");
   if (given.floor) options.floor = number_after("--floor", *given.floor).to_double();
@@ -81,6 +83,7 @@ Action declare_import(Flags& flags) {
   flags.add({"--pose", "JOINT=VALUE", "Start a joint here, in radians or metres; may be repeated"},
             given->pose);
   flags.add({"--floor", "Z", "Add a level floor at this height"}, given->floor);
+  flags.add({"--no-contact", "", "Leave out all collision shapes"}, given->no_contact);
   return [given](const std::string&) { return import_model(*given); };
 }
 

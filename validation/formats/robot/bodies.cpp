@@ -29,7 +29,6 @@ class BodyAdder {
   void add_all() {
     weigh_burdens();
     choose_hosts();
-    lend_moments();
     assembly_.bodies.resize(links_.size());
     assembly_.bodies[0] = kWorld;
     for (std::size_t i = 1; i < links_.size(); ++i) {
@@ -87,47 +86,11 @@ class BodyAdder {
     }
   }
 
-  // Tiny moments are hard on every solver. Two links that turn as one can trade any inertia, and
-  // two on a hinge that of a rod along its axis, with no change to their kinetic energy.
-  void lend(std::size_t joint_link, std::size_t from, std::size_t to) {
-    const Joint& joint = links_[joint_link].joint;
-    if (from == to || welds_[to] == 0 || !lacks_a_moment(links_[to].inertia) ||
-        joint.motion == Motion::ball || joint.motion == Motion::free)
-      return;
-    const Mat& owned = inertias_[from].tensor;
-    const Vec moments = principal_moments(owned);
-    const double wanted = burdens_[welds_[to]].moment;
-    const double spare = welds_[from] == 0 ? wanted : (moments[0] + moments[1] - moments[2]) / 4;
-    Mat loan = welds_[from] == 0 ? Mat(power_of_ten_under(wanted) * Mat::Identity()) : owned / 10;
-    if (joint.motion == Motion::hinge) {
-      if (spare <= kNegligible * wanted) return;
-      const Vec axis = assembly_.poses[joint_link].linear() * joint.axis;
-      loan = power_of_ten_under(spare) * (Mat::Identity() - axis * axis.transpose());
-    }
-    inertias_[to].tensor += loan;
-    if (welds_[from] == 0) return;
-    inertias_[from].tensor -= loan;
-    if (links_[from].inertia.tensor.isZero(0)) return;
-    robot_.notes.add(links_[from].source,
-                     "these links lend some inertia to a neighbour that has none, which changes no "
-                     "motion",
-                     links_[from].name);
-  }
-
-  void lend_moments() {
-    for (std::size_t i = 1; i < links_.size(); ++i) {
-      if (hosts_[i]) lend(i, hosts_[links_[i].parent].value_or(0), *hosts_[i]);
-    }
-    for (std::size_t i = links_.size() - 1; i > 0; --i) {
-      if (hosts_[i]) lend(i, *hosts_[i], hosts_[links_[i].parent].value_or(0));
-    }
-  }
-
   // A scene's body needs a mass, and one with no inertia would never turn.
   void make_up_what_lacks(std::size_t index) {
     Inertia& inertia = inertias_[index];
     const Burden& burden = burdens_[welds_[index]];
-    if (inertia.mass > 0 && !lacks_a_moment(links_[index].inertia)) return;
+    if (inertia.mass > 0 && !lacks_a_moment(inertia)) return;
     if (inertia.mass == 0) inertia.mass = power_of_ten_under(kNegligible * burden.mass);
     if (lacks_a_moment(inertia))
       inertia.tensor += power_of_ten_under(kNegligible * burden.moment) * Mat::Identity();

@@ -14,6 +14,7 @@ struct ImportOptions {
   Number duration = 1;
   std::optional<double> floor;         ///< the height of a level plane to add
   std::map<std::string, double> pose;  ///< where joints start, by the model's names
+  bool no_contact = false;
 };
 
 /// The scene's `warnings` list what was not carried over, and its `notes` what was changed.

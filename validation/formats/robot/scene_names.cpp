@@ -41,8 +41,9 @@ std::string SceneNames::of(const std::string& given, std::string_view kind, cons
   return name;
 }
 
-std::string SceneNames::made_from(std::string_view wanted) {
-  std::string name(wanted);
+std::string SceneNames::made_from(std::string_view given) {
+  const std::string wanted = respelt(given);
+  std::string name = wanted;
   for (int count = 2; in_model_.contains(name) || !taken_.insert(name).second; ++count)
     name = fmt::format("{}_{}", wanted, count);
   return name;

@@ -12,8 +12,8 @@ class SceneNames {
   /// The model's own name if it can be kept, and else one like it, with a note. `kind` is added to
   /// one that is taken.
   std::string of(const std::string& given, std::string_view kind, const Source& where);
-  /// For something that the model does not name.
-  std::string made_from(std::string_view wanted);
+  /// For something that is no link or joint of the model.
+  std::string made_from(std::string_view given);
 
  private:
   Remarks& notes_;

@@ -51,9 +51,9 @@ class ShapeAdder {
   }
 
   std::string name_for(const Geom& geom) {
-    if (!geom.name.empty()) return assembly_.names.of(geom.name, "shape", geom.source);
-    return assembly_.names.made_from(scene_.bodies[assembly_.bodies[geom.link].value()].name +
-                                     "_shape");
+    const std::string& link = robot_.links[geom.link].name;
+    return assembly_.names.made_from(geom.name.empty() || geom.name == link ? link + "_shape"
+                                                                            : geom.name);
   }
 
   void add_collider(std::size_t index) {

@@ -114,6 +114,11 @@ void note_stillness(Robot& robot) {
 void set_start(Robot& robot, const ImportOptions& options) {
   if (options.fixed_base) fix_bases(robot);
   if (options.floor) lay_floor(robot, *options.floor);
+  if (options.no_contact && !robot.geoms.empty()) {
+    robot.left_out.add(robot.geoms[0].source, "all collision shapes, as --no-contact asks");
+    robot.geoms.clear();
+    robot.pairs.clear();
+  }
   check_joint_names(robot, options.pose);
   for (Link& link : robot.links) {
     if (link.joint.has_coordinate()) place(link.joint, options.pose, robot.notes);

@@ -7,9 +7,9 @@
   </default>
   <worldbody>
     <body name="thigh" pos="0 0 1" euler="10 20 30" childclass="sprung">
-      <joint name="hip_out" type="slide" axis="1 0 1" ref="0.1" springref="0.15" stiffness="200"/>
       <joint name="hip_x" axis="1 0 0" ref="20" springref="50"/>
       <joint name="hip_y" axis="0 1 0" pos="0.02 0 0" limited="true" range="-170 170"/>
+      <joint name="hip_out" type="slide" axis="1 0 1" ref="0.1" springref="0.15" stiffness="200"/>
       <joint name="hip_z" axis="0 0 1" springref="-20"/>
       <geom type="capsule" size="0.04" fromto="0 0 0 0.3 0.05 -0.1"/>
       <geom type="ellipsoid" size="0.03 0.05 0.07" pos="0.2 0 0" euler="30 0 40"/>

@@ -126,6 +126,15 @@ TEST_F(Import, ListsWhatUrdfHasBeyondAScene) {
     EXPECT_THAT(said, HasSubstr(words));
 }
 
+TEST_F(Import, SaysHowItReadsWhatUrdfLeavesOpen) {
+  const std::string ball = "<collision><geometry><sphere radius='1'/></geometry></collision>";
+  const Scene scene =
+      scene_of(urdf(link("a", inertial() + ball) + link("b", inertial() + ball) +
+                    joint("i", "base", "a", "<limit/>", "revolute") + joint("j", "base", "b")));
+  EXPECT_FALSE(scene.joints.at(0).min);
+  EXPECT_THAT(said, AllOf(HasSubstr("would lock them: 'i'"), HasSubstr("do not collide")));
+}
+
 TEST_F(Import, ALinkComesToRestOnItsShapes) {
   const std::string ball =
       "<collision><origin xyz='{} -0.3'/><geometry><sphere radius='0.1'/>"

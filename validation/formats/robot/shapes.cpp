@@ -25,7 +25,7 @@ class ShapeAdder {
       } else if (touching_.contains(i)) {
         add_collider(i);
       } else {
-        leave_out(i, "the shapes of these links, which nothing can touch");
+        leave_out(i, "static or massless shapes that nothing can touch");
       }
     }
     for (const auto& [body, geoms] : by_body) add_to(body, geoms);
@@ -46,8 +46,9 @@ class ShapeAdder {
   }
 
   void leave_out(std::size_t geom, const std::string& what) {
-    robot_.left_out.add(robot_.geoms[geom].source, what,
-                        robot_.links[robot_.geoms[geom].link].name);
+    const Geom& given = robot_.geoms[geom];
+    robot_.left_out.add(given.source, what,
+                        given.name.empty() ? robot_.links[given.link].name : given.name);
   }
 
   std::string name_for(const Geom& geom) {
@@ -104,7 +105,7 @@ class ShapeAdder {
       if (centred != geoms.end()) std::iter_swap(kept++, centred);
     }
     std::for_each(kept, geoms.end(), [&](std::size_t geom) {
-      leave_out(geom, "shapes that nothing can touch, and that would need bodies of their own, on");
+      leave_out(geom, "shapes that nothing can touch, and that would need bodies of their own");
     });
     geoms.erase(kept, geoms.end());
     if (geoms.size() == 1 && fits(geoms[0], inertia)) return put_on(body, geoms[0], inertia);
@@ -150,7 +151,7 @@ class ShapeAdder {
         if (!jointed.contains(std::minmax(a->second.body, b->second.body))) {
           if (!collide) rules.ignore.push_back({a->second.name, b->second.name});
         } else if (collide) {
-          leave_out(b->first, "collisions with a link that shares a joint, of");
+          leave_out(b->first, "collisions with a link that shares a joint");
         }
       }
     }

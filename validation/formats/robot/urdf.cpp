@@ -232,10 +232,18 @@ class UrdfReader {
 
   void read_limits(pugi::xml_node element, const urdf::Joint& given, Joint& joint) {
     const pugi::xml_node limit = element.child("limit");
-    if (!limit.attribute("lower") && !limit.attribute("upper")) return;
+    const bool takes_limits =
+        is_among(element.attribute("type").value(), {"revolute", "prismatic"});
+    if (!limit.attribute("lower") && !limit.attribute("upper")) {
+      if (!takes_limits) return;
+      return robot_.notes.add(file_.source(limit),
+                              "these joints give neither a lower nor an upper limit, and are left "
+                              "free, though a strict reader of URDF would lock them",
+                              joint.name);
+    }
     const double lower = given.limits->lower;
     const double upper = given.limits->upper;
-    if (!is_among(element.attribute("type").value(), {"revolute", "prismatic"})) {
+    if (!takes_limits) {
       robot_.left_out.add(file_.source(limit), "limits on joints of a type that has none",
                           joint.name);
     } else if (lower > upper) {
@@ -321,7 +329,12 @@ class UrdfReader {
     }
     for (std::size_t b = 0; b < robot_.geoms.size(); ++b) {
       for (std::size_t a = 0; a < b; ++a) {
-        if (trees[robot_.geoms[a].link] != trees[robot_.geoms[b].link]) robot_.pairs.insert({a, b});
+        const std::size_t link = robot_.geoms[a].link;
+        if (trees[link] != trees[robot_.geoms[b].link]) {
+          robot_.pairs.insert({a, b});
+        } else if (link != robot_.geoms[b].link) {
+          robot_.notes.add(robot_.geoms[b].source, "the links of one robot do not collide");
+        }
       }
     }
   }

@@ -80,8 +80,8 @@ TEST(DeformableBody, APinnedParticleKeepsItsVelocity) {
   EXPECT_EQ(box.positions[0], (start + Vec3{kSoftStep, 0, 0}));
 }
 
-// The step as docs/reference/method.md writes it, with F, which the kernel never forms. The rest
-// shape is the unit tetrahedron, whose gradients are the unit vectors.
+// The step as docs/reference/soft-bodies.md writes it, with F, which the kernel never forms. The
+// rest shape is the unit tetrahedron, whose gradients are the unit vectors.
 std::array<Vec3, 4> velocity_changes(const DeformableBody& body, Fix128 mu, Fix128 lambda) {
   const std::vector<Vec3>& x = body.positions;
   const std::vector<Fix128>& w = body.inv_masses;

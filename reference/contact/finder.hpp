@@ -1,6 +1,6 @@
 #pragma once
 
-// docs/reference/contact-geometry.md, for float, double and Precise.
+// docs/reference/contact-method.md, for float, double and Precise.
 
 #include <memory>
 #include <optional>

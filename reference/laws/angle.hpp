@@ -1,6 +1,6 @@
 #pragma once
 
-// The twist of one body about another's axis, and its whole turns: see docs/reference/rows.md.
+// The twist of one body about another's axis, and its whole turns: see docs/reference/joints.md.
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #pragma once
 
-// An angle that counts whole turns, as docs/reference/rows.md defines it.
+// An angle that counts whole turns, as docs/reference/joints.md defines it.
 
 #include "laws/angle.hpp"
 #include "laws/rigid_body.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-// A deformable's substep under the methods of order 1, as docs/reference/soft-loads.md gives it.
+// A deformable's substep under the methods of order 1, as docs/reference/soft-bodies.md gives it.
 
 #include <algorithm>
 #include <vector>

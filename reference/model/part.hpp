@@ -19,7 +19,7 @@ struct Part {
   friend auto operator<=>(const Part&, const Part&) = default;
 };
 
-/// `rigid`, and then the rows of the table of deformables' contacts in contact-geometry.md.
+/// `rigid`, and then the items of the list of deformables' contacts in contact-method.md.
 enum class FeatureKind {
   rigid,
   particle,

@@ -13,6 +13,8 @@ from urllib.parse import unquote, urlsplit
 
 from pages import read_page
 
+SKIPPED = {"node_modules", "recorded"}
+
 
 def broken_links(root: Path) -> Iterator[str]:
     readme = root / "README.md"
@@ -36,12 +38,13 @@ def broken_links(root: Path) -> Iterator[str]:
 
 
 def sources(root: Path) -> Iterator[Path]:
-    """Every file but those of builds, reports, hidden folders and tests, which make up names."""
+    """Every file but those of builds, reports, hidden folders and tests, which make up names, and
+    those that an earlier release wrote, which name its pages."""
     for folder, folders, files in os.walk(root):
         if "build.ninja" in files or "report.html" in files:
             folders.clear()
             continue
-        folders[:] = [name for name in folders if name[0] != "." and name != "node_modules"]
+        folders[:] = [name for name in folders if name[0] != "." and name not in SKIPPED]
         yield from (Path(folder, name) for name in files if "_test." not in name)
 
 

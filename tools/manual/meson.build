@@ -3,7 +3,7 @@ test('manual checks', python, args: ['-B', files('checks_test.py'), meson.projec
   depends: hooke_program, timeout: 120)
 
 foreach page : ['README.md', 'docs/audit-a-solver.md', 'docs/gate-accuracy.md', 'docs/compare-solvers.md',
-    'docs/check-a-robot.md']
+    'docs/check-a-robot.md', 'docs/choosing-a-method.md']
   test('manual commands ' + page, python,
     args: ['-B', files('check_commands.py'), meson.project_build_root(), files('../..' / page)],
     depends: [hooke_program, hooke_bench], timeout: 600)

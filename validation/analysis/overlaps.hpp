@@ -14,7 +14,7 @@ struct PairOverlap {
   reference::Part a;
   reference::Part b;
   double depth = 0;
-  double size = 0;   ///< the pair's, as docs/reference/contact-geometry.md defines it
+  double size = 0;   ///< the pair's, as docs/reference/contact-method.md defines it
   double slack = 0;  ///< of the depth: what its measuring rounds, and what the geometry leaves open
 };
 

@@ -29,7 +29,7 @@ inline constexpr Citation kOscillator{
     "The closed form of m x″ + c x′ + k x = f, and of backward Euler's recurrence for it."};
 inline constexpr Citation kNewton{"Newton's and Euler's laws, with Hooke's for each spring."};
 inline constexpr Citation kContactRule{
-    "The contact rule of docs/reference/method.md, worked out for each arrangement."};
+    "The contact rule of docs/reference/soft-bodies.md, worked out for each arrangement."};
 inline constexpr Citation kMomentum{"Conservation of momentum."};
 inline constexpr Citation kImpact{
     "Conservation of momentum, and that a passive system gains no energy."};
@@ -55,7 +55,7 @@ inline constexpr Citation kLinearisedClamp{
 inline constexpr Citation kClampLaw{
     "The clamp's law and its methods, in docs/reference/clamps.md."};
 inline constexpr Citation kRows{
-    "Newton's laws, and the equations for rows in docs/reference/method.md."};
+    "Newton's laws, and the equations for rows in docs/reference/joints.md."};
 inline constexpr Citation kJointedBody{
     "Newton's and Euler's laws for a body on a joint, solved in closed form."};
 inline constexpr Citation kForcedOscillator{

@@ -179,23 +179,24 @@ inline constexpr Promise kLastingMotion{
 
 // Deformable bodies and contacts.
 inline constexpr Promise kMaterial{
-    "The material has the stated stress, modulus and Poisson's ratio.", "method.md"};
+    "The material has the stated stress, modulus and Poisson's ratio.", "soft-bodies.md"};
 inline constexpr Promise kContinuum{"A mesh stretches and rings as the continuum does.",
-                                    "validate.md"};
+                                    "soft-bodies.md"};
 inline constexpr Promise kStatics{"Statics and modes agree with CalculiX, with either element.",
                                   "statics.md"};
 inline constexpr Promise kMeshError{
     "Mesh error is measured, and falls as the square of the elements' size.", "statics.md"};
-inline constexpr Promise kNoStrain{"Rest, free fall and rotation cause no strain.", "method.md"};
+inline constexpr Promise kNoStrain{"Rest, free fall and rotation cause no strain.",
+                                   "soft-bodies.md"};
 inline constexpr Promise kStableTetrahedron{
-    "A tetrahedron is stable at any substep, and recovers from being crushed.", "method.md"};
+    "A tetrahedron is stable at any substep, and recovers from being crushed.", "soft-bodies.md"};
 inline constexpr Promise kWinding{"A tetrahedron may be wound either way.", "meshes.md"};
 inline constexpr Promise kParticleRule{"A particle meets a sphere by the stated rule.",
-                                       "method.md"};
+                                       "soft-bodies.md"};
 inline constexpr Promise kInelasticContact{"A contact has no bounce, and adds no kinetic energy.",
-                                           "method.md"};
+                                           "soft-bodies.md"};
 inline constexpr Promise kSurfaceContact{
-    "A sphere meets a surface's triangles, and cannot slip between its corners.", "method.md"};
+    "A sphere meets a surface's triangles, and cannot slip between its corners.", "soft-bodies.md"};
 inline constexpr Promise kColliders{"Each shape of collider stops particles at its surface.",
                                     "library.md"};
 inline constexpr Promise kElasticContact{
@@ -207,7 +208,7 @@ inline constexpr Promise kBallOnBlock{
     "A ball keeps momentum and gains no energy against a block, at any ratio of masses.",
     "soft-bodies.md"};
 inline constexpr Promise kFriction{
-    "Friction follows Coulomb's law, and what sticks does not creep.", "method.md"};
+    "Friction follows Coulomb's law, and what sticks does not creep.", "soft-bodies.md"};
 
 // Collisions, under [contact].
 inline constexpr Promise kCoulombContact{

@@ -201,7 +201,7 @@ SuiteCase order_case(std::string name, std::string claim, Scene (*scene)()) {
   return {std::move(name),
           std::move(claim),
           [scene](Study& study) { shows_each_order(study, scene()); },
-          "The exact solution of the laws in docs/reference/soft-loads.md.",
+          "The exact solution of the laws in docs/reference/soft-bodies.md.",
           {promise::kSoftOrders}};
 }
 

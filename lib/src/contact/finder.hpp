@@ -28,7 +28,7 @@ struct Shapes {
   std::vector<std::pair<Part, Part>> excluded;  ///< each in order, and all of them sorted
 };
 
-/// Finds the contacts that docs/reference/contact-geometry.md defines. What it keeps between calls
+/// Finds the contacts that docs/reference/contact-method.md defines. What it keeps between calls
 /// changes no result. It is a value, and keeps no pointer to what it was given.
 class ContactFinder {
  public:

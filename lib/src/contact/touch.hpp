@@ -1,6 +1,6 @@
 #pragma once
 
-// What the search for contacts is given, and what it finds. docs/reference/contact-geometry.md
+// What the search for contacts is given, and what it finds. docs/reference/contact-method.md
 // defines both.
 
 #include <array>

@@ -7,7 +7,7 @@
 namespace hooke::detail {
 
 /// One tetrahedron's material damping under the methods of order 1, as
-/// docs/reference/soft-loads.md gives it.
+/// docs/reference/soft-bodies.md gives it.
 class Damper {
  public:
   /// Each corner takes the impulse size · along[corner].

@@ -1,6 +1,6 @@
 #pragma once
 
-// The step of docs/reference/method.md is rearranged so that F is never formed. With the edges
+// The step of docs/reference/soft-bodies.md is rearranged so that F is never formed. With the edges
 // e_i from corner 0, D = e₁·(e₂ × e₃) and its value D₀ at rest,
 //
 //   m_a = F g_a = Σ_i e_i (g_i·g_a)          c_a = D₀ cof F g_a = e_j × e_k          J = D/D₀

@@ -264,9 +264,9 @@ TEST_F(Import, FollowsIncludesAndFindsMeshes) {
         mjcf("<include file='parts\\in.xml'/>",
              "<compiler meshdir='meshes'/><asset><mesh file='corner.obj'/></asset>"));
   write("robot/parts/in.xml",
-        "<mujoco>\n<joint/><geom type='mesh' mesh='corner' density='6'/></mujoco>");
+        "<mujoco>\n<joint/><geom type='mesh' mesh='corner' mass='3'/></mujoco>");
   const Outcome run = hooke("import robot/m.xml");
-  EXPECT_NEAR(parse_scene(run.out, "s").bodies.at(1).mass.to_double(), 1, 1e-6) << run.err;
+  EXPECT_NEAR(parse_scene(run.out, "s").bodies.at(1).mass.to_double(), 3, 1e-9) << run.err;
   write("robot/parts/in.xml", "<mujoco>\n<joint/>\n<geom sise='1'/></mujoco>");
   EXPECT_THAT(hooke("import robot/m.xml").err, HasSubstr("robot/parts/in.xml:3: MuJoCo"));
   write("robot/parts/in.xml", "<mujoco><include file='m.xml'/></mujoco>");

@@ -45,14 +45,15 @@ ImportOptions import_options(const ImportFlags& given) {
 // A title, and under it each line, folded between words.
 std::string titled_list(std::string_view title, const std::vector<std::string>& lines,
                         std::string_view margin) {
-  constexpr std::size_t kWidth = 100;
+  constexpr std::size_t kWidth = 98;  // after the margin
   if (lines.empty()) return "";
   std::string text = fmt::format("{}{}\n", margin, title);
   for (const std::string& line : lines) {
     std::istringstream words(reports::one_line(line));
     std::string row = fmt::format("{}-", margin);
     for (std::string word; words >> word; row.append(" ").append(word)) {
-      if (row.size() + word.size() < kWidth || row.size() == margin.size() + 1) continue;
+      if (row.size() + word.size() < margin.size() + kWidth || row.size() == margin.size() + 1)
+        continue;
       text.append(std::exchange(row, fmt::format("{} ", margin))).append("\n");
     }
     text.append(row).append("\n");

@@ -8,6 +8,27 @@
 #include "model/conversion.hpp"
 
 namespace reference {
+namespace {
+
+/// The same bodies with one mass and one moment; or none, if theirs are within a factor of 1,000.
+std::vector<Six> evened(std::vector<Six> masses) {
+  double mass = 0;
+  double moment = 0;
+  const auto moment_of = [](const Six& body) { return std::max({body[3], body[4], body[5]}); };
+  for (const Six& body : masses) {
+    mass = std::max(mass, body[0]);
+    moment = std::max(moment, moment_of(body));
+  }
+  bool are_alike = true;
+  for (Six& body : masses) {
+    const double turning = body[3] > 0 ? moment : 0;
+    are_alike = are_alike && 1000 * body[0] >= mass && 1000 * moment_of(body) >= turning;
+    body = {mass, mass, mass, turning, turning, turning};
+  }
+  return are_alike ? std::vector<Six>() : masses;
+}
+
+}  // namespace
 
 template <class Real>
 RowSolver<Real>::RowSolver(Mechanism<Real>& mechanism)
@@ -75,11 +96,26 @@ bool RowSolver<Real>::factorise() {
                               six(row.b(), j.linear, j.angular_b)};
     tangents[i] = {.holds = true, .jacobian = jacobian, .pose = jacobian};
   }
-  const auto attempt = [&] { return matrix_.factorise(1, std::vector(roots_.size(), softness_)); };
+  const auto attempt = [&] {
+    if (!matrix_.factorise(1, std::vector(roots_.size(), softness_))) return false;
+    for (const std::size_t i : held_) roots_[i] = std::sqrt(matrix_.inverse_mass(i));
+    return true;
+  };
+  const auto find_softness = [&] {
+    return find_redundant() ? redundant_softness(mechanism_.epsilon) : StageMatrix::kFirm;
+  };
   if (!attempt()) return false;
-  for (const std::size_t i : held_) roots_[i] = std::sqrt(matrix_.inverse_mass(i));
-  const double needed =
-      find_redundant() ? redundant_softness(mechanism_.epsilon) : StageMatrix::kFirm;
+  double needed = find_softness();
+  // The rows of light links under a heavy load look redundant. Those that are, are so at any
+  // masses.
+  if (auto masses = needed > StageMatrix::kFirm ? evened(skeleton_.masses) : std::vector<Six>();
+      !masses.empty()) {
+    skeleton_.masses.swap(masses);
+    if (attempt()) needed = find_softness();
+    skeleton_.masses.swap(masses);
+    softness_ = needed;
+    return attempt();
+  }
   return std::exchange(softness_, needed) == needed || attempt();
 }
 

@@ -184,6 +184,7 @@ Model<Precise> tilted(Model<Precise> model) {
 TEST(TreeSeries, FollowsAHeavyLoadOnLightLinks) {
   EXPECT_LE(expect_tree_right(tilted(level_chain(32, 0.0078125, 1e4)), 1e-9, 1).position, 1e-8);
   expect_tree_right(level_chain(32, 0.0078125, 1e6), 1e-9, 1);
+  expect_tree_right(tilted(level_chain(32, 0.0078125, 1e6)), 1e-9, 1);
 }
 
 // Rounding in the matrix grows as the cube of the length, and only a tilt lets it into the motion.

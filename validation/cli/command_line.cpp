@@ -35,7 +35,8 @@ int run_command(int count, char** words) {
   app.set_version_flag("--version", fmt::format("hooke {} ({}, solver revision {})", build.version,
                                                 build.commit, build.solver_revision));
   app.footer(
-      "Example:\n  hooke validate\n\nExit status: 0 all held, 1 a check failed, 2 bad input or "
+      "Example:\n  hooke validate\n\nExit status: 0 no check failed, 1 a check failed, 2 bad input "
+      "or "
       "usage, 3 a solver could not go on.");
   app.require_subcommand(0, 1);
 

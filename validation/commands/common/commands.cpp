@@ -54,7 +54,7 @@ void declare_solver(Flags& flags, std::string& solver) {
   help +=
       "\nENGINE.toml: the manifest of a program that reads JSON and writes CSV"
       "\nexec:PROGRAM: such a program with no manifest, for springs alone"
-      "\nNAME:KEY=VALUE changes one of an engine's own settings";
+      "\nNAME:KEY=VALUE changes one of an engine's own settings, as in ode:preset=defaults";
   flags.add({"--solver", "NAME", help}, solver);
 }
 

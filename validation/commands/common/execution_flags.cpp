@@ -43,10 +43,11 @@ void ExecutionFlags::declare(Flags& flags) {
   flags.add({"--threads", "N",
              "The most threads for one run of the fixed solver; 0 for every core (default 1)"},
             threads, kMostThreads, 0);
-  flags.add({"--path", "NAME",
-             fmt::format("The instructions that the fixed solver uses; one of:\n{}",
-                         fmt::join(path_names(false), " "))},
-            path);
+  flags.add(
+      {"--path", "NAME",
+       fmt::format("The instruction set for Hooke's solver, which changes no result; one of:\n{}",
+                   fmt::join(path_names(false), " "))},
+      path);
 }
 
 void ExecutionFlags::apply() const {

@@ -18,8 +18,9 @@ namespace validation {
 void GateFlags::declare(Flags& flags) {
   flags.add({"--slack", "X", "How much a figure may grow, as 0.05 or 5% (default 1%)"},
             given_slack);
-  flags.add({"--same-bits", "", "Fail too if a run ends in other bits than in the baseline"},
-            same_bits);
+  flags.add(
+      {"--same-bits", "", "Also fail if a final state differs from the baseline's by even one bit"},
+      same_bits);
 }
 
 double GateFlags::slack() const {

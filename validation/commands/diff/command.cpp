@@ -90,7 +90,7 @@ Action declare_diff(Flags& flags) {
              .help = "A results file, a baseline or a report's folder; a trajectory; or a snapshot",
              .required = true},
             options->old_file);
-  flags.add({.name = "NEW", .help = "The one to hold against it", .required = true},
+  flags.add({.name = "NEW", .help = "The file to compare with it", .required = true},
             options->new_file);
   options->gate.declare(flags);
   flags.add(

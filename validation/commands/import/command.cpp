@@ -80,7 +80,7 @@ Action declare_import(Flags& flags) {
   const auto given = std::make_shared<ImportFlags>();
   flags.add({"MODEL", "FILE", "A URDF or MJCF file", true}, given->model);
   flags.add({"--fixed-base", "", "Fix the robot's base in the world"}, given->fixed_base);
-  flags.add({"--duration", "SECONDS", "Of the scene (default 1)"}, given->duration);
+  flags.add({"--duration", "SECONDS", "How long the scene runs (default 1)"}, given->duration);
   flags.add({"--pose", "JOINT=VALUE", "Start a joint here, in radians or metres; may be repeated"},
             given->pose);
   flags.add({"--floor", "Z", "Add a level floor at this height"}, given->floor);

@@ -247,9 +247,9 @@ Action declare_validate(Flags& flags) {
              "Fail too if a figure is worse than in these results, or has vanished"},
             options->baseline);
   options->gate.declare(flags);
-  flags.add(
-      {"--save-baseline", "FILE", "If all holds, write a small baseline to keep in a repository"},
-      options->save_baseline);
+  flags.add({"--save-baseline", "FILE",
+             "If no check fails, write a small baseline to keep in a repository"},
+            options->save_baseline);
   flags.add({"-v,--verbose", "", "Print every check"}, options->verbose);
   options->jobs.declare(flags);
   flags.add({"--out", "DIR", "Where the results go (default hooke-report)"}, options->out);

@@ -118,8 +118,9 @@ TEST(Verdict, MotionIsSeenBetweenFrames) {
 
 TEST(Verdict, ASceneAtRestGetsAScaleFromItsGeometry) {
   const Judged found = judged(sample("at-rest"), {});
-  EXPECT_THAT(found.answer(),
-              ContainsRegex("should be at rest, and that is 3\\.[0-9]+% of the 0.1 m"));
+  EXPECT_THAT(
+      found.answer(),
+      ContainsRegex("should be at rest, and that is 3\\.[0-9]+% of the 0.1 m taken as its size"));
   EXPECT_GT(found.figure("constraint-gap"), 1e-3);
 }
 

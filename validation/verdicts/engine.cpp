@@ -5,6 +5,7 @@
 #include "analysis/hash.hpp"
 #include "checks/refinement.hpp"
 #include "checks/sensitivity.hpp"
+#include "solvers/engines/npm.hpp"
 #include "verdicts/questions.hpp"
 
 namespace validation {
@@ -56,8 +57,8 @@ void judge_repeat(const Inquiry& inquiry, Findings& findings) {
 void judge_velocities(const Inquiry& inquiry, const Trajectory& exact, Findings& findings) {
   const bool is_given = inquiry.options.tolerance && inquiry.tolerance().of_motion_size;
   const Tolerance tolerance = is_given ? inquiry.tolerance() : default_tolerance();
-  const Deviation found =
-      TrueMotion::of_exact(exact, tolerance, Quantity::velocity).deviation_of(inquiry.run);
+  const TrueMotion truth = TrueMotion::of_exact(exact, tolerance, Quantity::velocity);
+  const Deviation found = truth.deviation_of(inquiry.run);
   const Claim claim{"velocity", "Velocities and spins follow the force law's."};
   const Bound bound{found.allowed, "m/s",
                     "the engine against the exact solution; spins count at the radius of gyration"};
@@ -66,7 +67,7 @@ void judge_velocities(const Inquiry& inquiry, const Trajectory& exact, Findings&
       .detail = fmt::format("{} at t = {:.6g} s", found.subject, found.time);
   if (found.share > 1)
     findings.caveat(fmt::format("Its velocities are not within {}: {}.", in_words(tolerance),
-                                in_words(found, "m/s", false)));
+                                in_words(truth, found, Quantity::velocity)));
 }
 
 void report_energy(const Run& run, const Trajectory& exact, Findings& findings) {
@@ -79,6 +80,17 @@ void report_energy(const Run& run, const Trajectory& exact, Findings& findings) 
 }
 
 }  // namespace
+
+void tell_preset(const Solver& solver, Findings& findings) {
+  const auto preset = std::ranges::find(solver.values, "preset", &Setting::key);
+  if (preset == solver.values.end() || preset->text() != "accurate") return;
+  // An outside engine is chosen by its manifest's path, and not by its name.
+  const bool goes_by_name = std::ranges::count(all_solvers(), solver.name, &Solver::name) > 0 ||
+                            std::ranges::count(kNpmEngines, solver.name, &NpmEngine::name) > 0;
+  findings.answer(fmt::format(
+      "This is the preset 'accurate'; give --solver {}:preset=defaults for the engine as it ships.",
+      goes_by_name ? solver.name : "ENGINE"));
+}
 
 std::optional<Trajectory> judge_engine(const Inquiry& inquiry, Findings& findings) {
   findings.note("settings: " + inquiry.solver.settings_in_use());

@@ -45,12 +45,18 @@ void add_replay_of_blow_up(const Scene& scene, const Solver& solver, std::int64_
                            const std::string& cause, Findings& findings);
 
 /// `body 'bob' is 0.0792 m off at t = 1.9 s, which is 75% of its motion of 0.105 m`.
-std::string in_words(const Deviation& deviation, std::string_view unit, bool is_estimate);
+std::string in_words(const TrueMotion& truth, const Deviation& deviation,
+                     Quantity quantity = Quantity::pose);
+/// For an orientation, ` (measured at its radius of gyration, 0.02 m)`; otherwise empty.
+std::string where_measured(const TrueMotion& truth, const Deviation& deviation);
 /// `1%`, `0.001 m`.
 std::string in_words(const Tolerance& tolerance);
 
 /// All that is asked of an engine. Returns the exact solution, if there is one.
 std::optional<Trajectory> judge_engine(const Inquiry& inquiry, Findings& findings);
+
+/// Says so if an engine was not run as it ships.
+void tell_preset(const Solver& solver, Findings& findings);
 
 /// The run of the same scheme that rounding is measured against.
 struct Oracle {

@@ -124,6 +124,7 @@ void judge(const Inquiry& inquiry, Findings& findings) {
   judge_deformables(inquiry, findings);
   describe_springs(inquiry, findings);
   judge_expectations(inquiry, findings);
+  tell_preset(inquiry.solver, findings);
   add_figures(inquiry, study ? &*study : nullptr, exact ? &*exact : nullptr, findings);
 }
 
@@ -193,6 +194,7 @@ Job scene_job(const Scene& scene, const Solver& solver, const VerdictOptions& op
               if (!solver.is_engine) throw with_likely_causes(failure, scene);
               findings.holds(runs, false, "an engine that stops has failed").detail =
                   failure.what();
+              tell_preset(solver, findings);
               // A program that crashed or hung is not started again.
               if (dynamic_cast<const ProgramFailure*>(&failure) == nullptr &&
                   !findings.description().replay)

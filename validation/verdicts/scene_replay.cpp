@@ -75,11 +75,11 @@ std::string worst_in_words(const Accuracy& accuracy, const Deviation& found) {
     if (found.error == 0) return "The error could not be measured.";
     return fmt::format(
         "The error could not be measured. Against the finest run, {} is {:.3g} m off at t = {:.4g} "
-        "s.",
-        found.subject, found.error, found.time);
+        "s{}.",
+        found.subject, found.error, found.time, where_measured(truth, found));
   }
   if (found.error == 0) return "The run does not differ from the ghost.";
-  const std::string where = in_words(found, "m", truth.is_estimate());
+  const std::string where = in_words(truth, found);
   if (!accuracy.unknown.empty()) return fmt::format("As far as it is known, {}.", where);
   if (found.share <= 1 && truth.is_exact() && truth.uncertainty() > found.share)
     return "The error is too small for the exact solution to show.";

@@ -24,6 +24,7 @@ struct Replay {
     grid,    ///< a line on it
     ball,    ///< a sphere on one point, or a capsule on two
     mass,    ///< a body that is only a point
+    wire,    ///< a thin line through its points, for a body that has no shape
     dot,
     rod,
     link,  ///< between the two anchors of a joint

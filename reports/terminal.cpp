@@ -173,4 +173,10 @@ std::string to_terminal(const Comparison& comparison, const TerminalStyle& style
                      one_line(counts_in_words(comparison)));
 }
 
+std::string_view meaning_in_comparison(Verdict verdict) {
+  if (verdict == Verdict::fail) return "a solver failed, or none could run a scene";
+  return verdict == Verdict::warn ? "some errors are only estimates, or were not measured"
+                                  : "the errors were measured against exact solutions";
+}
+
 }  // namespace reports

@@ -20,4 +20,7 @@ std::string to_terminal(const Comparison& comparison, const TerminalStyle& style
 /// The title, then the columns, aligned.
 std::string to_terminal(const Table& table);
 
+/// Why `compare` gave that verdict, which says nothing of how accurate any solver is.
+std::string_view meaning_in_comparison(Verdict verdict);
+
 }  // namespace reports

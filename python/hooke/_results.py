@@ -183,6 +183,8 @@ class Comparison(Report):
         for case in self.results["cases"]:
             plots = (plot for plot in case.get("plots", []) if plot["x_label"] == "substeps")
             for series in next(plots, {"series": []})["series"]:
+                if not series["points"]:
+                    continue
                 row = rows[case["id"].removeprefix("compare/"), series["label"]]
                 cost = row["seconds_per_substep"]
                 points += [

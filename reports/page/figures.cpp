@@ -190,10 +190,19 @@ std::string outline(const Picture::Facet& facet) {
 
 }  // namespace
 
+bool is_gap(const Series& series) { return series.label.empty() && series.points.empty(); }
+
+void put_series(Plot& plot, std::size_t place, Series series) {
+  if (place >= kColours) series.marker = Marker::dashes;
+  if (place >= plot.series.size()) plot.series.resize(place + 1);
+  plot.series[place] = std::move(series);
+}
+
 std::string figure(const Plot& plot) {
   const Frame frame = frame_for(plot);
   std::string legend;
   for (std::size_t i = 0; i < plot.series.size(); ++i) {
+    if (is_gap(plot.series[i])) continue;
     legend += fmt::format(R"(<span class="{}">{}</span>)", style_of(plot.series[i], i),
                           markup_text(legend_text(plot.series[i], frame)));
   }
@@ -226,6 +235,7 @@ std::string svg_file(const Plot& plot, const std::string& subject) {
   y += kMargin + (drawing.empty() ? 0 : Picture::kHeight);
   for (std::size_t i = 0; i < plot.series.size(); ++i) {
     const Series& series = plot.series[i];
+    if (is_gap(series)) continue;
     const bool is_dot = series.marker == Marker::points;
     svg += fmt::format(R"(<path class="{}" d="M{} {}h{}"/>)", style_of(series, i),
                        kLeft - (is_dot ? 43 : 70), y + kLineHeight - 8, is_dot ? 0 : 54);

@@ -6,6 +6,7 @@
 #include "page/axis.hpp"
 #include "page/parts.hpp"
 #include "page/sections.hpp"
+#include "terminal.hpp"
 #include "wording.hpp"
 
 namespace reports::page {
@@ -17,7 +18,13 @@ constexpr std::size_t kMostChanges = 200;
 constexpr std::size_t kMostAnswers = 40;
 constexpr std::size_t kMostWarnings = 8;
 
+bool only_compares(const Results& results) {
+  return !results.cases.empty() && std::ranges::all_of(results.cases, is_comparison);
+}
+
 std::string headline(const Results& results, const Tally& count) {
+  if (only_compares(results))
+    return fmt::format("No verdict on accuracy: {}", meaning_in_comparison(verdict_of(results)));
   if (count.failed > 0)
     return fmt::format("{} of {} failed", count.failed,
                        counted(count.passed + count.failed, "check"));
@@ -97,14 +104,17 @@ std::string error_row(const Group& group, const std::vector<ErrorColumn>& column
 }  // namespace
 
 std::string verdict_section(const Results& results) {
+  const Verdict verdict = verdict_of(results);
+  // Green would read as praise for every solver that was compared.
+  const Status look =
+      verdict == Verdict::pass && only_compares(results) ? Status::info : look_of(verdict);
   return fmt::format(
       "<header><h1>Hooke <span>validation report</span></h1><p class=quiet>{}</p></header>\n"
       "<section class=\"verdict {}\"><strong>{}</strong><div><h2>{}</h2><p>{}; "
       "{}</p></div></section>\n",
       markup_text(fmt::format("version {} · commit {}", results.made.version, results.made.commit)),
-      name_of(look_of(verdict_of(results))), word_of(verdict_of(results)),
-      headline(results, tally(results.checks)), counted(results.cases.size(), "case"),
-      markup_text(counts_in_words(results)));
+      name_of(look), word_of(verdict), headline(results, tally(results.checks)),
+      counted(results.cases.size(), "case"), markup_text(counts_in_words(results)));
 }
 
 std::string cause_section(const Results& results) {

@@ -37,6 +37,35 @@ collider = [{ shape = "plane", normal = [0, 1, 0] }, { shape = "box", size = [0.
 deformable = [{ name = "jelly", box = [0.2, 0.2, 0.2], cells = [1, 1, 1], density = 1000, position = [0, 0.5, 0] }]
 """
 
+# The pin has no shape, and is inside the block. Only the pin has an error.
+HIDDEN = """
+solver = { duration = 0.2, substeps = 1 }
+body = [{ name = "block", mass = 1, box = [1, 1, 1] },
+        { name = "spare", mass = 1, inertia = [0.01, 0.01, 0.01], position = [1, 0, 0] },
+        { name = "pin", mass = 1, inertia = [0.001, 0.001, 0.001], position = [0.1, 0, 0] }]
+spring = [{ body_a = "world", body_b = "pin", rest_length = 0.05, stiffness = 100 }]
+"""
+
+# Its weight and its spring balance.
+STILL = """
+solver = { duration = 0.5, gravity = [0, -10, 0] }
+body = [{ name = "bob", mass = 1, position = [0, -0.2, 0] }]
+spring = [{ body_a = "world", body_b = "bob", rest_length = 0.1, stiffness = 100 }]
+"""
+
+BLOCK = """
+solver = { duration = 0.2, gravity = [0, -9.81, 0] }
+contact = {}
+body = [{ name = "block", mass = 1, box = [0.2, 0.2, 0.2], position = [0, 0.1, 0] }]
+collider = [{ shape = "plane", normal = [0, 1, 0] }]
+"""
+
+# Its least radius of gyration is 0.1 m.
+TUMBLING = """
+solver = { duration = 0.2, substeps = 1 }
+body = [{ name = "top", mass = 1, inertia = [0.01, 0.02, 0.025], angular_velocity = [5, 5, 5] }]
+"""
+
 
 class Page(InFolder):
     browser: Chromium
@@ -221,6 +250,57 @@ class Page(InFolder):
         self.tab_to("[name=time]")
         self.browser.press("End")
         self.assertRegex(self.text(".state"), r"^\|Stopped after t = 0\.\d+ s\.\|$")
+
+    def test_a_comparison_opens_at_its_worst_and_praises_nobody(self) -> None:
+        solvers = "--solver fixed:radau --solver fixed --substeps 1".split()
+        said = self.hooke("compare", EXAMPLES / "spring.toml", *solvers)
+        self.open()
+        self.assertEqual(self.text(".verdict.info h2"), "No verdict on accuracy: " + said.split("PASS: ")[1].strip())
+        worst = re.search(r"(\S+ m off) at (t = \S+ s)", self.text(".remarks dd:last-of-type"))
+        assert worst
+        self.assertEqual((self.text(".stage:last-child .off"), self.text("[name=clock]")), worst.groups())
+
+    def test_a_solver_has_one_colour_in_every_plot_of_every_scene(self) -> None:
+        # The first has a higher order, and the second cannot run the pendulum.
+        solvers = "--solver fixed:radau --solver fixed:rk4 --solver fixed".split()
+        rod = UNSTABLE.replace("duration = 4", "duration = 0.1").replace("1e-20, 0.01", "1, 0")
+        self.hooke("compare", EXAMPLES / "spring.toml", self.write("rod.toml", rod), *solvers)
+        self.open()
+        keys = self.browser.value("all('figure .legend span').map((key) => key.textContent + ' ' + key.classList[0])")
+        self.assertEqual(set(keys), {"fixed:radau c0", "fixed:rk4 c1", "fixed c2"})
+        self.assertEqual((keys.count("fixed c2"), keys.count("fixed:rk4 c1")), (8, 3))
+
+    def test_among_real_shapes_others_are_outlines_and_the_worst_body_shows(self) -> None:
+        def is_on_top(selector: str) -> bool:
+            return bool(self.browser.value(f"one('.stage .run').lastChild.matches('{selector}')"))
+
+        self.hooke("validate", self.write("a.toml", HIDDEN))
+        self.open()
+        self.assertEqual((self.count(".stage .run .face"), self.count(".stage .run .wire")), (3, 2))
+        self.assertTrue(is_on_top(".wire.marked"))
+        ball = HIDDEN.replace("inertia = [0.001, 0.001, 0.001]", "radius = 0.05")
+        self.hooke("validate", self.write("a.toml", ball))
+        self.open()
+        self.assertTrue(is_on_top(".through.marked"))
+        self.hooke("validate", self.write("a.toml", HIDDEN.replace("box", "inertia")))
+        self.open()
+        self.assertEqual((self.count(".stage .run .face"), self.count(".stage .run .wire")), (9, 0))
+
+    def test_the_answer_says_that_nothing_moves_and_how_a_turn_is_measured(self) -> None:
+        said = self.hooke("validate", self.write("a.toml", STILL))
+        self.assertRegex(said, "(?s)PASS.*Nothing moves in the exact motion")
+        said = self.hooke("validate", self.write("a.toml", TUMBLING))
+        self.assertRegex(said, r"the orientation of body 'top' .* \(measured at its radius of gyration, 0.1 m\)\.")
+        self.assertNotIn("Nothing moves", said)
+
+    def test_the_answer_names_an_engines_preset_and_the_scale_of_a_body_at_rest(self) -> None:
+        if "mujoco" not in self.hooke("validate", "--help"):
+            self.skipTest("MuJoCo is not built in")
+        block = self.write("block.toml", BLOCK)
+        said = self.hooke("validate", block, "--solver", "mujoco")
+        self.assertIn("This is the preset 'accurate'; give --solver mujoco:preset=defaults for", said)
+        self.assertRegex(said, r"should not change, and that is \S+% of 0.5 m/s, its size divided by the run's")
+        self.assertNotIn("This is the preset", self.hooke("validate", block, "--solver", "mujoco:preset=defaults"))
 
     def test_an_engine_that_blows_up_is_replayed_as_far_as_it_got(self) -> None:
         if "bullet" not in self.hooke("validate", "--help"):

@@ -108,6 +108,16 @@ void add_box(const Spot& size, const PointOf& point_of, Shapes& shapes) {
   }
 }
 
+void add_outline_of_box(const Spot& size, const PointOf& point_of, Shapes& shapes) {
+  Replay::Shape wire{Replay::Look::wire};
+  // One walk along all twelve edges. Each bit of a corner is its side along one axis.
+  for (const int corner : {0, 1, 3, 2, 0, 4, 5, 1, 5, 7, 3, 7, 6, 2, 6, 4}) {
+    const auto side = [&](int axis) { return (corner >> axis & 1) - 0.5; };
+    wire.points.push_back(point_of({side(0) * size.x, side(1) * size.y, side(2) * size.z}));
+  }
+  shapes.push_back(std::move(wire));
+}
+
 void add_capsule(double radius, double length, const PointOf& point_of, Shapes& shapes) {
   shapes.push_back({Replay::Look::ball, {point_of({0, length / 2, 0})}, radius});
   if (length > 0) shapes.back().points.push_back(point_of({0, -length / 2, 0}));

@@ -31,6 +31,8 @@ using Shapes = std::vector<reports::Replay::Shape>;
 
 /// Of a full size, about the origin.
 void add_box(const Spot& size, const PointOf& point_of, Shapes& shapes);
+/// Only its edges.
+void add_outline_of_box(const Spot& size, const PointOf& point_of, Shapes& shapes);
 /// Along y. With no length it is a sphere.
 void add_capsule(double radius, double length, const PointOf& point_of, Shapes& shapes);
 

@@ -106,11 +106,10 @@ std::shared_ptr<const Replay> SideBySide::replay(std::vector<ReplayedRun> runs,
   std::vector<Replay::Run> shown;
   const std::string name = ghost_name(ghost_.is_exact, ghost_.is_estimate);
   reports::Plot errors{"Distance from " + name, "time (s)", "error (m)", false, true};
-  for (auto& [run, line] : runs) {
+  for (auto& [run, line, place] : runs) {
     for (const Replay::Moment& moment : run.moments) times.insert(moment.time);
     line.label = run.name;
-    if (errors.series.size() >= reports::page::kColours) line.marker = reports::Marker::dashes;
-    if (!line.points.empty()) errors.series.push_back(std::move(line));
+    if (!line.points.empty()) reports::page::put_series(errors, place, std::move(line));
     shown.push_back(std::move(run));
   }
   if (times.size() < 2 || sketch_.points() == 0) return nullptr;

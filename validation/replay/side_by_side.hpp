@@ -17,6 +17,7 @@ std::string ghost_name(bool is_exact, bool is_estimate);
 struct ReplayedRun {
   reports::Replay::Run run;
   reports::Series errors;
+  std::size_t place = 0;  ///< of that series in its plot
 
   void stop(std::string_view outcome, std::string_view cause);
 };

@@ -38,7 +38,10 @@ Spot box_of_inertia(const Body& body, double arm) {
 }  // namespace
 
 Sketch::Sketch(const Scene& scene, std::size_t most_points, const BodyMotion* subject)
-    : scene_(scene), upright_(scene), arms_(scene.bodies.size()) {
+    : scene_(scene),
+      upright_(scene),
+      arms_(scene.bodies.size()),
+      has_shapes_(std::ranges::any_of(scene.bodies, &Body::has_shape)) {
   const auto reach = [&](std::size_t body, const Vector& anchor) {
     const Spot arm = place_of(anchor);
     arms_[body] = std::max(arms_[body], std::sqrt(dot(arm, arm)));
@@ -57,8 +60,9 @@ Sketch::Sketch(const Scene& scene, std::size_t most_points, const BodyMotion* su
   add_links(most_points);
   if (is_simplified_) drawing_.notes.emplace_back("A fine mesh is drawn with fewer of its points.");
   if (has_stand_ins_)
-    drawing_.notes.emplace_back(
-        "A body with no shape is drawn as a box with the proportions of its inertia.");
+    drawing_.notes.push_back(
+        fmt::format("A body with no shape is drawn as {}a box with the proportions of its inertia.",
+                    has_shapes_ ? "the outline of " : ""));
 }
 
 int Sketch::add_point(const Source& source) {
@@ -164,7 +168,7 @@ void Sketch::add_body(std::size_t index) {
   } else if (body.box || (body.is_dynamic() && body.inertia)) {
     has_stand_ins_ = has_stand_ins_ || !body.box;
     size = body.box ? place_of(*body.box) : box_of_inertia(body, arms_[index]);
-    add_box(size, point_of, drawing_.shapes);
+    (has_shapes_ && !body.box ? add_outline_of_box : add_box)(size, point_of, drawing_.shapes);
   } else {
     drawing_.shapes.push_back({Look::mass, {point_of({})}});
   }

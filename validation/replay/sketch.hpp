@@ -56,6 +56,7 @@ class Sketch {
   const Scene& scene_;
   Upright upright_;
   std::vector<double> arms_;  // of each body: how far its farthest anchor is
+  bool has_shapes_;  // then a solid stand-in would pass for one, and hide those that are real
   reports::Replay drawing_;
   std::vector<Source> sources_;
   std::vector<Break> breaks_;

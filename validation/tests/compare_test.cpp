@@ -134,7 +134,7 @@ TEST(SolverComparison, TheFirstOrderPlotHasOnlyThoseSolversInTheirColours) {
     }
     return all;
   };
-  EXPECT_THAT(legends(4, 1), ElementsAre("rival;ours;", "rival;", "rival;ours;"));
+  EXPECT_THAT(legends(4, 1), ElementsAre("ours;rival;", ";rival;", "ours;rival;"));
   EXPECT_THAT(legends(1, 1), ElementsAre("ours;rival;", "ours;rival;"));
   EXPECT_THAT(legends(4, 2), ElementsAre("ours;rival;", "ours;rival;"));
 }

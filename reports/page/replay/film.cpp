@@ -100,8 +100,13 @@ void add_strokes(const Replay::Shape& shape, const Scale& scale, double weight,
     add("rim", form, width, 3);
     add(style, form, width);
   };
+  // The marked body shows through whatever hides it.
+  const auto show_through = [&](double width) {
+    if (shape.is_marked) add("through", Form::pin, width);
+  };
   switch (shape.look) {
     case Look::face:
+      show_through(1);
       return add("face", Form::face);
     case Look::skin:
       return add("skin", Form::face);
@@ -110,9 +115,13 @@ void add_strokes(const Replay::Shape& shape, const Scale& scale, double weight,
     case Look::grid:
       return add("grid", Form::line);
     case Look::ball:
+      show_through(1);
       return add_outlined("ball", Form::line, 1);
     case Look::mass:
+      show_through(30);
       return add_outlined("ball", Form::line, 30);
+    case Look::wire:
+      return shape.is_marked ? add("wire", Form::pin, 3, 2) : add("wire", Form::line, 2);
     case Look::dot:
       return add("rim", Form::line, 8, 2);
     case Look::rod:

@@ -55,7 +55,8 @@ class Showing {
     const double end = number(film_.times.back());
     Plot plot = replay_.errors;
     const bool has_plot = !plot.series.empty();
-    if (has_plot && ends_early(plot.series[0], end)) plot.series[0].points.push_back({end, NAN});
+    const auto first = std::ranges::find_if_not(plot.series, is_gap);
+    if (has_plot && ends_early(*first, end)) first->points.push_back({end, NAN});
     return fmt::format(
         "<div class=\"replay{}\" role=group aria-label=\"Replay of {}\"><h3>{}</h3>{}"
         "<div class=stages>{}</div><div class=strips>{}</div>{}{}<div class=timeline>{}</div>{}"
@@ -165,13 +166,25 @@ class Showing {
                       film_.width);
   }
 
+  /// The one that gets farthest off. One that stopped is soon out of the picture, and comes last.
+  [[nodiscard]] std::size_t worst_run() const {
+    const auto rank = [](const Replay::Run& run) {
+      double error = -1;
+      for (const Replay::Moment& moment : run.moments)
+        error = std::max(error, moment.error.value_or(0));
+      return std::pair(run.outcome.empty(), error);
+    };
+    return static_cast<std::size_t>(std::ranges::max_element(replay_.runs, {}, rank) -
+                                    replay_.runs.begin());
+  }
+
   /// The worst moment; but of a blow-up, the last that can be seen.
   [[nodiscard]] std::size_t opening_frame() const {
-    if (is_comparison()) return 0;
-    const film::Reel& reel = film_.runs[0];
+    const std::size_t run = worst_run();
+    const film::Reel& reel = film_.runs[run];
     const std::size_t outside = film::first_outside(film_, reel).value_or(0);
-    return outside > 0 && !replay_.runs[0].outcome.empty() ? reel.frames[outside - 1]
-                                                           : reel.worst.value_or(0);
+    return outside > 0 && !replay_.runs[run].outcome.empty() ? reel.frames[outside - 1]
+                                                             : reel.worst.value_or(0);
   }
 
   [[nodiscard]] std::string controls() const {
@@ -221,7 +234,8 @@ struct ReplayCost {
       // Half of a solid's faces are hidden, and what is round takes two strokes.
       const bool is_round = shape.look == Replay::Look::ball || shape.look == Replay::Look::mass ||
                             shape.look == Replay::Look::joint;
-      still += (shape.points.size() > 2            ? 60
+      still += (shape.look == Replay::Look::wire   ? 380
+                : shape.points.size() > 2          ? 60
                 : is_round                         ? 260
                 : shape.look == Replay::Look::coil ? 400
                                                    : 140) *

@@ -98,12 +98,6 @@ void compare_with_progress(SolverComparison& comparison, unsigned threads) {
   comparison.run(threads, std::cref(line));
 }
 
-std::string_view reason_for(reports::Verdict verdict) {
-  if (verdict == reports::Verdict::fail) return "a solver failed, or none could run a scene";
-  return verdict == reports::Verdict::warn ? "some errors are only estimates, or were not measured"
-                                           : "the errors were measured against exact solutions";
-}
-
 reports::Provenance comparison_made(const std::vector<std::string>& solvers,
                                     const std::string& command_line) {
   reports::Provenance made = provenance();
@@ -176,7 +170,7 @@ ExitStatus compare_all(const CompareFlags& options, const std::string& command_l
   fmt::print(stderr, "{}: {}\n", reports::word_of(verdict),
              verdict == reports::Verdict::fail   ? "Hooke crashed, or nothing was measured"
              : verdict == reports::Verdict::warn ? "some cells could not be measured"
-                                                 : reason_for(verdict));
+                                                 : reports::meaning_in_comparison(verdict));
   return exit_status_of(verdict, options.strict);
 }
 
@@ -206,7 +200,8 @@ ExitStatus compare(const CompareFlags& options, const std::string& command_line)
   fmt::print(stderr, "hooke: wrote {} and {}\n", (folder / "report.html").string(),
              (folder / "compare.csv").string());
   const reports::Verdict verdict = reports::verdict_of(results);
-  fmt::print(stderr, "{}: {}\n", reports::word_of(verdict), reason_for(verdict));
+  fmt::print(stderr, "{}: {}\n", reports::word_of(verdict),
+             reports::meaning_in_comparison(verdict));
   return exit_status_of(verdict, options.strict);
 }
 

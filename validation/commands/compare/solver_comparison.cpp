@@ -111,46 +111,58 @@ void add_checks(const SolverChoice& choice, const Measurement& found, Findings& 
   }
 }
 
-void add_plots(const std::vector<SolverChoice>& choices, const ComparedScene& entry,
-               Findings& findings) {
+bool is_shown(const Measurement& found) {
+  return found.outcome != SceneOutcome::unsupported && !found.same_as;
+}
+
+// Each solver's place among the series of every plot of every scene, which gives it one colour.
+std::vector<std::size_t> places_in_plots(const SolverComparison& comparison) {
+  std::vector<std::size_t> places(comparison.choices.size());
+  for (std::size_t i = 0; i + 1 < places.size(); ++i) {
+    const auto shows = [&](const ComparedScene& entry) { return is_shown(entry.measurements[i]); };
+    places[i + 1] = places[i] + (std::ranges::any_of(comparison.scenes, shows) ? 1 : 0);
+  }
+  return places;
+}
+
+void add_plots(const std::vector<SolverChoice>& choices, const std::vector<std::size_t>& places,
+               const ComparedScene& entry, Findings& findings) {
   std::vector<std::size_t> plotted;
   for (std::size_t i = 0; i < choices.size(); ++i) {
-    if (!entry.measurements[i].work.empty() && !entry.measurements[i].same_as) plotted.push_back(i);
+    if (!entry.measurements[i].work.empty() && is_shown(entry.measurements[i]))
+      plotted.push_back(i);
   }
   if (plotted.empty()) return;
-  // The higher orders come last, so that the rest keep their colours in a plot without them.
-  const auto higher_orders = std::stable_partition(
-      plotted.begin(), plotted.end(),
-      [&](std::size_t i) { return entry.measurements[i].order.value_or(1) <= 1.5; });
 
   const char* error =
       entry.measurements[plotted[0]].error_uncertainty ? "estimated error (m)" : "error (m)";
   reports::Plot work{"Work and precision: lower and further left is better",
                      "processor time for each simulated second (s)", error, true, true};
+  // A higher order spans so many decades that it flattens the rest.
+  reports::Plot first_order = work;
+  first_order.title = "Work and precision, for first-order solvers only";
+  bool has_higher_order = false;
   reports::Plot steps{"Error against substeps", "substeps", error, true, true};
   const double dt = entry.scene.solver.dt.to_double();
   for (const std::size_t i : plotted) {
     const Measurement& found = entry.measurements[i];
-    const auto marker = steps.series.size() < reports::page::kColours ? reports::Marker::line
-                                                                      : reports::Marker::dashes;
-    reports::Series by_cost{.label = choices[i].with_cost_note(choices[i].name), .marker = marker};
-    reports::Series by_count{.label = choices[i].name, .marker = marker};
+    reports::Series by_cost{.label = choices[i].with_cost_note(choices[i].name)};
+    reports::Series by_count{.label = choices[i].name};
     for (const WorkPoint& point : found.work) {
       by_count.points.push_back({static_cast<double>(point.substeps), point.error});
       if (const std::optional<double>& seconds = found.seconds_a_substep)
         by_cost.points.push_back({*seconds * point.substeps / dt, point.error});
     }
-    work.series.push_back(std::move(by_cost));
-    steps.series.push_back(std::move(by_count));
+    if (found.order.value_or(1) <= 1.5)
+      reports::page::put_series(first_order, places[i], by_cost);
+    else
+      has_higher_order = true;
+    reports::page::put_series(work, places[i], std::move(by_cost));
+    reports::page::put_series(steps, places[i], std::move(by_count));
   }
 
-  findings.plot(work);
-  // A higher order spans so many decades that it flattens the rest.
-  if (higher_orders != plotted.begin() && higher_orders != plotted.end()) {
-    work.title = "Work and precision, for first-order solvers only";
-    work.series.resize(static_cast<std::size_t>(higher_orders - plotted.begin()));
-    findings.plot(std::move(work));
-  }
+  findings.plot(std::move(work));
+  if (has_higher_order && !first_order.series.empty()) findings.plot(std::move(first_order));
   findings.plot(std::move(steps));
 }
 
@@ -180,14 +192,15 @@ SideBySide::Ghost ghost_of(const SceneOracle& oracle) {
           oracle.is_exact_vague};
 }
 
-void add_replay(const std::vector<SolverChoice>& choices, const SideBySide& stage,
-                ComparedScene& entry) {
+void add_replay(const std::vector<SolverChoice>& choices, const std::vector<std::size_t>& places,
+                const SideBySide& stage, ComparedScene& entry) {
   std::vector<ReplayedRun> runs;
   std::vector<std::string> refused;
   for (std::size_t i = 0; i < choices.size(); ++i) {
     Measurement& found = entry.measurements[i];
     if (found.outcome == SceneOutcome::unsupported) refused.push_back(choices[i].name);
-    if (found.outcome == SceneOutcome::unsupported || found.same_as) continue;
+    if (!is_shown(found)) continue;
+    found.replayed.place = places[i];
     found.replayed.run.name = choices[i].name;
     if (found.outcome != SceneOutcome::measured)
       found.replayed.stop(name_of(found.outcome), found.reason);
@@ -261,7 +274,9 @@ void SolverComparison::run(unsigned threads, const Progress& progress) {
   for (ComparedScene& entry : scenes) mark_repeats(choices, entry);
   run_jobs(timing, {}, 1, progress);
   run_jobs(pairing, {}, threads, progress);
-  for (std::size_t h = 0; h < scenes.size(); ++h) add_replay(choices, *stages[h], scenes[h]);
+  const std::vector<std::size_t> places = places_in_plots(*this);
+  for (std::size_t h = 0; h < scenes.size(); ++h)
+    add_replay(choices, places, *stages[h], scenes[h]);
 }
 
 reports::Table SolverComparison::table() const {
@@ -328,6 +343,7 @@ std::vector<std::string> SolverComparison::remarks() const {
 
 reports::Results SolverComparison::results() const {
   reports::Results all;
+  const std::vector<std::size_t> places = places_in_plots(*this);
   for (const ComparedScene& entry : scenes) {
     Findings findings("compare/" + entry.scene.name, entry.description);
     const std::string toml = to_toml(entry.scene);
@@ -357,7 +373,7 @@ reports::Results SolverComparison::results() const {
       if (solver.is_engine)
         findings.note(fmt::format("{}: {}", solver.name, solver.settings_in_use()));
     }
-    add_plots(choices, entry, findings);
+    add_plots(choices, places, entry, findings);
     findings.move_into(all);
   }
   return all;

@@ -72,8 +72,7 @@ reports::Plot scene_plot(const Scoreboard& board, std::size_t row) {
   for (std::size_t e = 0; e < board.entrants.size(); ++e) {
     reports::Series series =
         frontier_of(board.cells[row][e], scene, marked_title(board.entrants[e]));
-    if (work.series.size() >= reports::page::kColours) series.marker = reports::Marker::dashes;
-    if (!series.points.empty()) work.series.push_back(std::move(series));
+    if (!series.points.empty()) reports::page::put_series(work, e, std::move(series));
   }
   add_budget(work, scene);
   return work;

@@ -322,11 +322,11 @@ TEST_F(Import, TheStepThatValidateNamesIsEnough) {
   const int substeps = std::stoi(coarse.out.substr(coarse.out.find(words) + words.size()));
   EXPECT_THAT(coarse.out, HasSubstr(fmt::format("(a step of {:.3g} ms)", 10.0 / substeps)));
   EXPECT_THAT(hooke(fmt::format("{} --substeps {}", validate, substeps)).out,
-              AllOf(HasSubstr("Every body stays within"), Not(HasSubstr("is at rest"))));
+              AllOf(HasSubstr("Every body stays within"), Not(HasSubstr("Nothing moves"))));
   EXPECT_THAT(hooke("validate a.toml --solver mujoco --tolerance 1e-8").out,
               HasSubstr("ms). That is an estimate, and was not run."));
   write("a.toml", replaced(read("a.toml"), "-9.81", "0"));
-  EXPECT_THAT(hooke(validate).out, HasSubstr("is at rest in this scene"));
+  EXPECT_THAT(hooke(validate).out, HasSubstr("Nothing moves"));
 }
 
 #else

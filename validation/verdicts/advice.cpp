@@ -175,9 +175,6 @@ void advise_on_engine(const Inquiry& inquiry, const TrueMotion& truth, const Dev
   } else {
     findings.answer(fmt::format("No number of substeps that was tried reaches {}.", tolerance));
   }
-  if (std::ranges::all_of(truth.at_rest(), std::identity()))
-    findings.answer(
-        "Every body is at rest in this scene, and one that moves may need a shorter step.");
 }
 
 }  // namespace validation

@@ -17,7 +17,7 @@ fitting_lib = static_library('fitting',
   'audit/least_squares.cpp',
   'audit/oscillator_fit.cpp',
   'audit/oscillator_search.cpp',
-  'audit/replay.cpp',
+  'audit/scheme_replay.cpp',
   kwargs: light_build,
   dependencies: [checks_dep, eigen_dep])
 

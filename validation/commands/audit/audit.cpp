@@ -10,7 +10,7 @@
 #include "analysis/springs.hpp"
 #include "commands/audit/amplitudes.hpp"
 #include "commands/audit/recordings.hpp"
-#include "commands/audit/replay.hpp"
+#include "commands/audit/scheme_replay.hpp"
 #include "scene/names.hpp"
 
 namespace validation {

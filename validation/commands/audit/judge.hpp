@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "commands/audit/oscillator_fit.hpp"
-#include "commands/audit/replay.hpp"
+#include "commands/audit/scheme_replay.hpp"
 
 namespace validation {
 

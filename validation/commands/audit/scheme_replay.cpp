@@ -1,4 +1,4 @@
-#include "commands/audit/replay.hpp"
+#include "commands/audit/scheme_replay.hpp"
 
 #include <algorithm>
 #include <cmath>

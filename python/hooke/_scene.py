@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from . import _native
 from ._errors import InputError
 
 FilePath: TypeAlias = str | os.PathLike[str]
@@ -155,10 +156,6 @@ def load_scene(file: FilePath) -> dict[str, Any]:
     Meshes get absolute paths, and a number with more digits than a float holds is a Decimal.
     """
     try:
-        data = Path(file).read_bytes()
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except OSError as error:
-        raise InputError(f"{file}: {error.strerror}") from None
-    except UnicodeError:
-        raise InputError(f"{file}: it is neither UTF-8 nor UTF-16") from None
-    return parse_scene(re.sub("\r\n?", "\n", text), Path(file))
+        return parse_scene(_native.read_text(os.fsencode(file)).decode(), Path(file))
+    except UnicodeError as error:
+        raise InputError(f"{file}: {error}") from None

@@ -1,4 +1,4 @@
-// hooke._native, which hooke/_native.pyi describes and only World uses.
+// hooke._native, which hooke/_native.pyi describes, for World and load_scene.
 
 #include <algorithm>
 #include <chrono>
@@ -7,6 +7,7 @@
 #include "adopt.hpp"
 #include "analysis/contradiction.hpp"
 #include "casters.hpp"
+#include "formats/text_file.hpp"
 #include "formats/toml/read_scene.hpp"
 #include "hooke/hooke.hpp"
 #include "quantities.hpp"
@@ -120,6 +121,10 @@ py::tuple build(const std::string& file, const std::optional<std::string>& toml)
   return py::make_tuple(GuardedWorld(std::move(built.world)), about, warnings);
 }
 
+py::bytes read_text(const std::string& file) {
+  return validation::with_unix_lines(validation::to_utf8(validation::read_file(file), file));
+}
+
 void add_soft_load(GuardedWorld& self, std::size_t index, const Vec3& force, Fix128 pressure,
                    const std::optional<std::array<Vec3, 2>>& box,
                    std::optional<std::size_t> curve) {
@@ -230,6 +235,7 @@ PYBIND11_MODULE(_native, module) {
   using namespace python;
   module.attr("__version__") = HOOKE_VERSION;
   module.def("build", build);
+  module.def("read_text", read_text);
   py::register_local_exception_translator(translate);
   py::class_<GuardedWorld> world(module, "World");
   define_state(world);

@@ -44,6 +44,9 @@ inline constexpr int kFrequency = 1'000'000'000;
 inline constexpr int kFriction = 1'000;
 inline constexpr std::int64_t kIgnoredPairs = 1'000'000;
 
+/// The entries of a scene's `omitted`.
+inline constexpr std::int64_t kOmissions = 2'500;
+
 /// That `hooke modes` may be asked for.
 inline constexpr int kModes = 200;
 

@@ -53,10 +53,15 @@ class Import : public ProgramTest {
     write("m.xml", model);
     const Outcome run = hooke("import m.xml " + flags);
     EXPECT_EQ(run.status, 0) << run.err;
-    for (const std::string& line : split(run.err, '\n'))
-      EXPECT_THAT(run.out, HasSubstr("# " + line));
     said = replaced(run.err, "\n  ", " ");
-    return parse_scene(run.out, "m.toml");
+    Scene scene = parse_scene(run.out, "m.toml");
+    // The file keeps all that was said: the notes as comments, and the rest as its own warnings.
+    std::string kept = replaced(run.out, "\n#   ", " ");
+    for (const std::string& warning : scene.warnings) kept += warning;
+    for (const std::string& line : split(said, '\n')) {
+      if (line.starts_with("- ")) EXPECT_THAT(kept, HasSubstr(line.substr(2)));
+    }
+    return scene;
   }
 
   std::string refusal_of(const std::string& model, const std::string& flags = "") {
@@ -211,6 +216,27 @@ TEST_F(Import, ReadsAFileHoweverItWasSaved) {
   for (const std::string& saved : {"\xEF\xBB\xBF" + model, replaced(model, "\n", "\r\n"), latin1,
                                    utf16, replaced(model, "'1 0 0'", "' 1\t0\n0 '")})
     EXPECT_TRUE(same_content(scene_of(saved), plain));
+}
+
+TEST_F(Import, WhatIsLeftOutIsSaidWithEveryVerdict) {
+  write("m.urdf", pendulum(inertial() + "<collision><geometry><mesh filename='a.stl'/></geometry>"
+                                        "</collision>"));
+  write("m.toml", hooke("import m.urdf --fixed-base --duration 0.05").out);
+  const std::string warning = "not in this scene: m.urdf:3: the mesh collision shapes";
+  EXPECT_THAT(hooke("validate m.toml --out out").out, HasSubstr(warning));
+  for (const char* file : {"out/report.html", "out/summary.md", "out/results.json"})
+    EXPECT_THAT(read_file(path(file)), HasSubstr("the mesh collision shapes")) << file;
+  EXPECT_THAT(hooke("simulate m.toml").err, HasSubstr(warning));
+}
+
+TEST_F(Import, WritesNoLongerAListThanASceneMayHave) {
+  const auto with_unknown = [](int count) {
+    std::string elements;
+    for (int i = 0; i < count; ++i) elements += fmt::format("<e{}/>", i);
+    return pendulum(inertial() + elements);
+  };
+  EXPECT_EQ(scene_of(with_unknown(2500)).warnings.size(), 2500);
+  EXPECT_THAT(refusal_of(with_unknown(2501)), HasSubstr("over the limit of 2,500 entries"));
 }
 
 TEST_F(Import, IsSuggestedWhereverASceneIsExpected) {

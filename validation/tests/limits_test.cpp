@@ -75,6 +75,7 @@ TEST_F(Limits, TheManualStatesEach) {
                                    kKeptBytes,
                                    kCurvePoints,
                                    kIgnoredPairs,
+                                   kOmissions,
                                    std::int64_t{kFriction},
                                    std::int64_t{kAngle},
                                    std::int64_t{kFrequency}}) {
@@ -94,6 +95,11 @@ TEST_F(Limits, OnTheSizeOfAnyFile) {
         "validate --baseline big", "sweep big --vary solver.dt=1", "merge big"}) {
     expect_refusal(arguments, "big: the file is over the limit of 1,073,741,824 bytes");
   }
+}
+
+TEST_F(Limits, OnWhatASceneOmits) {
+  expect_scene_refused("omitted = [" + times(limits::kOmissions + 1, "'a', ") + "]\n" + kBob,
+                       "s.toml:1: omitted is over the limit of 2,500 entries");
 }
 
 TEST_F(Limits, OnNesting) {

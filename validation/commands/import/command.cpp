@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <sstream>
 
 #include "commands/common/commands.hpp"
@@ -63,16 +64,15 @@ std::string titled_list(std::string_view title, const std::vector<std::string>& 
 
 ExitStatus import_model(const ImportFlags& given) {
   const Scene scene = import_robot(given.model, import_options(given));
-  const auto remarks = [&](std::string_view margin) {
-    return titled_list("Not carried over:", scene.warnings, margin) +
-           titled_list("Notes:", scene.notes, margin);
-  };
+  std::vector<std::string> omitted(scene.warnings.size());
+  std::ranges::transform(scene.warnings, omitted.begin(), reports::one_line);
   print(
       fmt::format("# Imported from {}.\n# Each body is at its link's centre of mass, along its "
-                  "principal axes.\n"
-                  "{}\n{}",
-                  reports::one_line(given.model), remarks("# "), to_toml(scene)));
-  fmt::print(stderr, "{}", remarks(""));
+                  "principal axes.\n{}{}{}",
+                  reports::one_line(given.model), titled_list("Notes:", scene.notes, "# "),
+                  omitted_as_toml(omitted), to_toml(scene)));
+  fmt::print(stderr, "{}{}", titled_list("Not carried over:", scene.warnings, ""),
+             titled_list("Notes:", scene.notes, ""));
   return kAllHeld;
 }
 

@@ -4,6 +4,7 @@
 
 #include "formats/robot/robot.hpp"
 #include "formats/robot/xml_file.hpp"
+#include "numbers/limits.hpp"
 #include "scene/names.hpp"
 
 namespace validation {
@@ -33,6 +34,10 @@ Scene import_robot(const std::filesystem::path& file, const ImportOptions& optio
   robot::Robot model = read_robot(file);
   robot::set_start(model, options);
   Scene scene = robot::scene_of(model, options.duration);
+  if (std::ssize(scene.warnings) > limits::kOmissions) {
+    throw error_at(file.string(), 0,
+                   "what cannot be carried over is " + limits::over(limits::kOmissions, "entries"));
+  }
   scene.name = file.stem().string();
   return scene;
 }

@@ -163,9 +163,10 @@ class SceneReader {
     for (const std::string_view key : keys_of(Settings())) {
       if (top.has(key)) top.refuse(key, fmt::format("'{}' belongs under [solver]", key));
     }
-    Keys tables{"format", "solver", "contact", kHingeTable};
+    Keys tables{"format", "omitted", "solver", "contact", kHingeTable};
     for_each_kind([&](std::string_view table, auto) { tables.push_back(table); });
     top.allow_only(tables);
+    warn_of_omissions(top);
     if (!top.has("solver")) top.refuse("", "the scene needs a [solver] table with a 'duration'");
     scene_.solver = fields<Settings>(Table(*top.find("solver"), "[solver]", file_));
     if (const TomlValue* rules = top.find("contact"))
@@ -483,6 +484,13 @@ class SceneReader {
 
   void warn(const Source& source, std::string_view key, std::string_view text) {
     scene_.warnings.push_back(source.message(key, text));
+  }
+
+  void warn_of_omissions(const Table& top) {
+    if (std::ssize(top.list("omitted")) > limits::kOmissions)
+      top.refuse("omitted", "omitted is " + limits::over(limits::kOmissions, "entries"));
+    for (const std::string& what : top.get<std::vector<std::string>>("omitted"))
+      scene_.warnings.push_back("not in this scene: " + what);
   }
 
   void warn_of_late_kicks() {

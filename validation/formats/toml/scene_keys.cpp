@@ -39,7 +39,7 @@ Keys shorthands(Of<Deformable>) {
 }
 
 std::string place_of_key(std::string_view key) {
-  if (key == "format") return "it belongs at the top, above every table";
+  if (key == "format" || key == "omitted") return "it belongs at the top, above every table";
   std::vector<std::string> tables;
   const auto look_in = [&](const Keys& keys, std::string title) {
     if (std::ranges::count(keys, key) > 0 && std::ranges::count(tables, title) == 0)

@@ -255,4 +255,10 @@ class SceneWriter {
 
 std::string to_toml(const Scene& scene) { return SceneWriter(scene).write(); }
 
+std::string omitted_as_toml(const std::vector<std::string>& entries) {
+  std::string lines;
+  for (const std::string& entry : entries) lines += fmt::format("  {},\n", literal(entry));
+  return entries.empty() ? "" : fmt::format("omitted = [\n{}]\n", lines);
+}
+
 }  // namespace validation

@@ -226,7 +226,15 @@ TEST_F(Import, WhatIsLeftOutIsSaidWithEveryVerdict) {
   EXPECT_THAT(hooke("validate m.toml --out out").out, HasSubstr(warning));
   for (const char* file : {"out/report.html", "out/summary.md", "out/results.json"})
     EXPECT_THAT(read_file(path(file)), HasSubstr("the mesh collision shapes")) << file;
-  EXPECT_THAT(hooke("simulate m.toml").err, HasSubstr(warning));
+  const Outcome run = hooke("simulate m.toml");
+  EXPECT_THAT(run.err, HasSubstr(warning));
+  write("m.csv", run.out);
+  for (const std::string command :
+       {"compare m.toml --solver fixed", "audit m.csv --scene m.toml"}) {
+    const Outcome judged = hooke(command + " --out out");
+    EXPECT_THAT(judged.out + judged.err, HasSubstr(warning)) << command;
+    EXPECT_THAT(read_file(path("out/results.json")), HasSubstr(warning)) << command;
+  }
 }
 
 TEST_F(Import, WritesNoLongerAListThanASceneMayHave) {

@@ -183,6 +183,7 @@ Audit audit_trace(const Trace& trace, const AuditRequest& request) {
               .spring = request.spring,
               .warnings = trace.notes};
   if (request.scene) {
+    std::ranges::copy(request.scene->warnings, std::back_inserter(audit.warnings));
     compare_with_scene(audit, trace, request);
   } else {
     const std::size_t column = request.columns.empty()

@@ -62,6 +62,7 @@ std::vector<CommonScene> built_in_scenes(const std::vector<std::string>& names) 
 std::vector<ComparedScene> scenes_for(const CompareFlags& options) {
   std::vector<ComparedScene> scenes;
   for (Scene& scene : load_scenes(options.scenes, options.overrides)) {
+    print_notes(scene);
     const std::string description = fmt::format("The scene in {}.", scene.solver.source.file);
     scenes.push_back({std::move(scene), description});
   }

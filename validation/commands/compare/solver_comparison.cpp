@@ -358,6 +358,7 @@ reports::Results SolverComparison::results() const {
     }
     findings.description().replay = entry.replay;
     findings.cite(entry.source);
+    for (const std::string& warning : entry.scene.warnings) findings.warn(warning);
     const auto has_error = [](const Measurement& found) { return found.error.has_value(); };
     if (!entry.source.empty() && std::ranges::none_of(entry.measurements, has_error))
       findings.caveat("No error was measured, as no solver ran the scene.");

@@ -173,6 +173,7 @@ reports::Results to_results(const Scoreboard& board) {
     Findings findings("scoreboard/" + row.scene.name, row.description);
     findings.description().scene_hash = Hash().add(to_toml(row.scene)).text();
     for (std::size_t e = 0; e < board.entrants.size(); ++e) add_check(board, r, e, findings);
+    for (const std::string& warning : row.scene.warnings) findings.warn(warning);
     if (row.goal) findings.note(goal_sentence(board, r));
     if (r == 0) {
       for (const std::string& gap : gaps_in(board)) findings.caveat(gap);

@@ -215,6 +215,12 @@ TEST_P(SameBits, OverTheWholeRange) {
       const Trial calm = sea.trial_of(sea.safe);
       ASSERT_TRUE(same(play(calm), play(calm, GetParam())));
 
+      // One lane can make a whole batch fall back, so each island also has a batch to itself.
+      std::vector<Island> batches;
+      for (const Island& island : sea.safe) batches.insert(batches.end(), kWidest, island);
+      const Trial apart = sea.trial_of(batches);
+      ASSERT_TRUE(same(play(apart), play(apart, GetParam())));
+
       for (const Island& island : sea.failing) {
         std::vector<Island> islands = repeated(sea.safe, kWidest + 3);
         islands[failures++ % kWidest] = island;

@@ -25,6 +25,9 @@ find "$build" -name '*.gcda' -delete
 "$build/validation/cli/hooke" validate --jobs 1 --out "$build/report" | tail -n 1 >&2
 measure suite
 meson test -C "$build" --no-rebuild --quiet --timeout-multiplier 10 lib snapshots reference >&2
+# The tests of the reference's statics are written as scenes, and so live with the harness's.
+meson test -C "$build" --no-rebuild --quiet --timeout-multiplier 10 validation \
+  --test-args='--gtest_filter=Statics.*:Modes.*' >&2
 measure all
 
 status=0

@@ -123,6 +123,38 @@ TEST(ContactGeometry, ASoftFaceIsMetBetweenItsParticles) {
                   -kUpwards, 0.01);
 }
 
+TEST(ContactGeometry, WhatLiesDeepInADeformableIsPartedByTheShortestWay) {
+  // Only a substep looks for deep overlaps, so this asks as one does that follows no contact.
+  const auto in_cube = [](const std::vector<Body<double>>& bodies,
+                          const std::vector<Deformable<double>>& others = {}) {
+    Model<double> model = contact_model<double>();
+    model.bodies = bodies;
+    model.deformables = others;
+    model.deformables.push_back(soft_cube_at({}));
+    const ContactFinder<double> finder(model);
+    std::vector<Pose<double>> poses;
+    poses.reserve(finder.movers());
+    for (const Body<double>& body : bodies)
+      poses.push_back({body.position, normalised(body.orientation)});
+    for (const Deformable<double>& cube : model.deformables) {
+      for (const Particle<double>& particle : cube.particles) poses.push_back({particle.position});
+    }
+    poses.resize(finder.movers());
+    const Twists<double> still(finder.movers());
+    const std::vector<ContactState<double>> none;
+    return finder.find(poses, still, finder.reaches(still, 0), 0, &none);
+  };
+  expect_contacts(in_cube({ball_body<double>({0.5, 0.75, 0.5})}), 4, -kUpwards, 0.75);
+  // The rod's centre and ends are outside the cube, and the sheet holds no part of its mesh.
+  expect_contacts(in_cube({rod_body({1.75, 0.8, 0.4}, kAlongX)}), 4, -kUpwards, 0.45);
+  Body<double> sheet = cube_body<double>({5, 0.9, 5});
+  sheet.box = Vector<double>{20, 0.02, 20};
+  expect_contacts(in_cube({sheet}), 4, -kUpwards, 0.11);
+  expect_contacts(in_cube({}, {soft_cube_at({0, 0.4, 0})}), 8, -kUpwards, 0.6);
+  // A shallow overlap keeps its ordinary contact.
+  expect_contacts(in_cube({ball_body<double>({0.25, 1.49, 0.5})}), 1, -kUpwards, 0.01);
+}
+
 TEST(ContactGeometry, OverlapsAreByPairAndLeaveOutWhatIsJoinedOrIgnored) {
   Model<double> model = floor_model<double>();
   for (const double x : {0.0, 0.75}) model.bodies.push_back(cube_body<double>({x, 0.375, 0}));

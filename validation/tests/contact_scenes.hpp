@@ -88,6 +88,19 @@ body = [
       {"soft bars", R"(deformable = [
   { name = "a", box = [0.4, 0.1, 0.1], cells = [3, 1, 1], position = [-0.21, 1, 0], velocity = [1, 0, 0], density = 1000 },
   { name = "b", box = [0.4, 0.1, 0.1], cells = [3, 1, 1], position = [0.21, 1, 0], velocity = [-1, 0, 0], density = 1000 }])"},
+      {"deep in jellies", R"(body = [
+  { name = "ball", mass = 1, radius = 0.02, position = [0, 0.15, 0] },
+  { name = "skewer", mass = 1, capsule = { radius = 0.02, length = 1 }, position = [1.05, 0.16, 0.3], orientation = [1, 1, 0, 0] },
+  { name = "sheet", mass = 1, box = [0.8, 0.01, 0.8], position = [2.2, 0.17, 0.2] }]
+deformable = [
+  { name = "a", box = [0.2, 0.2, 0.2], position = [0, 0.1, 0], density = 1000 },
+  { name = "b", box = [0.2, 0.2, 0.2], position = [1, 0.1, 0], density = 1000 },
+  { name = "c", box = [0.2, 0.2, 0.2], position = [2, 0.1, 0], density = 1000 }])"},
+      {"jellies in one another", R"(deformable = [
+  { name = "a", box = [0.2, 0.2, 0.2], position = [0, 0.1, 0], density = 1000 },
+  { name = "b", box = [0.2, 0.2, 0.2], position = [0, 0.18, 0], density = 1000 },
+  { name = "c", box = [0.8, 0.1, 0.1], position = [2, 0.05, 0], density = 1000 },
+  { name = "d", box = [0.1, 0.1, 0.8], position = [2.1, 0.1, 0.1], density = 1000 }])"},
       {"on jellies", R"(body = [
   { name = "brick", mass = 1, box = [0.2, 0.1, 0.2], position = [0, 0.26, 0], friction = 0.4 },
   { name = "rod", mass = 1, capsule = { radius = 0.02, length = 0.5 }, position = [1, 0.23, 0.03], orientation = [1, 0, 0, 1] },

@@ -1,5 +1,7 @@
 // The kinds of joint, under the methods of order 1.
 
+#include <algorithm>
+
 #include "busy_world.hpp"
 #include "support.hpp"
 

@@ -1,5 +1,7 @@
 // Damping, loads, kicks and pins of deformable bodies, under the methods of order 1.
 
+#include <algorithm>
+
 #include "busy_world.hpp"
 #include "mechanisms.hpp"
 #include "support.hpp"

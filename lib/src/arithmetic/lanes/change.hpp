@@ -4,6 +4,7 @@
 
 #include "arithmetic/lanes/one_lane.hpp"
 #include "arithmetic/lanes/real.hpp"
+#include "arithmetic/scaled.hpp"
 
 namespace hooke::detail {
 

@@ -59,7 +59,8 @@ class Import : public ProgramTest {
     std::string kept = replaced(run.out, "\n#   ", " ");
     for (const std::string& warning : scene.warnings) kept += warning;
     for (const std::string& line : split(said, '\n')) {
-      if (line.starts_with("- ")) EXPECT_THAT(kept, HasSubstr(line.substr(2)));
+      if (!line.starts_with("- ")) continue;
+      EXPECT_THAT(kept, HasSubstr(line.substr(2)));
     }
     return scene;
   }

@@ -11,6 +11,7 @@
 #include "analysis/frame_gap.hpp"
 #include "commands/compare/timing.hpp"
 #include "scene/methods.hpp"
+#include "scene/names.hpp"
 #include "scene/source.hpp"
 
 namespace validation::board {

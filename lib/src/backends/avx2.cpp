@@ -13,8 +13,14 @@ struct Avx2 : VectorLanes<Avx2, Four> {
   static Raw left(Raw a, Raw bits) { return out(_mm256_sllv_epi64(in(a), in(bits))); }
   static Raw right(Raw a, Raw bits) { return out(_mm256_srlv_epi64(in(a), in(bits))); }
   static Raw signed_right(Raw a, Raw bits) { return right(a ^ sign(a), bits) ^ sign(a); }
+  // The bias makes the shift an unsigned one.
+  static Raw signed_right_by(Raw a, int bits) {
+    constexpr u64 kBias = u64{1} << 63;
+    return ((a + kBias) >> bits) - (kBias >> bits);
+  }
 
   static Raw sign(Raw a) { return exceeds(Raw{}, a); }
+  static Raw abs(Raw a) { return (a ^ sign(a)) - sign(a); }
   static Raw is_zero(Raw a) { return out(_mm256_cmpeq_epi64(in(a), in(Raw{}))); }
   static Raw exceeds(Raw a, Raw b) { return out(_mm256_cmpgt_epi64(in(a), in(b))); }
   static Raw below(Raw a, Raw b) { return exceeds(b ^ u64{1} << 63, a ^ u64{1} << 63); }

@@ -20,11 +20,13 @@ struct Avx512 : VectorLanes<Avx512, Eight> {
   static Raw left(Raw a, Raw bits) { return out(_mm512_sllv_epi64(in(a), in(bits))); }
   static Raw right(Raw a, Raw bits) { return out(_mm512_srlv_epi64(in(a), in(bits))); }
   static Raw signed_right(Raw a, Raw bits) { return out(_mm512_srav_epi64(in(a), in(bits))); }
+  static Raw signed_right_by(Raw a, int bits) { return out(in(a) >> bits); }
   static Raw funnel(Raw low, Raw high, Raw bits) {
     return out(_mm512_shrdv_epi64(in(low), in(high), in(bits)));
   }
 
   static Raw sign(Raw a) { return out(_mm512_srai_epi64(in(a), 63)); }
+  static Raw abs(Raw a) { return out(_mm512_abs_epi64(in(a))); }
   static Raw is_zero(Raw a) { return mask(_mm512_testn_epi64_mask(in(a), in(a))); }
   static Raw exceeds(Raw a, Raw b) { return mask(_mm512_cmpgt_epi64_mask(in(a), in(b))); }
   static Raw larger(Raw a, Raw b) { return out(_mm512_max_epi64(in(a), in(b))); }

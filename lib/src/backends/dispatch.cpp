@@ -37,10 +37,8 @@ PathKernels detail::kernels_of(Path path) {
   const Processor& here = processor();
   if (path == Path::automatic) path = fastest_path();
   if (path == Path::portable) return {};
-  return {path == Path::avx512 ? here.avx512
-          : path == Path::avx2 ? here.avx2
-                               : nullptr,
-          here.scalar};
+  if (path == Path::avx512) return {here.avx512, here.avx2, here.scalar};
+  return {path == Path::avx2 ? here.avx2 : nullptr, nullptr, here.scalar};
 }
 
 bool available(Path path) {
@@ -76,8 +74,8 @@ Runners<Job> runners_of(Path path) {
   const auto runner = [](const Kernels* kernels) {
     return kernels == nullptr ? nullptr : std::get<Runner<Job>>(kernels->runners);
   };
-  const auto [vector, scalar] = kernels_of(path);
-  return {vector == nullptr ? 1 : vector->width, runner(vector), runner(scalar),
+  const auto [vector, narrow, scalar] = kernels_of(path);
+  return {vector == nullptr ? 1 : vector->width, runner(vector), runner(narrow), runner(scalar),
           runner(&kPortableKernels)};
 }
 

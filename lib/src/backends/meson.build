@@ -1,7 +1,7 @@
 # The kernels, once for each kind of processor. They are optimised in every build: unoptimised, they
 # are too slow to use, and would leave shared inline functions with instructions that not every
-# processor has. Do not let the compiler unroll their loops (-fpeel-loops): a stage's code is then
-# decoded again for each batch, which costs up to 15%.
+# processor has. Only AVX-512's loops are unrolled (-fpeel-loops). Older processors cache fewer
+# decoded instructions, and decoding a stage again for each batch costs them up to 15%.
 bmi = ['-mbmi', '-mbmi2', '-mlzcnt']
 paths = {'scalar': ['scalar.cpp', []]}
 if has_x86_paths
@@ -10,6 +10,7 @@ if has_x86_paths
   # structures out of memory.
   if get_option('b_sanitize') == 'none'
     avx512 += cpp.get_supported_arguments('-fschedule-insns', '-fsched-pressure',
+                                          '-fpeel-loops', '--param=max-completely-peeled-insns=1000',
                                           '--param=sra-max-scalarization-size-Ospeed=2048')
   endif
   paths += {

@@ -14,9 +14,10 @@ struct Processor {
 /// Only tests change it, and only between steps.
 Processor& processor();
 
-/// The kernels that a path tries in turn, before the portable ones. Either may be null.
+/// The kernels that a path tries in turn, before the portable ones. Any may be null.
 struct PathKernels {
   const Kernels* vector = nullptr;
+  const Kernels* narrow = nullptr;
   const Kernels* scalar = nullptr;
 };
 

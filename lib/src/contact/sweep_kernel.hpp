@@ -51,7 +51,7 @@ class Kernel<L, SweepJob> {
     }
     for_each_index<3>([&](std::size_t i) {
       change[i] = kept(change[i] + times(normal[i], more));
-      changes_ = changes_ | with_sign(change[i], sign_of(change[i]));
+      changes_ = changes_ | abs(change[i]);
     });
     apply(ends, change, job);
   }
@@ -194,7 +194,7 @@ class Kernel<L, SweepJob> {
 
   /// To a length that is less than its own.
   static Vec shortened(const Vec& v, Word<L> length) {
-    Vec sizes = tabulate<3>([&](std::size_t i) { return with_sign(v[i], sign_of(v[i])); });
+    Vec sizes = tabulate<3>([&](std::size_t i) { return abs(v[i]); });
     const Word<L> up = leading_zeros(sizes[0] | sizes[1] | sizes[2] | 1) - 2;
     sizes = tabulate<3>([&](std::size_t i) { return sizes[i] << up; });
     const DoubleWord<L> square = dot(sizes, sizes);  // from 2¹²² to 3 · 2¹²⁴

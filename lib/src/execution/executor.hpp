@@ -22,6 +22,7 @@ template <class Job>
 struct Runners {
   std::size_t width = 1;  ///< of `vector`
   Runner<Job> vector = nullptr;
+  Runner<Job> narrow = nullptr;  ///< of half that width, for what is left over
   Runner<Job> scalar = nullptr;
   Runner<Job> portable = nullptr;
 };
@@ -41,6 +42,8 @@ void run_on_one_thread(const Job& job, std::span<typename Job::Item> items,
   };
   while (!items.empty()) {
     if (items.size() >= path.width) attempt(path.vector, items.size());
+    if (items.size() < path.width && 2 * items.size() >= path.width)
+      attempt(path.narrow, items.size());
     // What is left starts with less than a batch, or with a batch that asked for the fallback. All
     // of that batch is done here, so that the next one starts where it would have.
     std::size_t left = path.vector == nullptr ? items.size() : std::min(items.size(), path.width);

@@ -25,6 +25,9 @@ struct Batch {
   /// What cannot move is shared with other lanes and threads, so its lanes write here instead.
   Vec3 spare;
 
+  /// If so, several batches would not fit in the nearest cache, and they are not overlapped.
+  static bool is_large(const Job& /*job*/) { return false; }
+
   [[nodiscard]] auto items() const { return Each<L, typename Job::Item>::from(first); }
 };
 
@@ -66,13 +69,14 @@ HOOKE_FLATTEN std::size_t run_batches(typename Job::Item* items, std::size_t cou
   constexpr std::size_t kOverlapped = L::kWholeRange ? 1 : 4;
   const Job job = shared_job;  // which the compiler now knows that no store can change
   std::array<Solver, kOverlapped> group;
+  const std::size_t together = Solver::is_large(job) ? 1 : kOverlapped;
   // From here the scene has outgrown the nearest caches, which is soon for a kernel that reads
   // much.
   constexpr bool kReadsMuch = requires { Solver::look_ahead(*items, job); };
   const bool is_long = count >= (kReadsMuch ? Job::kShare : 2048);
 
   std::size_t done = 0;
-  while (const std::size_t size = std::min((count - done) / L::kWidth, kOverlapped)) {
+  while (const std::size_t size = std::min((count - done) / L::kWidth, together)) {
     for (std::size_t i = 0; i < size; ++i) {
       group[i].first = items + done + i * L::kWidth;
       group[i].guard.start(step.site);

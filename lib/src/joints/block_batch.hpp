@@ -9,6 +9,9 @@
 
 namespace hooke::detail {
 
+/// Of a direction's digits.
+inline constexpr int kUnitExponent = -61;
+
 /// Reads and writes the words of as many blocks as L has lanes.
 template <class L>
 struct BlockWords {
@@ -42,17 +45,18 @@ struct BlockWords {
 
 template <class L, class Job>
 struct BlockBatch : Batch<L, Job> {
+  static bool is_large(const Job& job) { return job.shape.row_count > 2; }
+
   [[nodiscard]] BlockWords<L> words(const Job& job) const {
     return {job.words + this->first->first_word};
   }
-  /// Asks memory for an eighth of the lines from `first` to `end` of the blocks that lie with this
-  /// one, so that the eight ask for all.
+  /// Asks memory for the lines from `first` to `end`, if the block is the first of its eight.
   static void fetch_words(const RowBlock& block, const Job& job, std::size_t first,
                           std::size_t end) {
     constexpr std::size_t kLanes = RowBlock::kSideBySide;
     const u64* const words = job.words + block.first_word;
-    for (std::size_t at = first + block.first_word % kLanes; at < end; at += kLanes)
-      __builtin_prefetch(words + at * kLanes);
+    if (block.first_word % kLanes != 0) return;
+    for (std::size_t at = first; at < end; ++at) __builtin_prefetch(words + at * kLanes);
   }
   [[nodiscard]] Each<L, LinkedBody> ends(const Job& job, std::size_t end) const {
     return this->items().map([&](const RowBlock& b) -> auto& { return job.linked[b.ends[end]]; });

@@ -5,9 +5,6 @@ namespace {
 
 using WordsAt = BlockLayout;
 
-constexpr bool is_spin(RowPart part) { return part == kSpinB || part == kSpinA; }
-constexpr std::size_t end_of(RowPart part) { return part == kSpinA || part == kLinearA ? 1 : 0; }
-
 }  // namespace
 
 i64 BlockView::joined(std::size_t at) const {
@@ -32,17 +29,22 @@ void BlockView::put_vector(std::size_t at, const ScaledVec& v, int dropped_bits)
 }
 
 Scaled BlockView::mobility(RowPart part, std::size_t i) const {
-  const Scaled own = number(WordsAt::mobility(end_of(part), is_spin(part) ? 1 + i : 0));
-  return part == kLinear && !job_.shape.is_own ? own + number(WordsAt::mobility(1, 0)) : own;
+  const Scaled own = number(job_.layout.mobility(part, i));
+  return part == kLinear && !job_.shape.is_own ? own + number(job_.layout.mobility(kLinearA, 0))
+                                               : own;
 }
 
 void BlockView::start() const {
   const BlockShape& shape = job_.shape;
-  const auto of_body = [&](std::size_t end, std::size_t i) {
-    if (i == 0) return body(end).inverse_mass;
-    return body(end).turnable ? body(end).detail().inverse_inertia[i - 1].scaled() : Scaled();
-  };
-  for (std::size_t i = 0; i < 8; ++i) put(WordsAt::mobility(i / 4, i % 4), of_body(i / 4, i % 4));
+  for (const RowPart part : {kLinear, kLinearA})
+    put(job_.layout.mobility(part, 0), body(end_of(part)).inverse_mass);
+  for (const RowPart part : {kSpinB, kSpinA}) {
+    const SolverBody& own = body(end_of(part));
+    for (std::size_t i = 0; i < 3 && shape.spins[end_of(part)]; ++i) {
+      put(job_.layout.mobility(part, i),
+          own.turnable ? own.detail().inverse_inertia[i].scaled() : Scaled());
+    }
+  }
   for (std::size_t slot = 0; slot < shape.part_count; ++slot) {
     const RowPart part = shape.parts[slot];
     for (std::size_t i = 0; i < 3; ++i) {
@@ -51,7 +53,7 @@ void BlockView::start() const {
       words_.put(job_.layout.root(slot, i), Term<Portable>{digits.packed(), root.exponent() + 2});
     }
     for (std::size_t row = 0; row < shape.row_count; ++row)
-      put_vector(WordsAt::jacobian(row, part), {}, 0);
+      put_vector(job_.layout.jacobian(row, part), {}, 0);
   }
 }
 
@@ -85,13 +87,13 @@ void BlockView::put_jacobian(std::size_t row, const ConstraintRow& given) const 
     ScaledVec v = ScaledVec::of(*parts[part]);
     if (end_of(part) == 1) v.mantissas = -v.mantissas;
     if (is_spin(part)) v = linked(end_of(part)).frame.to_local(v);
-    put_vector(WordsAt::jacobian(row, part), v, is_spin(part) ? 2 : 1);
+    put_vector(job_.layout.jacobian(row, part), v, is_spin(part) ? 2 : 1);
   }
 }
 
 void BlockView::put_biases(std::size_t row, Scaled position, Scaled velocity) const {
-  put(WordsAt::row(row) + WordsAt::kBias, position);
-  put(WordsAt::row(row) + WordsAt::kBias + 2, velocity);
+  put(job_.layout.bias(row, Effect::pose), position);
+  put(job_.layout.bias(row, Effect::velocity), velocity);
 }
 
 void BlockView::put_aims(std::size_t row, const ConstraintRow& given) const {
@@ -102,7 +104,7 @@ void BlockView::put_aims(std::size_t row, const ConstraintRow& given) const {
 void BlockView::put_law(const RowLaw& law) const {
   constexpr Scaled kNoLimit = kOne.times_two_to(1 << 20);
   const std::size_t first = job_.layout.law;
-  put(WordsAt::row(0) + WordsAt::kImpulse, Scaled());
+  put(job_.layout.impulse(0), Scaled());
   put_biases(0, law.position_bias, law.velocity_bias);
   put(first + WordsAt::kImpulseGain, law.lambda_gain);
   put(first + WordsAt::kSpeedGain, law.speed_gain);
@@ -113,15 +115,15 @@ void BlockView::put_law(const RowLaw& law) const {
 }
 
 BlockVec BlockView::jacobian(std::size_t row, RowPart part) const {
-  const std::size_t at = WordsAt::jacobian(row, part);
+  const std::size_t at = job_.layout.jacobian(row, part);
   return BlockVec::of({joined(at), joined(at + 1), joined(at + 2)}, exponent(at + 3));
 }
 
 Scaled BlockView::factor(std::size_t row, std::size_t column) const {
-  const int scale = exponent(WordsAt::row(column) + WordsAt::kScale);
+  const int scale = exponent(job_.layout.scale(column));
   if (scale == kNoExponent) return {};
   return Scaled::of(joined(job_.layout.factor(row, column)),
-                    exponent(WordsAt::row(row) + WordsAt::kFactorExponent) + scale);
+                    exponent(job_.layout.factor_exponent(row)) + scale);
 }
 
 Scaled BlockView::mass() const {
@@ -185,9 +187,9 @@ void BlockView::keep_speeds(const Motion& motion) const {
     const std::size_t end = end_of(part);
     if (!(is_spin(part) ? linked(end).turnable : linked(end).movable)) continue;
     const BlockVec& p = impulses[part];
-    const auto w = [&](std::size_t i) { return number(WordsAt::mobility(end, i)); };
+    const auto w = [&](std::size_t i) { return number(job_.layout.mobility(part, i)); };
     *motion[part] += is_spin(part)
-                         ? to_world(linked(end).frame, {w(1) * p[0], w(2) * p[1], w(3) * p[2]})
+                         ? to_world(linked(end).frame, {w(0) * p[0], w(1) * p[1], w(2) * p[2]})
                          : w(0) * p;
   }
 }

@@ -29,11 +29,9 @@ class BlockView {
 
   /// What the geometry's kernel left, until a bias takes its place.
   [[nodiscard]] Fix128 error(std::size_t row) const {
-    return number(BlockLayout::row(row) + BlockLayout::kBias).to_fix();
+    return number(job_.layout.bias(row, Effect::pose)).to_fix();
   }
-  [[nodiscard]] Scaled impulse(std::size_t row) const {
-    return number(BlockLayout::row(row) + BlockLayout::kImpulse);
-  }
+  [[nodiscard]] Scaled impulse(std::size_t row) const { return number(job_.layout.impulse(row)); }
   /// These two are of a block of one row. The speed is that of the bodies themselves.
   [[nodiscard]] Scaled mass() const;
   [[nodiscard]] Scaled speed() const;

@@ -36,6 +36,9 @@ enum RowPart : std::uint8_t {
   kPartCount
 };
 
+constexpr bool is_spin(RowPart part) { return part == kSpinB || part == kSpinA; }
+constexpr std::size_t end_of(RowPart part) { return part == kSpinA || part == kLinearA ? 1 : 0; }
+
 struct RowShape {
   RowDescription::Kind kind = {};
   std::uint8_t axis = 0;         ///< of a `point` row
@@ -54,9 +57,11 @@ struct BlockShape {
   bool is_own = false;   ///< its Jacobian comes from a program's own joint
   bool has_law = false;  ///< it is one row, with λ ← clamp(m_λ λ + m_v v + b)
   bool is_bare = false;  ///< it aims at v = −e/h and then at v = 0, and the kernels find e
+  /// Its linear rows hold a point along x, y and z, so their linear parts are the identity.
+  bool is_pinned = false;
 
   [[nodiscard]] constexpr bool has(std::size_t row, RowPart part) const {
-    return part == kSpinB || part == kSpinA || row < linear_rows;
+    return is_spin(part) || row < linear_rows;
   }
   /// The bits that a sum over the rows must leave free.
   [[nodiscard]] constexpr int headroom() const {
@@ -71,21 +76,20 @@ struct BlockShape {
 /// Two shapes are so common that the vector paths are compiled apart for them: a rod between
 /// points, and a hinge between bodies that spin.
 enum class CommonShape : std::uint8_t { none, rod, hinge };
-inline constexpr BlockShape kRodShape{1, 1, {kLinear}, 1, {}, false, false, true};
-inline constexpr BlockShape kHingeShape{
-    5, 3, {kLinear, kSpinB, kSpinA}, 3, {true, true}, false, false, true};
+inline constexpr BlockShape kRodShape{
+    .row_count = 1, .linear_rows = 1, .parts = {kLinear}, .part_count = 1, .is_bare = true};
+inline constexpr BlockShape kHingeShape{.row_count = 5,
+                                        .linear_rows = 3,
+                                        .parts = {kLinear, kSpinB, kSpinA},
+                                        .part_count = 3,
+                                        .spins = {true, true},
+                                        .is_bare = true,
+                                        .is_pinned = true};
 
 /// Where each of a block's numbers is, in words. A Term takes two; a vector takes three words of
-/// digits and an exponent. What every pass reads comes first.
+/// digits and an exponent. Only the shape's own parts have room, and what every pass reads lies
+/// together, as a pass over a large scene waits on memory.
 struct BlockLayout {
-  // In each row.
-  static constexpr std::size_t kJacobian = 0;  ///< a vector for each part
-  static constexpr std::size_t kScale = 16;    ///< the exponent of D⁻¹
-  static constexpr std::size_t kFactorExponent = 17;
-  static constexpr std::size_t kBias = 18;  ///< Terms: in position passes, and in velocity passes
-  static constexpr std::size_t kImpulse = 22;
-  static constexpr std::size_t kRowSize = 24;
-
   // In a row's description.
   static constexpr std::size_t kTarget = 0;      ///< a Fix128
   static constexpr std::size_t kDirections = 2;  ///< in b, and in a, in steps of 2⁻⁶²
@@ -101,19 +105,38 @@ struct BlockLayout {
   static constexpr std::size_t kRepeats = 9;
   static constexpr std::size_t kLawSize = 10;
 
-  /// Terms: an end's inverse mass, and its three inverse moments.
-  static constexpr std::size_t mobility(std::size_t end, std::size_t i) { return 8 * end + 2 * i; }
-  static constexpr std::size_t row(std::size_t k) { return 16 + kRowSize * k; }
-  static constexpr std::size_t jacobian(std::size_t k, RowPart part) {
-    return row(k) + kJacobian + std::size_t{4} * part;
-  }
-
   constexpr explicit BlockLayout(const BlockShape& shape)
-      : factors(row(shape.row_count)),
+      : spin_a(shape.spins[0] ? 1 : 0),
+        spins(spin_a + (shape.spins[1] ? 1 : 0)),
+        linears(shape.part_count - spins),
+        mobilities(4 * linears * shape.row_count),
+        rows(mobilities + 4 + 6 * spins),
+        factors(rows + (4 + 4 * spins) * shape.row_count),
         law(factors + shape.row_count * (shape.row_count + 1) / 2),
-        roots(law + (shape.has_law ? kLawSize : 0)),
+        extras(law + (shape.has_law ? kLawSize : 0)),
+        roots(extras + 4 * shape.row_count),
         descriptions(roots + 6 * shape.part_count),
         size(descriptions + (shape.is_own ? 0 : kDescriptionSize * shape.row_count)) {}
+
+  /// A Term: the inverse mass of a part's own end, or its `i`th inverse moment.
+  [[nodiscard]] constexpr std::size_t mobility(RowPart part, std::size_t i) const {
+    return mobilities + (is_spin(part) ? 4 + 6 * spin_a * end_of(part) + 2 * i : 2 * end_of(part));
+  }
+  /// A vector.
+  [[nodiscard]] constexpr std::size_t jacobian(std::size_t k, RowPart part) const {
+    return is_spin(part) ? scale(k) + 4 + 4 * spin_a * end_of(part)
+                         : 4 * (linears * k + end_of(part));
+  }
+  /// The exponents of a row of D⁻¹, and of T.
+  [[nodiscard]] constexpr std::size_t scale(std::size_t k) const {
+    return rows + (4 + 4 * spins) * k;
+  }
+  [[nodiscard]] constexpr std::size_t factor_exponent(std::size_t k) const { return scale(k) + 1; }
+  /// These two are Terms.
+  [[nodiscard]] constexpr std::size_t bias(std::size_t k, Effect effect) const {
+    return effect == Effect::pose ? scale(k) + 2 : extras + 4 * k;
+  }
+  [[nodiscard]] constexpr std::size_t impulse(std::size_t k) const { return extras + 4 * k + 2; }
 
   /// The digits of T, which is lower triangular, with (J M⁻¹ Jᵀ)⁻¹ = D⁻¹ Tᵀ T D⁻¹.
   [[nodiscard]] constexpr std::size_t factor(std::size_t k, std::size_t j) const {
@@ -127,8 +150,14 @@ struct BlockLayout {
     return descriptions + kDescriptionSize * k;
   }
 
+  std::size_t spin_a;   ///< its place among the spin parts
+  std::size_t spins;    ///< the number of those
+  std::size_t linears;  ///< and of the others, whose vectors come first
+  std::size_t mobilities;
+  std::size_t rows;
   std::size_t factors;
   std::size_t law;
+  std::size_t extras;  ///< what most passes over a bare block leave alone
   std::size_t roots;
   std::size_t descriptions;
   std::size_t size;

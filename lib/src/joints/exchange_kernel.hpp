@@ -96,11 +96,8 @@ class Kernel<L, ExchangeJob> : public Batch<L, ExchangeJob> {
     }
     const Block<L, 3> block = block_of(change_, this->guard);
     const Words<L, 3> parts = frame.to_world(block.mantissas());
-    for_each_index<3>([&](std::size_t i) {
-      const Word<L> sign = sign_of(parts[i]);
-      change_[i] =
-          plus({0, 0}, Real<L>{with_sign(parts[i], sign), sign, block.exponent + 1}, this->guard);
-    });
+    const auto part = [&](std::size_t i) { return Term<L>{parts[i], block.exponent + 1}.real(); };
+    change_ = plus(WideVec<L>{}, tabulate<3>(part), this->guard);
     if (job.way == Way::take) {
       local_spin_ = change_;
     } else {

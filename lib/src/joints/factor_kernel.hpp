@@ -11,7 +11,6 @@ namespace hooke::detail {
 
 template <class L, std::derived_from<FactorJob> Job>
 class Kernel<L, Job> : public BlockBatch<L, Job> {
-  using At = BlockLayout;
   static constexpr std::size_t kWidest = std::size_t{3} * kPartCount;
   using Vector = std::array<Word<L>, kWidest>;
 
@@ -43,11 +42,13 @@ class Kernel<L, Job> : public BlockBatch<L, Job> {
   Word<L> weigh(const Job& job, std::size_t row, bool roomy, Vector& weighed) {
     const BlockWords<L> words = this->words(job);
     for (std::size_t slot = 0; slot < job.shape.part_count; ++slot) {
-      const std::size_t part = At::jacobian(row, job.shape.parts[slot]);
+      const std::size_t part = job.layout.jacobian(row, job.shape.parts[slot]);
       for_each_index<3>([&](std::size_t i) {
         const std::size_t root = job.layout.root(slot, i);
-        terms_[3 * slot + i] = {product<61>(words.digits(part + i), words.digits(root)),
-                                words[part + 3] + words[root + 1]};
+        const bool is_known_zero = job.shape.is_pinned && slot == 0 && i != row;
+        terms_[3 * slot + i] = {
+            is_known_zero ? 0 : product<61>(words.digits(part + i), words.digits(root)),
+            words[part + 3] + words[root + 1]};
       });
     }
     return 61 + align(
@@ -68,20 +69,19 @@ class Kernel<L, Job> : public BlockBatch<L, Job> {
       const auto keep = [&](std::size_t j, Word<L> value) { gains[j] = Digits<L>::of(value); };
       shares[k] = {u64{1} << 61, -122};  // its own T_k starts as 2⁶¹ in its last place
       const Word<L> unit = align(k + 1, job.shape.headroom(), share, keep) + 62;
-      const Digits<L> half{1 << 30, 0};
       for (std::size_t m = 0; m < k; ++m) {
         const auto factor = [&](std::size_t j) { return words.digits(job.layout.factor(j, m)); };
         shares[m] = {long_dot(
                          m, k, [&](std::size_t j) { return gains[j]; }, factor),
                      unit};
       }
-      shares[k] = {product<62>(gains[k], half), unit};
+      shares[k] = {half_of(gains[k]), unit};
       exponent = exponent + 61 + align(k + 1, 0, share, keep);
       const Digits<L> scale = Digits<L>::of(inverse.value);
       for (std::size_t m = 0; m <= k; ++m)
         words.put(job.layout.factor(k, m), Digits<L>::of(product<61>(gains[m], scale)).packed());
     }
-    words.put(At::row(k) + At::kFactorExponent, select(dropped, kNoExponent, exponent));
+    words.put(job.layout.factor_exponent(k), select(dropped, kNoExponent, exponent));
   }
 
   void factor(const Job& job) {
@@ -102,8 +102,8 @@ class Kernel<L, Job> : public BlockBatch<L, Job> {
       Word<L> dropped = is_zero(whole);
       if (k > 0) {
         for (std::size_t j = 0; j < k; ++j) {
-          const Word<L> share = take_out(basis + j * width, width, rest, own);
-          shares[j] = {-share, words[At::row(j) + At::kFactorExponent]};
+          const Word<L> share = take_out(basis + j * width, width, rest);
+          shares[j] = {-share, words[job.layout.factor_exponent(j)]};
         }
         unit = align(
             width, 0,
@@ -121,23 +121,21 @@ class Kernel<L, Job> : public BlockBatch<L, Job> {
       if (k + 1 < count) normalise(own, width, inverse);
       inverse.exponent = inverse.exponent - unit;
       extend(job, k, shares, inverse, dropped);
-      words.put(At::row(k) + At::kScale, select(dropped, kNoExponent, -scale));
-      words.put(At::row(k) + At::kImpulse, Term<L>{0, kNoExponent});
+      words.put(job.layout.scale(k), select(dropped, kNoExponent, -scale));
+      words.put(job.layout.impulse(k), Term<L>{0, kNoExponent});
     }
   }
 
-  /// Takes from a vector, which is held twice, its part along a unit one. Returns that part.
-  static Word<L> take_out(const Digits<L>* unit, std::size_t width, Vector& rest, Digits<L>* own) {
+  /// Takes from a vector its part along a unit one. Returns that part.
+  static Word<L> take_out(const Digits<L>* unit, std::size_t width, Vector& rest) {
     Word<L> share = 0;
     for (std::size_t first = 0; first < width; first += 3) {
-      share = share + digit_dot<61, 3>([&](std::size_t i) { return unit[first + i]; },
-                                       [&](std::size_t i) { return own[first + i]; });
+      share =
+          share + digit_dot<61, 3>([&](std::size_t i) { return unit[first + i]; },
+                                   [&](std::size_t i) { return Digits<L>::of(rest[first + i]); });
     }
     const Digits<L> along = Digits<L>::of(share);
-    for (std::size_t i = 0; i < width; ++i) {
-      rest[i] = rest[i] - product<61>(along, unit[i]);
-      own[i] = Digits<L>::of(rest[i]);
-    }
+    for (std::size_t i = 0; i < width; ++i) rest[i] = rest[i] - product<61>(along, unit[i]);
     return share;
   }
 

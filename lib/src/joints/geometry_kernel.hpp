@@ -14,7 +14,6 @@ class Kernel<L, GeometryJob> : public BlockBatch<L, GeometryJob> {
   using Job = GeometryJob;
   using Kind = RowDescription::Kind;
   using At = BlockLayout;
-  static constexpr int kUnitExponent = -61;  // of a direction's digits
 
  public:
   static void stages(const auto& each) {
@@ -26,7 +25,14 @@ class Kernel<L, GeometryJob> : public BlockBatch<L, GeometryJob> {
 
   /// For the factors too, which follow at once.
   static void look_ahead(const RowBlock& block, const Job& job) {
-    Kernel::fetch_words(block, job, BlockLayout::row(0), job.layout.size);
+    Kernel::fetch_words(block, job, 0, job.layout.descriptions);
+    for (std::size_t row = 0; row < job.shape.row_count; ++row) {
+      const std::size_t first = job.layout.description(row);
+      const std::size_t used = job.rows[row].has_new_anchors  ? At::kDescriptionSize
+                               : has_direction(job.rows[row]) ? At::kAnchors
+                                                              : At::kDirections;
+      Kernel::fetch_words(block, job, first, first + used);
+    }
     for (const std::uint32_t end : block.ends) prefetch_whole(job.linked[end].frame);
   }
 
@@ -55,12 +61,13 @@ class Kernel<L, GeometryJob> : public BlockBatch<L, GeometryJob> {
   }
   static Digits3<L> opposite(const Digits3<L>& v) { return {-v[0], -v[1], -v[2]}; }
 
+  static bool has_direction(const RowShape& row) {
+    return row.kind != Kind::point && row.kind != Kind::distance;
+  }
+
   void find_frames(const Job& job) {
-    bool has_directions = false;
-    for (std::size_t row = 0; row < job.shape.row_count; ++row) {
-      const Kind kind = job.rows[row].kind;
-      has_directions = has_directions || (kind != Kind::point && kind != Kind::distance);
-    }
+    const bool has_directions =
+        std::any_of(job.rows, job.rows + job.shape.row_count, has_direction);
     for (std::size_t end = 0; end < 2; ++end) {
       if (!has_directions && !job.shape.spins[end]) continue;
       End& own = ends_[end];
@@ -92,11 +99,10 @@ class Kernel<L, GeometryJob> : public BlockBatch<L, GeometryJob> {
       own.anchor = halves(anchor);
       own.anchor_exponent = exponent + 1;
       const Words<L, 3> arm = own.rotation.to_world(anchor);
-      for_each_index<3>([&](std::size_t i) {
-        Real<L> part = Term<L>{arm[i], exponent}.real();
-        part.sign = part.sign ^ -static_cast<i64>(end);
-        d_[i] = plus(d_[i], part, this->guard);
-      });
+      const auto part = [&](std::size_t i) {
+        return Real<L>{abs(arm[i]), sign_of(arm[i]) ^ -static_cast<i64>(end), exponent};
+      };
+      d_ = plus(d_, tabulate<3>(part), this->guard);
     }
   }
 
@@ -104,13 +110,13 @@ class Kernel<L, GeometryJob> : public BlockBatch<L, GeometryJob> {
   void put_linear(const Job& job, std::size_t row, const Digits3<L>& n, std::size_t ends,
                   const auto& local) const {
     const BlockWords<L> words = this->words(job);
-    words.put(At::jacobian(row, kLinear), n, kUnitExponent);
+    words.put(job.layout.jacobian(row, kLinear), n, kUnitExponent);
     for (std::size_t end = 0; end < ends; ++end) {
       if (!job.shape.spins[end]) continue;
       const End& own = ends_[end];
       const Digits3<L> lever = digits_of(cross<61>(own.anchor, local(own)));
-      words.put(At::jacobian(row, end == 0 ? kSpinB : kSpinA), end == 0 ? lever : opposite(lever),
-                own.anchor_exponent);
+      words.put(job.layout.jacobian(row, end == 0 ? kSpinB : kSpinA),
+                end == 0 ? lever : opposite(lever), own.anchor_exponent);
     }
   }
 
@@ -118,7 +124,7 @@ class Kernel<L, GeometryJob> : public BlockBatch<L, GeometryJob> {
     for (std::size_t end = 0; end < 2; ++end) {
       if (!job.shape.spins[end]) continue;
       const Digits3<L> local = ends_[end].to_local(axis);
-      this->words(job).put(At::jacobian(row, end == 0 ? kSpinB : kSpinA),
+      this->words(job).put(job.layout.jacobian(row, end == 0 ? kSpinB : kSpinA),
                            end == 0 ? local : opposite(local), kUnitExponent);
     }
   }
@@ -152,8 +158,8 @@ class Kernel<L, GeometryJob> : public BlockBatch<L, GeometryJob> {
     if (job.shape.spins[1]) {
       const Block<L, 3> reach = block_of(reach_, this->guard);
       const Digits3<L> arm = ends_[1].to_local(digits_of(reach.template mantissas<60>()));
-      this->words(job).put(At::jacobian(row, kSpinA), digits_of(cross<61>(halves(in_a), arm)),
-                           reach.exponent + 3);
+      this->words(job).put(job.layout.jacobian(row, kSpinA),
+                           digits_of(cross<61>(halves(in_a), arm)), reach.exponent + 3);
     }
     // Term by term, so that what lies across the direction costs no precision.
     DoubleWord<L> offset{0, 0};
@@ -174,7 +180,7 @@ class Kernel<L, GeometryJob> : public BlockBatch<L, GeometryJob> {
       axis = digits_of(cross<61>(in_b, axis));
     }
     put_angular(job, row, axis);
-    return {cosine << 2, signed_shift(cosine, Word<L>(62))};
+    return {cosine << 2, signed_shift(cosine, 62)};
   }
 
   void write_row(const Job& job, std::size_t row) {
@@ -193,7 +199,7 @@ class Kernel<L, GeometryJob> : public BlockBatch<L, GeometryJob> {
     // Any block but a bare one has its biases made from this error afterwards.
     Real<L> error = real_of(checked_difference(value, target), this->guard);
     if (job.shape.is_bare) error = -(error * spread<L>(job.rate));
-    words.put(At::row(row) + At::kBias, Term<L>::of(error));
+    words.put(job.layout.bias(row, Effect::pose), Term<L>::of(error));
   }
 
   std::array<End, 2> ends_;

@@ -22,7 +22,8 @@ class Kernel<L, Job> : public BlockBatch<L, Job> {
   }
 
   static void look_ahead(const RowBlock& block, const Job& job) {
-    Kernel::fetch_words(block, job, 0, job.layout.roots);
+    Kernel::fetch_words(block, job, job.shape.is_pinned ? job.layout.mobilities : 0,
+                        job.shape.is_bare && !job.records ? job.layout.extras : job.layout.roots);
     for (const std::uint32_t end : block.ends) prefetch_span(job.linked + end, 2 * sizeof(Vec3));
   }
 
@@ -30,12 +31,12 @@ class Kernel<L, Job> : public BlockBatch<L, Job> {
     const BlockWords<L> words = this->words(job);
     if (job.shape.has_law) {
       const std::size_t law = job.layout.law;
-      words.put(At::row(0) + At::kImpulse, Term<L>::of(impulse_));
+      words.put(job.layout.impulse(0), Term<L>::of(impulse_));
       words.put(law + At::kActs, words[law + At::kActs] & words[law + At::kRepeats]);
     } else if (job.records) {
       const Term<L>* const changes = terms_(job.shape.row_count);
       for (std::size_t k = 0; k < job.shape.row_count; ++k) {
-        const std::size_t at = At::row(k) + At::kImpulse;
+        const std::size_t at = job.layout.impulse(k);
         words.put(at, Term<L>::of(words.term(at).real() + changes[k].real()));
       }
     }
@@ -75,12 +76,20 @@ class Kernel<L, Job> : public BlockBatch<L, Job> {
   }
 
   WideVec<L>& motion_of(RowPart part) {
-    return part == kLinear || part == kLinearA ? velocities_[part == kLinearA]
-                                               : spins_[part == kSpinA];
+    return (is_spin(part) ? spins_ : velocities_)[end_of(part)];
+  }
+
+  static bool is_identity(const Job& job, RowPart part) {
+    return job.shape.is_pinned && part == kLinear;
+  }
+
+  [[nodiscard]] Word<L> exponent_of(const Job& job, std::size_t row, RowPart part) const {
+    return is_identity(job, part) ? kUnitExponent
+                                  : this->words(job)[job.layout.jacobian(row, part) + 3];
   }
 
   [[nodiscard]] Term<L> bias(const Job& job, std::size_t row) const {
-    return this->words(job).term(At::row(row) + At::kBias + (job.effect == Effect::pose ? 0 : 2));
+    return this->words(job).term(job.layout.bias(row, job.effect));
   }
 
   /// Leaves each row's b − v in the terms, or its −v if it has a law.
@@ -95,10 +104,13 @@ class Kernel<L, Job> : public BlockBatch<L, Job> {
       Word<L> unit = has_bias ? bias(job, k).exponent + 3 : kNoExponent;
       for (std::size_t slot = 0; slot < job.shape.part_count; ++slot) {
         if (!job.shape.has(k, job.shape.parts[slot])) continue;
-        const std::size_t at = At::jacobian(k, job.shape.parts[slot]);
-        parts[count] = {digit_dot<62, 3>([&](std::size_t i) { return words.digits(at + i); },
-                                         [&](std::size_t i) { return motions_[slot][i]; }),
-                        words[at + 3] + exponents_[slot] + 62};
+        const std::size_t at = job.layout.jacobian(k, job.shape.parts[slot]);
+        const auto jacobian = [&](std::size_t i) { return words.digits(at + i); };
+        const auto motion = [&](std::size_t i) { return motions_[slot][i]; };
+        parts[count] = {is_identity(job, job.shape.parts[slot])
+                            ? half_of(motion(k))
+                            : digit_dot<62, 3>(jacobian, motion),
+                        exponent_of(job, k, job.shape.parts[slot]) + exponents_[slot] + 62};
         unit = larger(unit, parts[count++].exponent + (job.shape.part_count > 2 ? 1 : 0));
       }
       Word<L> lack = has_bias ? bias(job, k).in_units_of(unit) : 0;
@@ -113,7 +125,7 @@ class Kernel<L, Job> : public BlockBatch<L, Job> {
     const std::size_t count = job.shape.row_count;
     Term<L>* const terms = terms_(count);
     Digits<L>* const digits = digits_(count);
-    const auto scale = [&](std::size_t k) { return words[At::row(k) + At::kScale]; };
+    const auto scale = [&](std::size_t k) { return words[job.layout.scale(k)]; };
     const auto factor = [&](std::size_t k, std::size_t j) {
       return words.digits(job.layout.factor(k, j));
     };
@@ -127,7 +139,7 @@ class Kernel<L, Job> : public BlockBatch<L, Job> {
     for (std::size_t k = 0; k < count; ++k) terms[k].exponent = terms[k].exponent + scale(k);
     Word<L> unit = realign();
     for (std::size_t k = 0; k < count; ++k) {
-      const Word<L> exponent = words[At::row(k) + At::kFactorExponent];
+      const Word<L> exponent = words[job.layout.factor_exponent(k)];
       terms[k] = {long_dot(
                       0, k + 1, [&](std::size_t j) { return factor(k, j); }, digit),
                   unit + exponent + exponent};
@@ -149,7 +161,7 @@ class Kernel<L, Job> : public BlockBatch<L, Job> {
                      select(mask, yes.exponent, no.exponent)};
     };
     Term<L>& term = terms_(1)[0];
-    const Real<L> before = words.term(At::row(0) + At::kImpulse).real();
+    const Real<L> before = words.term(job.layout.impulse(0)).real();
     Real<L> impulse = coefficient(At::kImpulseGain) * before +
                       (bias(job, 0).real() - coefficient(At::kSpeedGain) * normalised(term.real()));
     const Real<L> least = coefficient(At::kLimits);
@@ -175,26 +187,27 @@ class Kernel<L, Job> : public BlockBatch<L, Job> {
       const Word<L> unit = align(
           rows, job.shape.headroom(),
           [&](std::size_t k) {
-            return Term<L>{impulses[k].value,
-                           impulses[k].exponent + words[At::jacobian(k, part) + 3]};
+            return Term<L>{impulses[k].value, impulses[k].exponent + exponent_of(job, k, part)};
           },
           [&](std::size_t k, Word<L> value) { digits[k] = Digits<L>::of(value); });
-      const bool turns = part == kSpinB || part == kSpinA;
-      const std::size_t end = part == kSpinA || part == kLinearA ? 1 : 0;
-      WideVec<L>& motion = motion_of(part);
-      for_each_index<3>([&](std::size_t i) {
-        const Word<L> sum = long_dot(
-            0, rows, [&](std::size_t k) { return words.digits(At::jacobian(k, part) + i); },
-            [&](std::size_t k) { return digits[k]; });
-        const Real<L> impulse = Term<L>{sum, unit + 62}.real();
-        const auto change = [&](std::size_t of) {
-          const Term<L> mobility = words.term(At::mobility(of, turns ? 1 + i : 0));
-          return impulse * Real<L>{mobility.value, 0, mobility.exponent};
+      const auto impulse = tabulate<3>([&](std::size_t i) {
+        const auto jacobian = [&](std::size_t k) {
+          return words.digits(job.layout.jacobian(k, part) + i);
         };
-        motion[i] = plus(motion[i], change(end), this->guard);
-        if (part == kLinear && !job.shape.is_own)
-          velocities_[1][i] = plus(velocities_[1][i], -change(1), this->guard);
+        const auto digit = [&](std::size_t k) { return digits[k]; };
+        const Word<L> sum =
+            is_identity(job, part) ? half_of(digit(i)) : long_dot(0, rows, jacobian, digit);
+        return Term<L>{sum, unit + 62}.real();
       });
+      const auto apply = [&](WideVec<L>& motion, RowPart of, Word<L> sign) {
+        const auto change = [&](std::size_t i) {
+          const Term<L> mobility = words.term(job.layout.mobility(of, i));
+          return impulse[i] * Real<L>{mobility.value, sign, mobility.exponent};
+        };
+        motion = plus(motion, tabulate<3>(change), this->guard);
+      };
+      apply(motion_of(part), part, 0);
+      if (part == kLinear && !job.shape.is_own) apply(velocities_[1], kLinearA, -1);
     }
   }
 

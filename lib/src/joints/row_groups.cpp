@@ -56,6 +56,9 @@ void find_shape(const Joint& joint, std::span<const std::uint32_t> rows,
   common.has_law = !common.is_bare && rank_of(joint.law(rows[0])) != Rank::plain_equality;
   // A block with nothing to turn keeps a linear part of zeros, so that it has a part.
   if (common.is_own || !(common.spins[0] || common.spins[1])) common.linear_rows = rows.size();
+  common.is_pinned = !common.is_own && common.linear_rows == 3;
+  for (std::size_t k = 0; k < 3 && common.is_pinned; ++k)
+    common.is_pinned = shape.rows[k].kind == Kind::point && shape.rows[k].axis == k;
   if (common.linear_rows > 0) common.parts[common.part_count++] = kLinear;
   if (common.spins[0]) common.parts[common.part_count++] = kSpinB;
   if (common.spins[1]) common.parts[common.part_count++] = kSpinA;

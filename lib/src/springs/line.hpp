@@ -42,7 +42,7 @@ class Line {
     const Word<L> correction = signed_half_product(excess, inverse_ >> 33);
     // That is in 2⁻⁵⁵ of m's units, or half that if m is long. Now to steps, rounded.
     const Word<L> twice = signed_shift(correction, larger(is_long_ + 54 - down_, 0));
-    const Word<L> steps = signed_shift(twice + 1, Word<L>(1));
+    const Word<L> steps = signed_shift(twice + 1, 1);
     const DoubleWord<L> length = DoubleWord<L>{guess << down_, guess >> 1 >> (down_ ^ 63)} +
                                  DoubleWord<L>{steps, sign_of(steps)};
     return {(length.low + (Word<L>(1) << up_ >> 1)) >> up_, length.high};

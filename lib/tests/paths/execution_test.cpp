@@ -21,6 +21,8 @@ TEST(Execution, EachPathHasItsOwnKernelsAndAutomaticTheWidest) {
   for (const auto& [path, width] : {std::pair{Path::avx2, 4U}, {Path::avx512, 8U}}) {
     if (!available(path)) continue;
     EXPECT_EQ(kernels_of(path).vector->width, width);
+    const Kernels* narrow = kernels_of(path).narrow;
+    EXPECT_EQ(narrow == nullptr ? 0 : 2 * narrow->width, path == Path::avx512 ? width : 0);
     widest = path;
   }
   EXPECT_EQ(fastest_path(), widest);

@@ -193,6 +193,16 @@ TEST_P(SameBits, InChainsOfEveryJoint) {
   }
 }
 
+// Each fourth chain adds one joint to the same group, so these leave every remainder of eight.
+TEST_P(SameBits, InWhatIsLeftOverFromWholeBatches) {
+  for (std::size_t count = 1; count <= 64; count += 4) {
+    const Trial trial = chains(count, 1);
+    const Outcome portable = play(trial);
+    ASSERT_EQ(portable.error, "");
+    EXPECT_TRUE(same(portable, play(trial, GetParam()))) << count << " chains";
+  }
+}
+
 TEST_P(SameBits, InAJelly) {
   const Trial trial = jelly(4, 3);
   const Outcome portable = play(trial);

@@ -21,6 +21,18 @@ DoubleWord<L> plus(DoubleWord<L> start, const Real<L>& x, Guard<L>& guard) {
   return plus_signed(start, checked_shift(size, up), x.sign);
 }
 
+/// The same for a vector, with one branch for all three.
+template <class L>
+WideVec<L> plus(const WideVec<L>& start, const std::array<Real<L>, 3>& x, Guard<L>& guard) {
+  const Word<L> most = larger(x[0].exponent, larger(x[1].exponent, x[2].exponent));
+  if (!L::kWholeRange && !any(exceeds(most, kStep))) [[likely]] {
+    return tabulate<3>([&](std::size_t i) {
+      return plus_signed(start[i], rounded_shift(x[i].size, kStep - x[i].exponent), x[i].sign);
+    });
+  }
+  return tabulate<3>([&](std::size_t i) { return plus(start[i], x[i], guard); });
+}
+
 /// Outside 1e-19 s to 0.25 s. Only the portable path may then use travel(), with h or its half.
 inline bool is_extreme(Scaled h) { return h.exponent() > -65 || h.exponent() < -126; }
 

@@ -23,7 +23,7 @@ struct Digits {
   }
 
   /// Of half of x, which takes a number in steps of 2⁻⁶² to steps of 2⁻⁶¹.
-  static Digits of_half(Word<L> x) { return of(signed_shift(x + sign_of(x) + 1, Word<L>(1))); }
+  static Digits of_half(Word<L> x) { return of(signed_shift(x + sign_of(x) + 1, 1)); }
 
   static Digits unpacked(Word<L> both) { return {both >> 32, both}; }
   [[nodiscard]] Word<L> packed() const { return high << 32 | (low & UINT32_MAX); }
@@ -52,11 +52,9 @@ auto digit_dot(const A& a, const B& b) {
     top = top + signed_half_product(x.high, y.high);
     middle = middle + (signed_half_product(x.high, y.low) + signed_half_product(x.low, y.high));
   });
-  // The bias makes the shift an unsigned one.
   constexpr int kDown = Shift - 31;
-  constexpr u64 kBias = u64{1} << 63;
-  const W rounded = (middle + sign_of(middle) + (kBias + (u64{1} << (kDown - 1)))) >> kDown;
-  return (top << (62 - Shift)) + (rounded - (kBias >> kDown));
+  return (top << (62 - Shift)) +
+         signed_shift(middle + sign_of(middle) + (u64{1} << (kDown - 1)), kDown);
 }
 
 template <int Shift, class L, std::size_t N>
@@ -68,6 +66,11 @@ Word<L> dot(const std::array<Digits<L>, N>& a, const std::array<Digits<L>, N>& b
 template <int Shift, class L>
 Word<L> product(const Digits<L>& a, const Digits<L>& b) {
   return dot<Shift, L, 1>({a}, {b});
+}
+
+template <class L>
+Word<L> half_of(const Digits<L>& x) {
+  return product<62>(x, Digits<L>{1 << 30, 0});
 }
 
 template <int Shift, class L>
@@ -99,9 +102,7 @@ struct Term {
   static Term of(const Real<L>& x) { return {with_sign(x.size, x.sign), x.exponent}; }
 
   /// Not normalised.
-  [[nodiscard]] Real<L> real() const {
-    return {with_sign(value, sign_of(value)), sign_of(value), exponent};
-  }
+  [[nodiscard]] Real<L> real() const { return {abs(value), sign_of(value), exponent}; }
 
   /// The nearest multiple of 2^unit, which must be at least its own.
   [[nodiscard]] Word<L> in_units_of(Word<L> unit) const {

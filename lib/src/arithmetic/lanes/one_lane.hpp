@@ -17,8 +17,10 @@ struct OneLane {
   static u64 right(u64 a, u64 bits) { return a >> (bits & 63); }
   static u64 right_or_zero(u64 a, u64 bits) { return bits < 64 ? a >> bits : 0; }
   static u64 signed_right(u64 a, u64 bits) { return static_cast<u64>(as_signed(a) >> (bits & 63)); }
+  static u64 signed_right_by(u64 a, int bits) { return static_cast<u64>(as_signed(a) >> bits); }
 
   static u64 sign(u64 a) { return signed_right(a, 63); }
+  static u64 abs(u64 a) { return (a ^ sign(a)) - sign(a); }
   static u64 is_zero(u64 a) { return mask(a == 0); }
   static u64 exceeds(u64 a, u64 b) { return mask(as_signed(a) > as_signed(b)); }
   static u64 larger(u64 a, u64 b) { return as_signed(a) > as_signed(b) ? a : b; }

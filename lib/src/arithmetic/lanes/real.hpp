@@ -118,7 +118,7 @@ Block<L, N> block_of(const Words<L, N>& values, Word<L> unit) {
   Word<L> bits = 1;
   for_each_index<N>([&](std::size_t i) {
     block.signs[i] = sign_of(values[i]);
-    block.sizes[i] = with_sign(values[i], block.signs[i]);
+    block.sizes[i] = abs(values[i]);
     bits = bits | block.sizes[i];
   });
   const Word<L> up = leading_zeros(bits) - 1;
@@ -147,7 +147,7 @@ Real<L> dot(const Block<L, 3>& a, const Block<L, 3>& b) {
   for_each_index<3>([&](std::size_t i) {
     sum = sum + with_sign(rounded_product<64>(a.sizes[i], b.sizes[i]), a.signs[i] ^ b.signs[i]);
   });
-  return {with_sign(sum, sign_of(sum)), sign_of(sum), a.exponent + b.exponent + 64};
+  return {abs(sum), sign_of(sum), a.exponent + b.exponent + 64};
 }
 
 }  // namespace hooke::detail

@@ -17,8 +17,7 @@ struct Rotation {
   /// R = 1 + 2w [v]× + 2 [v]×².
   static Rotation of(const Words<L, 4>& q) {
     const auto twice = [&](std::size_t i, std::size_t j) {
-      const auto size = [&](std::size_t k) { return with_sign(q[k], sign_of(q[k])); };
-      return with_sign(rounded_product<kUnitBits - 1>(size(i), size(j)), sign_of(q[i] ^ q[j]));
+      return with_sign(rounded_product<kUnitBits - 1>(abs(q[i]), abs(q[j])), sign_of(q[i] ^ q[j]));
     };
     const Words<L, 3> square{twice(1, 1), twice(2, 2), twice(3, 3)};
     const Words<L, 3> even{twice(2, 3), twice(3, 1), twice(1, 2)};

@@ -51,8 +51,10 @@ struct Word {
   /// a >> bits, for any number of bits.
   friend Word shifted_out(Word a, Word bits) { return of(L::right_or_zero(a.raw, bits.raw)); }
   friend Word signed_shift(Word a, Word bits) { return of(L::signed_right(a.raw, bits.raw)); }
+  friend Word signed_shift(Word a, int bits) { return of(L::signed_right_by(a.raw, bits)); }
 
   friend Word sign_of(Word a) { return of(L::sign(a.raw)); }
+  friend Word abs(Word a) { return of(L::abs(a.raw)); }
   friend Word is_zero(Word a) { return of(L::is_zero(a.raw)); }
   /// Of signed numbers.
   friend Word exceeds(Word a, Word b) { return of(L::exceeds(a.raw, b.raw)); }

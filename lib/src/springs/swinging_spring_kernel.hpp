@@ -102,11 +102,13 @@ class Kernel<L, SwingingSpringJob> : public SpringBatch<L, SwingingSpringJob> {
 
   void measure(const Job& job) {
     WideVec<L> d = this->between_centres(job) + load(this->items()[&Spring::offset], this->guard);
-    for_each_index<6>([&](std::size_t i) {
-      const End& end = ends_[i / 3];
-      const Word<L> sign = sign_of(end.arm[i % 3]);
-      const Real<L> part{with_sign(end.arm[i % 3], sign), i < 3 ? ~sign : sign, end.exponent};
-      d[i % 3] = plus(d[i % 3], part, this->guard);
+    for_each_index<2>([&](std::size_t end) {
+      const End& own = ends_[end];
+      const auto part = [&](std::size_t i) {
+        const Word<L> sign = sign_of(own.arm[i]);
+        return Real<L>{abs(own.arm[i]), end == 0 ? ~sign : sign, own.exponent};
+      };
+      d = plus(d, tabulate<3>(part), this->guard);
     });
     line_.measure(d, this->guard);
   }
